@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - apps/*
+  - tests
+
+ignoredBuiltDependencies:
+  - esbuild
+  - msgpackr-extract
+  - protobufjs

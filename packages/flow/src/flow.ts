@@ -1,0 +1,102 @@
+import { checkOptions, is, type ThenaPlugin } from "@thenajs/core";
+import { isLoopback } from "./access.js";
+import { Feed } from "./feed.js";
+import { KeptRuns } from "./kept-runs.js";
+import { readPage } from "./page.js";
+import { type Server, serve } from "./server.js";
+
+export interface FlowOptions {
+  /** 4100 by default. 0 picks a free one. */
+  port?: number;
+  /** `127.0.0.1` by default. One that other machines can reach needs a `token`. */
+  host?: string;
+  /** A secret that every request must carry, as `?token=` or as a bearer token. */
+  token?: string;
+  /** Other names that the page is opened under, such as a proxy's. They need a `token`. */
+  allowedHosts?: string[];
+  /** Most runs kept for a page that opens later. 100 by default. */
+  maxRuns?: number;
+  /** Most bytes of JSON in those runs. 64 MiB by default. */
+  maxBytes?: number;
+}
+
+export interface Flow extends ThenaPlugin {
+  /** The address to open, token included. It is there from `await app.use(flow)` on. */
+  readonly url: string;
+}
+
+const RULES = {
+  port: is.rule("a whole number from 0 to 65535", (port) => is.count.test(port) && Number(port) <= 65_535),
+  host: is.text,
+  token: is.text,
+  allowedHosts: is.list(is.text),
+  maxRuns: is.positiveCount,
+  maxBytes: is.positiveCount,
+};
+
+/**
+ * Serves a page that shows runs as they happen, and what each plugin did to each call.
+ *
+ * @example
+ * const flow = thenaFlow();
+ * await app.use(flow);
+ * console.log(flow.url);
+ */
+export function thenaFlow(options: FlowOptions = {}): Flow {
+  checkOptions("thenaFlow()", options, RULES);
+  const { port = 4100, host = "127.0.0.1", token, allowedHosts = [], maxRuns = 100, maxBytes = 64 * 2 ** 20 } = options;
+  const exposedAs = [host, ...allowedHosts].find((name) => !isLoopback(name));
+  if (exposedAs && !token) {
+    throw new TypeError(
+      `thenaFlow(): through "${exposedAs}", other machines could read your prompts. Set "token" to a long random string.`,
+    );
+  }
+
+  const kept = new KeptRuns(maxRuns, maxBytes);
+  const feeds = new Set<Feed>();
+  let server: Promise<Server> | undefined;
+
+  const flow = {
+    name: "flow",
+    layers: true,
+    url: "",
+
+    async setup() {
+      if (server) throw new Error("This thenaFlow() already serves an app. Make one for each app.");
+      server = serve({
+        port,
+        host,
+        token,
+        allowedHosts,
+        page: readPage,
+        onSocket(socket) {
+          const feed = new Feed(socket, kept.events());
+          feeds.add(feed);
+          socket.on("close", () => feeds.delete(feed));
+        },
+      });
+      try {
+        flow.url = (await server).url;
+      } catch (error) {
+        server = undefined;
+        throw error;
+      }
+    },
+
+    onEvent(event) {
+      // Kept as text: its size is known, and it holds on to nothing of the run.
+      const json = JSON.stringify(event);
+      kept.add(event, json);
+      for (const feed of feeds) feed.push(json);
+    },
+
+    async dispose() {
+      const closing = server;
+      server = undefined;
+      for (const feed of feeds) feed.end();
+      kept.clear();
+      await (await closing)?.close();
+    },
+  } satisfies ThenaPlugin;
+  return flow;
+}

@@ -1,0 +1,1 @@
+export { type Flow, type FlowOptions, thenaFlow } from "./flow.js";

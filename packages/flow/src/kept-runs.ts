@@ -1,0 +1,65 @@
+import type { ExecutionEvent } from "@thenajs/core";
+
+interface KeptRun {
+  runId: string;
+  events: string[];
+  bytes: number;
+  /** The ids of its roots that have not ended: several, if runs that overlap were given one `runId`. */
+  openRoots: Set<string>;
+}
+
+/** The events of recent runs, as JSON. It forgets whole runs, the oldest first, and live ones last. */
+export class KeptRuns {
+  private readonly live = new Map<string, KeptRun>();
+  private readonly finished = new Set<KeptRun>();
+  private bytes = 0;
+
+  constructor(
+    private readonly maxRuns: number,
+    private readonly maxBytes: number,
+  ) {}
+
+  add({ runId, id, parentId, phase }: ExecutionEvent, json: string): void {
+    const isRoot = parentId === undefined;
+    if (isRoot && phase === "start") this.open(runId).openRoots.add(id);
+    const run = this.live.get(runId);
+    if (!run) return;
+
+    const bytes = Buffer.byteLength(json);
+    run.events.push(json);
+    run.bytes += bytes;
+    this.bytes += bytes;
+
+    if (isRoot && phase === "end" && run.openRoots.delete(id) && run.openRoots.size === 0) {
+      this.live.delete(runId);
+      this.finished.add(run);
+    }
+    // A run that cannot fit goes first, rather than after it has pushed out all the others.
+    if (run.bytes > this.maxBytes) this.forget(run);
+    while (this.live.size + this.finished.size > this.maxRuns || this.bytes > this.maxBytes) {
+      const [oldest] = this.finished.size > 0 ? this.finished : this.live.values();
+      this.forget(oldest as KeptRun);
+    }
+  }
+
+  events(): string[] {
+    return [...this.finished, ...this.live.values()].flatMap((run) => run.events);
+  }
+
+  clear(): void {
+    this.live.clear();
+    this.finished.clear();
+    this.bytes = 0;
+  }
+
+  private open(runId: string): KeptRun {
+    const run = this.live.get(runId) ?? { runId, events: [], bytes: 0, openRoots: new Set() };
+    this.live.set(runId, run);
+    return run;
+  }
+
+  private forget(run: KeptRun): void {
+    if (!this.finished.delete(run)) this.live.delete(run.runId);
+    this.bytes -= run.bytes;
+  }
+}

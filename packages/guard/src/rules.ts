@@ -1,0 +1,46 @@
+import { matchTools, type ToolInvocation, type Untyped } from "@thenajs/core";
+
+/** A tool pattern, alone or with conditions that must all hold. */
+export type GuardRule<Data = Untyped> =
+  | string
+  | {
+      tool: string;
+      when?(inv: ToolInvocation<Data>): boolean | Promise<boolean>;
+      /** Matches only once one of these tools has been let through in this conversation. */
+      after?: readonly string[];
+      /** For the model if the rule denies, for the approver if it asks. */
+      reason?: string;
+    };
+
+const BY_STRENGTH = ["deny", "ask", "allow"] as const;
+type Effect = (typeof BY_STRENGTH)[number];
+
+export interface Rule {
+  effect: Effect;
+  /** Such as `deny[0]: deploy`. */
+  label: string;
+  reason: string | undefined;
+  /** `seen` are the tools that were let through before this call. */
+  matches(name: string, seen: readonly string[], inv: ToolInvocation): boolean | Promise<boolean>;
+}
+
+/** Puts the rules in an order in which the first match decides, and lists the patterns that `after` waits for. */
+export function compileRules(lists: Partial<Record<Effect, readonly GuardRule[]>>) {
+  const watched: string[] = [];
+  const rules = BY_STRENGTH.flatMap((effect) =>
+    (lists[effect] ?? []).map((written, index): Rule => {
+      const rule = typeof written === "string" ? { tool: written } : written;
+      const isTool = matchTools([rule.tool]);
+      const isTrigger = rule.after && matchTools(rule.after);
+      watched.push(...(rule.after ?? []));
+      return {
+        effect,
+        label: `${effect}[${index}]: ${rule.tool}`,
+        reason: rule.reason,
+        matches: (name, seen, inv) =>
+          isTool(name) && (!isTrigger || seen.some(isTrigger)) && (!rule.when || rule.when(inv)),
+      };
+    }),
+  );
+  return { rules, watched };
+}

@@ -1,0 +1,152 @@
+import type { Untyped } from "../define/context.js";
+import type { Definition } from "../define/definition.js";
+import { planOf } from "../define/plan.js";
+import { messageOf } from "../model/errors.js";
+import { checkOptions, is } from "../model/options.js";
+import type { LogOption } from "../observe/log.js";
+import { maskOf, type OnObserverError, type Redact } from "../observe/observation.js";
+import type { ReportOption } from "../observe/report.js";
+import { handled } from "../onion/call.js";
+import { Handle, type RunHandle } from "../run/handle.js";
+import { OBSERVE_RULES, RUN_RULES, type RunOptions } from "../run/options.js";
+import { type Assembly, type Host, Run } from "../run/run.js";
+import { DEFAULT_LIMITS, isLimits, type Limits } from "../task/limits.js";
+import { assemble } from "./assembly.js";
+import { checkOrder, checkPluginShape, type ThenaPlugin } from "./plugin.js";
+
+export interface AppOptions {
+  log?: LogOption | undefined;
+  report?: ReportOption | undefined;
+  /** Runs on each observed string before the default masking. `false` turns masking off. */
+  redact?: Redact | undefined;
+  onObserverError?: OnObserverError | undefined;
+  limits?: Partial<Limits> | undefined;
+}
+
+export interface App<Data = Untyped, Output = string> extends AsyncDisposable {
+  /** Adds a plugin, inside those added before it. Call it before the first `run`. */
+  use(plugin: ThenaPlugin<Data>): Promise<this>;
+  /** `data` is required once the app's type for it has required fields. */
+  run(options: RunOptions<Data> & (Record<never, never> extends Data ? unknown : { data: Data })): RunHandle<Output>;
+  /** Refuses new runs, gives running ones `drainMs`, aborts the rest, then disposes the plugins, the last first. */
+  dispose(options?: { drainMs?: number }): Promise<void>;
+}
+
+const APP_RULES = {
+  ...OBSERVE_RULES,
+  redact: is.either(is.oneOf(false), is.function),
+  onObserverError: is.function,
+  limits: isLimits,
+};
+
+class ThenaApp<Data, Output> implements App<Data, Output> {
+  readonly #host: Host;
+  readonly #plugins: ThenaPlugin[] = [];
+  readonly #installing = new Set<Promise<unknown>>();
+  #assembly: Assembly | undefined;
+  #hasRun = false;
+  #disposal: Promise<void> | undefined;
+
+  constructor(definition: Definition, options: AppOptions) {
+    checkOptions("Thena.create()", options, APP_RULES);
+    const { log, report, redact, onObserverError, limits = {} } = options;
+    const nonce = crypto.randomUUID().replaceAll("-", "").slice(-14);
+    let runs = 0;
+    this.#host = {
+      plan: planOf("Thena.create()", definition),
+      limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(Object.entries(limits).filter(([, value]) => value)) },
+      mask: maskOf(redact, onObserverError),
+      onObserverError,
+      log,
+      report,
+      running: new Set(),
+      assembly: () => (this.#assembly ??= assemble(this.#plugins)),
+      uniqueId: () => nonce + (runs++).toString(36),
+    };
+  }
+
+  use(plugin: ThenaPlugin<Data>): Promise<this> {
+    if (this.#disposal || this.#hasRun) {
+      const cause = this.#disposal ? "dispose(). Create a new app" : "the first run(). Add every plugin before that";
+      return Promise.reject(new Error(`use() was called for plugin "${plugin?.name}" after ${cause}.`));
+    }
+    const installed = this.#install(plugin).finally(() => this.#installing.delete(installed));
+    this.#installing.add(installed);
+    return installed;
+  }
+
+  async #install(plugin: ThenaPlugin): Promise<this> {
+    checkPluginShape(plugin);
+    checkOrder(this.#plugins, plugin);
+    // Its place is taken now, however long its setup takes.
+    this.#plugins.push(plugin);
+    try {
+      await plugin.setup?.();
+      return this;
+    } catch (cause) {
+      this.#plugins.splice(this.#plugins.lastIndexOf(plugin), 1);
+      throw new Error(`Plugin "${plugin.name}" failed in setup(): ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  run(options: RunOptions<Data>): RunHandle<Output> {
+    try {
+      checkOptions("run()", options, RUN_RULES);
+      if (this.#disposal) throw new Error("run() was called after dispose(). Create a new app.");
+    } catch (error) {
+      // The handle gives back the state that it was given, so that the conversation is not lost.
+      const refused = new Run(this.#host, { prompt: "" }, handled(Promise.reject(error)));
+      Object.assign(refused.thread.state, options?.state);
+      return new Handle(refused);
+    }
+    this.#hasRun = true;
+    const ready = this.#installing.size ? handled(Promise.all(this.#installing)) : undefined;
+    return new Handle(new Run(this.#host, options, ready));
+  }
+
+  async dispose(options: { drainMs?: number } = {}): Promise<void> {
+    checkOptions("dispose()", options, { drainMs: is.delay });
+    if (this.#disposal) return this.#disposal.catch(() => {});
+    this.#disposal = this.#shutDown(options.drainMs ?? 0);
+    return this.#disposal;
+  }
+
+  async #shutDown(drainMs: number): Promise<void> {
+    const runs = [...this.#host.running];
+    const abortAll = () => {
+      const reason = new DOMException("The app was disposed. To let runs finish, pass drainMs.", "AbortError");
+      for (const run of runs) run.abort(reason);
+    };
+    const timer = drainMs ? setTimeout(abortAll, drainMs) : void abortAll();
+    await Promise.allSettled([...runs.map((run) => run.result), ...this.#installing]);
+    clearTimeout(timer);
+
+    const errors: unknown[] = [];
+    const faults: string[] = [];
+    for (const plugin of this.#plugins.toReversed()) {
+      try {
+        await plugin.dispose?.();
+      } catch (error) {
+        errors.push(error);
+        faults.push(`Plugin "${plugin.name}" failed in dispose(): ${messageOf(error)}`);
+      }
+    }
+    if (errors.length) throw new AggregateError(errors, faults.join("\n"));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+}
+
+export const Thena = {
+  /**
+   * Checks a workflow or an agent, and makes an app that runs it.
+   *
+   * @example
+   * const app = Thena.create(Releaser, { log: true });
+   */
+  create<Data = Untyped, Output = string>(definition: Definition<Output>, options: AppOptions = {}): App<Data, Output> {
+    return new ThenaApp<Data, Output>(definition, options);
+  },
+};

@@ -1,0 +1,59 @@
+import type { Untyped } from "../define/context.js";
+import { checkValue, is, show } from "../model/options.js";
+import type { ExecutionEvent } from "../observe/event.js";
+import type { ChatMiddleware, ToolMiddleware } from "../onion/invocation.js";
+import type { RunMiddleware } from "../run/options.js";
+
+export interface ThenaPlugin<Data = Untyped> {
+  name: string;
+  /** Runs once, inside `use()`. */
+  setup?(this: Untyped): void | Promise<void>;
+  /** Observes. Whatever it throws, the run goes on. */
+  onEvent?(event: ExecutionEvent): void;
+  tool?: ToolMiddleware<Data>;
+  chat?: ChatMiddleware<Data>;
+  /** Wraps the whole run, but not nested runs. */
+  run?: RunMiddleware<Data>;
+  /** Runs once, inside `app.dispose()`. */
+  dispose?(this: Untyped): void | Promise<void>;
+  /** These plugins, where present, must be outside this one. */
+  after?: readonly string[];
+  /** These plugins, where present, must be inside this one. */
+  before?: readonly string[];
+  /** Asks for `data.layers` on chat and tool events. */
+  layers?: boolean;
+  /** A plugin may have fields of its own. */
+  [field: string]: Untyped;
+}
+
+const CAPABILITIES = ["setup", "onEvent", "tool", "chat", "run", "dispose"];
+
+const isPlugin = is.thatHas("an object with a name", {
+  name: is.required(is.text),
+  ...Object.fromEntries(CAPABILITIES.map((name) => [name, is.function])),
+  after: is.list(is.text),
+  before: is.list(is.text),
+  layers: is.boolean,
+});
+
+export function checkPluginShape(plugin: ThenaPlugin): void {
+  if (typeof plugin === "function") {
+    throw new TypeError(
+      "use() got a function. Call a factory, as in use(cache()), or give a middleware a name: use({ name, chat }).",
+    );
+  }
+  if (plugin instanceof Promise) throw new TypeError(`use() got ${show(plugin)}. Await it, and pass the plugin.`);
+  checkValue(typeof plugin?.name === "string" ? `Plugin "${plugin.name}"` : "use()", plugin, "plugin", isPlugin);
+  if (!CAPABILITIES.some((name) => plugin[name])) {
+    throw new TypeError(`Plugin "${plugin.name}" does nothing. Give it one of: ${CAPABILITIES.join(", ")}.`);
+  }
+}
+
+/** Throws if `inner` may not go inside the plugins that are there. Nothing is ever reordered. */
+export function checkOrder(installed: readonly ThenaPlugin[], inner: ThenaPlugin): void {
+  const outer = installed.find((other) => other.after?.includes(inner.name) || inner.before?.includes(other.name));
+  if (!outer) return;
+  throw new Error(
+    `Plugin "${inner.name}" must come before "${outer.name}". Move its use() above that of "${outer.name}".`,
+  );
+}

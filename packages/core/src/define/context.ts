@@ -1,0 +1,100 @@
+import type { Attachment, Message } from "../model/message.js";
+import type { Definition } from "./definition.js";
+
+/** The default of `run.data`, `ctx.shared` and a middleware's `args`: untyped until the app says what they are. */
+// biome-ignore lint/suspicious/noExplicitAny: a plugin that names no types must still compile
+export type Untyped = any;
+
+export type Awaitable<T> = T | Promise<T>;
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
+export type Maybe<T> = Awaitable<T | undefined | void>;
+
+/** What one run of a conversation hands to the next. Plain JSON. */
+export interface RunState {
+  history: Message[];
+  /** Reaches the model as a second leading system message. */
+  memory: string[];
+  /** What plugins keep for the length of the conversation, each under its name. It never reaches a model. */
+  notes: Record<string, unknown>;
+}
+
+export interface Budget {
+  maxChatCalls?: number;
+  maxToolCalls?: number;
+  maxTokens?: number;
+  maxCostUsd?: number;
+  maxDurationMs?: number;
+}
+
+export interface RunUsage {
+  chatCalls: number;
+  toolCalls: number;
+  tokens: number;
+  costUsd: number;
+  elapsedMs: number;
+}
+
+/** One object for a whole run, nested runs included, so it can key a `WeakMap`. */
+export interface RunContext<Data = Untyped> {
+  readonly runId: string;
+  readonly data: Data;
+  readonly state: RunState;
+  readonly notes: Record<string, unknown>;
+  /** Aborts when the run ends in anything but its output. */
+  readonly signal: AbortSignal;
+  usage(): RunUsage;
+  /**
+   * Adds to the run's usage, for a layer that calls a provider itself. With the `path` of the call that spent it,
+   * it also counts toward the own budget of the nested runs on that path, those yet to start included.
+   */
+  spend(amounts: Partial<RunUsage>, path?: string): void;
+  abort(reason?: unknown): void;
+  /** `cleanUp` is awaited when the run ends, however it ends, the last registered first. */
+  onDispose(cleanUp: () => unknown): void;
+}
+
+export interface NestedRunOptions {
+  prompt: string;
+  attachments?: Attachment[];
+  budget?: Budget;
+  /** Keeps the run's path stable where several start in no fixed order. */
+  key?: string;
+}
+
+interface BaseContext<Data> {
+  readonly runId: string;
+  readonly data: Data;
+  readonly signal: AbortSignal;
+  readonly run: RunContext<Data>;
+  /** The id of this step's events. */
+  readonly id: string;
+  /** This step's place in the run. It is the same whenever the same workflow takes the same way. */
+  readonly path: string;
+  /** The output of the last step. */
+  readonly output: unknown;
+  /** Writes onto this step's node. It does nothing while nobody observes. */
+  meta(values: Record<string, unknown>): void;
+  /** Starts a run with its own history, under this step, with the same plugins, signal, data and budget. */
+  runWorkflow<Output = string>(definition: Definition<Output>, options: NestedRunOptions): Promise<Output>;
+}
+
+/** What hooks, function steps and middleware get. */
+export interface Context<Data = Untyped, Shared = Untyped> extends BaseContext<Data> {
+  readonly state: RunState;
+  readonly shared: Shared;
+  /** Speaks to later agents, and to this one from its next model call on. */
+  addMessage(text: string): void;
+}
+
+type DeepReadonly<T> = unknown extends T
+  ? T
+  : T extends (...args: never[]) => unknown
+    ? T
+    : { readonly [K in keyof T]: DeepReadonly<T[K]> };
+
+/** What a tool gets. A cached or replayed tool does not run, so it cannot write: it returns `data` instead. */
+export interface ToolContext<Data = Untyped, Shared = Untyped> extends BaseContext<Data> {
+  readonly state: DeepReadonly<RunState>;
+  readonly shared: DeepReadonly<Shared>;
+}

@@ -1,0 +1,45 @@
+/** A class that went through `Agent` or `Workflow`. */
+export interface Definition<Output = unknown> {
+  new (): object;
+  /** Types only: what a run of it gives. */
+  readonly "~output"?: Output;
+}
+
+/** What the decorators and step builders record. `Thena.create` checks it. */
+export interface Description {
+  kind: "agent" | "workflow" | "loop" | "parallel";
+  name: string;
+  options: unknown;
+}
+
+// Registered, so that another copy of core finds it.
+const DESCRIPTION = Symbol.for("thena.description");
+
+export function describe<T extends object>(target: T, description: Description): T {
+  if (Object.hasOwn(target, DESCRIPTION)) {
+    throw new TypeError(`The class "${description.name}" is an agent or a workflow already. Give each its own class.`);
+  }
+  return Object.defineProperty(target, DESCRIPTION, { value: description });
+}
+
+export function descriptionOf(value: unknown): Description | undefined {
+  return Object.getOwnPropertyDescriptor(value ?? {}, DESCRIPTION)?.value;
+}
+
+/** Works as a standard decorator, as an experimental one, and as a plain call. */
+export type ClassDefiner<Instance, Output> = <Class extends new () => Instance>(
+  target: Class,
+  context?: ClassDecoratorContext,
+) => Class & Definition<Output>;
+
+export function classDefiner<Instance extends object, Output>(
+  kind: "agent" | "workflow",
+  options: unknown,
+): ClassDefiner<Instance, Output> {
+  const cure = `@${kind === "agent" ? "Agent" : "Workflow"}({ … }) class Name {}`;
+  if (typeof options === "function") throw new TypeError(`The decorator needs its options: ${cure}.`);
+  return (target, context) => {
+    if (typeof target !== "function") throw new TypeError(`Only a class can be made ${kind}: ${cure}.`);
+    return describe(target, { kind, name: context?.name ?? target.name, options });
+  };
+}

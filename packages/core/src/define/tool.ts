@@ -1,0 +1,63 @@
+import { checkValue, is } from "../model/options.js";
+import type { ToolSpec } from "../model/provider.js";
+import { isSchema, jsonSchemaOf, type Schema } from "../model/schema.js";
+import type { ToolContext, Untyped } from "./context.js";
+
+export interface ToolAnnotations {
+  readOnly?: boolean;
+  idempotent?: boolean;
+  destructive?: boolean;
+}
+
+export interface Tool<Args = Untyped, Data = Untyped> {
+  name: string;
+  description: string;
+  schema: Schema<Args>;
+  annotations?: ToolAnnotations;
+  /** Returns a string, a `ToolOutput`, or any other value, which is sent as JSON. */
+  execute(args: Args, ctx: ToolContext<Data>): unknown;
+}
+
+/**
+ * Describes a tool, and infers its `args` from its schema.
+ *
+ * @example
+ * tool({ name: "add", description: "Adds one.", schema: z.object({ n: z.number() }), execute: ({ n }) => n + 1 });
+ */
+export function tool<Args, Data = Untyped>(definition: Tool<Args, Data>): Tool<Args, Data> {
+  return definition;
+}
+
+const isTool = is.thatHas("a tool ({ name, description, schema, execute })", {
+  // The names that both OpenAI and Anthropic accept.
+  name: is.required(
+    is.rule('1 to 64 letters, digits, "_" or "-"', (name) => typeof name === "string" && /^[\w-]{1,64}$/.test(name)),
+  ),
+  description: is.required(is.string),
+  schema: is.required(isSchema),
+  annotations: is.shape({ readOnly: is.boolean, idempotent: is.boolean, destructive: is.boolean }),
+  execute: is.required(is.function),
+});
+
+/** An agent's tools, checked: by name, and as the model is shown them. */
+export interface Toolbox {
+  byName: Map<string, Tool>;
+  specs: ToolSpec[];
+}
+
+export function toolbox(agent: string, tools: readonly Tool[]): Toolbox {
+  const byName = new Map<string, Tool>();
+  const specs = tools.map((one) => {
+    const owner = typeof one?.name === "string" ? `Agent "${agent}", tool "${one.name}"` : `Agent "${agent}"`;
+    if (Array.isArray(one)) throw new TypeError(`${owner} has an array among its tools. Spread it: tools: [...list].`);
+    checkValue(owner, one, "tool", isTool);
+    const parameters = jsonSchemaOf(one.schema);
+    if ((parameters.type ?? "object") !== "object") {
+      throw new TypeError(`${owner}: arguments are always an object. Wrap the schema in one: z.object({ value }).`);
+    }
+    if (byName.has(one.name)) throw new TypeError(`Agent "${agent}" has two tools named "${one.name}". Rename one.`);
+    byName.set(one.name, one);
+    return { name: one.name, description: one.description, parameters };
+  });
+  return { byName, specs };
+}

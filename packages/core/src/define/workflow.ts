@@ -1,0 +1,61 @@
+import type { Context, Untyped } from "./context.js";
+import { type ClassDefiner, classDefiner, type Definition, describe } from "./definition.js";
+
+/** What `loop` and `parallel` give. */
+export interface Block<Output = unknown> {
+  readonly kind: "loop" | "parallel";
+  /** Types only. */
+  readonly "~output"?: Output;
+}
+
+export type Step<Shared = Untyped> = Definition | Block | ((ctx: Context<Untyped, Shared>) => unknown);
+
+/** A decorator cannot change its class's type, so a decorated class is taken to give text. */
+type OutputOf<S> = "~output" extends keyof S
+  ? Required<S>["~output"]
+  : S extends (ctx: never) => infer Output
+    ? Awaited<Output>
+    : string;
+
+type LastOutput<Steps> = Steps extends readonly [...unknown[], infer Last] ? OutputOf<Last> : unknown;
+
+export interface WorkflowOptions<Steps = readonly Step[], Shared = Untyped> {
+  /** Defaults to the class's name. */
+  name?: string;
+  steps: Steps;
+  /** Instantiated once per run, as `ctx.shared`. */
+  state?: new () => Shared;
+}
+
+export interface LoopOptions<Steps = readonly Step[]> {
+  name?: string;
+  steps: Steps;
+  /** Asked after each pass. */
+  until(ctx: Context): unknown;
+  /** At this many passes the workflow goes on, and the node says `exhausted`. 10 by default. */
+  maxIterations?: number;
+}
+
+/**
+ * Makes a class a workflow: its steps run in order and share one history.
+ *
+ * @example
+ * const Essay = Workflow({ steps: [Writer, Editor] })(class Essay {});
+ */
+export function Workflow<const Steps extends readonly Step<Shared>[], Shared = Untyped>(
+  options: WorkflowOptions<Steps, Shared>,
+): ClassDefiner<object, LastOutput<Steps>> {
+  return classDefiner("workflow", options);
+}
+
+/** Repeats its steps until `until` holds. Its output is its last step's. */
+export function loop<const Steps extends readonly Step[]>(options: LoopOptions<Steps>): Block<LastOutput<Steps>> {
+  return describe({ kind: "loop" } as const, { kind: "loop", name: "loop", options });
+}
+
+/** Runs its branches at once, each from the same history. Its output is the array of theirs. */
+export function parallel<const Steps extends readonly Step[]>(
+  branches: Steps,
+): Block<{ -readonly [K in keyof Steps]: OutputOf<Steps[K]> }> {
+  return describe({ kind: "parallel" } as const, { kind: "parallel", name: "parallel", options: { steps: branches } });
+}

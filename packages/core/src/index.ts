@@ -1,0 +1,68 @@
+export { type ContextWindowOptions, contextWindow } from "@thenajs/context-window";
+export { type App, type AppOptions, Thena } from "./app/app.js";
+export type { ThenaPlugin } from "./app/plugin.js";
+export { Agent, type AgentHooks, type AgentOptions, type ToolSource } from "./define/agent.js";
+export type {
+  Budget,
+  Context,
+  NestedRunOptions,
+  RunContext,
+  RunState,
+  RunUsage,
+  ToolContext,
+  Untyped,
+} from "./define/context.js";
+export type { Definition } from "./define/definition.js";
+export { matchTools } from "./define/patterns.js";
+export { type Tool, type ToolAnnotations, tool } from "./define/tool.js";
+export {
+  type Block,
+  type LoopOptions,
+  loop,
+  parallel,
+  type Step,
+  Workflow,
+  type WorkflowOptions,
+} from "./define/workflow.js";
+export {
+  BudgetExceededError,
+  type BudgetLimit,
+  FatalToolError,
+  LimitError,
+  messageOf,
+  ProviderError,
+  type ProviderErrorOptions,
+  RunInterrupt,
+} from "./model/errors.js";
+export type { Attachment, Message, ToolCall, ToolOutput } from "./model/message.js";
+export { checkOptions, is, type Rule } from "./model/options.js";
+export {
+  type ChatRequest,
+  type ChatTurn,
+  type FinishReason,
+  isProvider,
+  isSampling,
+  type JsonSchema,
+  type Provider,
+  type Sampling,
+  type ToolSpec,
+  type Usage,
+} from "./model/provider.js";
+export { jsonSchemaOf, parseAnswer, type Schema } from "./model/schema.js";
+export type { ExecutionEvent, LayerRecord, NodeKind, Report, ReportNode } from "./observe/event.js";
+export { maskSecrets } from "./observe/mask.js";
+export { printable } from "./observe/printable.js";
+export type {
+  ChatChanges,
+  ChatInvocation,
+  ChatMiddleware,
+  MinimalToolInvocation,
+  PlainToolMiddleware,
+  ToolChanges,
+  ToolInvocation,
+  ToolMiddleware,
+} from "./onion/invocation.js";
+export type { RunHandle } from "./run/handle.js";
+export { isRunId, type RunInvocation, type RunMiddleware, type RunOptions } from "./run/options.js";
+export type { TokenListener } from "./run/session.js";
+export type { Limits } from "./task/limits.js";

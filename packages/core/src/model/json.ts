@@ -1,0 +1,37 @@
+type Data = Record<string, unknown>;
+
+export function isPlainObject(value: unknown): value is Data {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+function copier(finish: (made: object) => object) {
+  return function copy<T>(value: T): T {
+    if (Array.isArray(value)) return finish(value.map(copy)) as T;
+    if (!isPlainObject(value)) return value;
+    // The spread makes a "__proto__" key an own one, so assigning to it below sets no prototype.
+    const made: Data = { ...value };
+    for (const key in made) if (typeof made[key] === "object") made[key] = copy(made[key]);
+    return finish(made) as T;
+  };
+}
+
+/** Copies arrays and plain objects all the way down, and shares anything else. */
+export const deepCopy = copier((made) => made);
+export const frozenCopy = copier(Object.freeze);
+
+export const MAX_NESTING = 200;
+
+/** About the length of a value as JSON, without writing it. `Infinity` if it nests past `MAX_NESTING`. */
+export function jsonSize(value: unknown, depth = 0): number {
+  if (typeof value === "string") return value.length + 2;
+  if (typeof value !== "object" || value === null) return 2;
+  if (depth >= MAX_NESTING) return Infinity;
+  let size = 2;
+  for (const key in value) {
+    size += (Array.isArray(value) ? 0 : key.length + 3) + jsonSize((value as Data)[key], depth + 1);
+    if (size === Infinity) break;
+  }
+  return size;
+}

@@ -1,0 +1,107 @@
+import { CONTENT_KEYS, type ExecutionEvent, type LayerRecord } from "./event.js";
+import type { Observer } from "./observation.js";
+import { printable } from "./printable.js";
+
+export type LogOption = boolean | "verbose" | ((event: ExecutionEvent) => unknown);
+
+const NOT_BADGES = new Set([
+  ...CONTENT_KEYS,
+  ...["provider", "model", "finishReason", "promptTokens", "completionTokens", "cachedTokens", "costUsd"],
+  ...["prompt", "newMessagesFrom", "tools", "sampling", "layers", "toolCallId", "isError"],
+]);
+const COLOURS = { dim: 2, red: 31, green: 32, yellow: 33 };
+const RUN_COLOURS = [34, 35, 36, 94, 95, 96];
+const LEAVES = ["chat", "tool", "step"];
+
+const clip = (value: unknown, most: number) => {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return printable(text.length > most ? `${text.slice(0, most)}…` : text);
+};
+const duration = (ms: number) => (ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)}ms` : `${(ms / 1000).toFixed(1)}s`);
+
+/** One run's log: a tree on stderr, line by line as it happens. */
+export function logger(option: Exclude<LogOption, false>): Observer {
+  if (typeof option === "function") return { name: "log", onEvent: (event) => option(event) };
+
+  const coloured = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+  const paint = (colour: number, text: string) => (coloured && text ? `\x1b[${colour}m${text}\x1b[0m` : text);
+  const open = new Map<string | undefined, { start: ExecutionEvent; shown: boolean }>();
+  /** The node that the last line seems to leave the reader in. */
+  let current: string | undefined;
+
+  function write({ runId, depth }: ExecutionEvent, parts: string[]): void {
+    const tag = /^[\da-f-]{36}$/.test(runId) ? runId.slice(0, 8) : runId;
+    const colour = RUN_COLOURS[Buffer.from(runId).reduce((sum, byte) => sum + byte) % RUN_COLOURS.length] as number;
+    const indent = paint(COLOURS.dim, "│ ".repeat(depth));
+    process.stderr.write(`${paint(colour, tag)} ${indent}${parts.filter(Boolean).join(" ")}\n`);
+  }
+
+  function heading(event: ExecutionEvent, mark: string): string[] {
+    const parent = open.get(event.parentId)?.start;
+    // Parallel branches take turns, so the indent alone may point at the wrong parent.
+    const elsewhere = parent && current !== parent.id && current !== event.id;
+    const place = elsewhere ? paint(COLOURS.dim, `(in ${clip(parent.name, 40)})`) : "";
+    return [mark, paint(COLOURS.dim, event.kind), event.name === event.kind ? "" : clip(event.name, 64), place];
+  }
+
+  function show(id: string | undefined): void {
+    const node = open.get(id);
+    if (!node || node.shown) return;
+    node.shown = true;
+    write(node.start, heading(node.start, "▸"));
+    current = id;
+  }
+
+  function end(event: ExecutionEvent): void {
+    const { data = {}, error, durationMs = 0 } = event;
+    const mark = event.status === "ok" ? paint(COLOURS.green, "✓") : paint(COLOURS.red, "✗");
+    write(event, [
+      ...heading(event, mark),
+      paint(COLOURS.dim, [duration(durationMs), ...spending(data)].join(" · ")),
+      ...badges(data).map((badge) => paint(COLOURS.yellow, `[${badge}]`)),
+      paint(COLOURS.red, clip(error ?? "", 200)),
+    ]);
+    current = event.parentId;
+    open.delete(event.id);
+    if (option === "verbose") for (const line of details(data)) write(event, [" ", paint(COLOURS.dim, line)]);
+  }
+
+  return {
+    name: "log",
+    onEvent(event) {
+      if (event.phase === "end") return end(event);
+      // A call takes one line, at its end, unless a nested run needs it as a heading.
+      show(event.parentId);
+      open.set(event.id, { start: event, shown: false });
+      if (!LEAVES.includes(event.kind)) show(event.id);
+    },
+  };
+}
+
+function spending({ promptTokens, completionTokens, costUsd }: Record<string, unknown>): string[] {
+  const tokens = typeof promptTokens === "number" ? [`${promptTokens}+${Number(completionTokens ?? 0)} tokens`] : [];
+  return typeof costUsd === "number" ? [...tokens, `$${Number(costUsd.toPrecision(3))}`] : tokens;
+}
+
+/** Whatever was written with `meta()`, but for what says that nothing happened. */
+function badges(data: Record<string, unknown>): string[] {
+  return Object.keys(data)
+    .filter((key) => !NOT_BADGES.has(key) && data[key])
+    .map((key) => {
+      const value = data[key];
+      const shown = typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(3)) : value;
+      return value === true ? clip(key, 40) : `${clip(key, 40)}: ${clip(shown, 40)}`;
+    });
+}
+
+function details(data: Record<string, unknown>): string[] {
+  const content = CONTENT_KEYS.filter((key) => key !== "newMessages" && data[key] && String(data[key]));
+  const layers = (Array.isArray(data.layers) ? data.layers : []) as LayerRecord[];
+  return [
+    ...content.map((key) => `${key}: ${clip(data[key], 500)}`),
+    ...layers.map(({ plugin, selfMs, calledNext, changed }) => {
+      const did = [changed.length ? ` changed ${changed.join(", ")}` : "", calledNext ? "" : " answered"];
+      return `layer ${clip(plugin, 40)} ${duration(selfMs)}${did.join("")}`;
+    }),
+  ];
+}

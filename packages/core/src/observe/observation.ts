@@ -1,0 +1,94 @@
+import type { Attachment, Message } from "../model/message.js";
+import type { ExecutionEvent } from "./event.js";
+import { type Mask, maskSecrets } from "./mask.js";
+import { snapshot } from "./snapshot.js";
+
+export type OnObserverError = (error: unknown, pluginName: string) => void;
+export type Redact = false | ((text: string) => string);
+
+export interface Observer {
+  name: string;
+  onEvent?(event: ExecutionEvent): unknown;
+}
+
+/** Tells `onObserverError`, which may itself be broken. */
+export function reportQuietly(listener: OnObserverError | undefined, error: unknown, name: string): void {
+  (async () => listener?.(error, name))().catch(() => {});
+}
+
+export function maskOf(redact: Redact | undefined, onError: OnObserverError | undefined): Mask {
+  if (!redact) return redact === false ? undefined : maskSecrets;
+  return (text) => {
+    try {
+      return maskSecrets(redact(text));
+    } catch (error) {
+      reportQuietly(onError, error, "redact");
+      return "[redacted]";
+    }
+  };
+}
+
+/** Those who watch one run, and what they have been told. */
+export class Observation {
+  readonly #sent: Message[] = [];
+  readonly #numbers = new Map<Message, number>();
+
+  constructor(
+    readonly runId: string,
+    private readonly observers: readonly Observer[],
+    readonly wantsLayers: boolean,
+    readonly mask: Mask,
+    private readonly onError: OnObserverError | undefined,
+  ) {}
+
+  emit(event: ExecutionEvent): void {
+    for (const observer of this.observers) {
+      try {
+        const result = observer.onEvent?.(event);
+        if (result instanceof Promise) result.catch((error) => reportQuietly(this.onError, error, observer.name));
+      } catch (error) {
+        reportQuietly(this.onError, error, observer.name);
+      }
+    }
+  }
+
+  masked(text: string): string {
+    return this.mask ? this.mask(text) : text;
+  }
+
+  /** A request as ranges of message numbers, so that what is observed grows in step with the run. */
+  numberMessages(messages: Message[]) {
+    const sent = this.#sent;
+    const from = sent.length;
+    const prompt: [number, number][] = [];
+    const newMessages: unknown[] = [];
+    for (let at = 0; at < messages.length; ) {
+      const first = messages[at++] as Message;
+      let number = this.#numbers.get(first);
+      if (number === undefined) {
+        number = sent.push(first) - 1;
+        this.#numbers.set(first, number);
+        newMessages.push(outlineMessage(first));
+      }
+      // Most of a request repeats the last one, and this walk is far cheaper than a look-up for each message.
+      let end = number + 1;
+      for (; at < messages.length && sent[end] === messages[at]; at++) end++;
+      const last = prompt.at(-1);
+      if (last?.[1] === number) last[1] = end;
+      else prompt.push([number, end]);
+    }
+    return { prompt, newMessages, from };
+  }
+}
+
+/** An attachment without its bytes. */
+export const outlineAttachment = (attachment: Attachment) => {
+  const { data, ...rest } = attachment ?? {};
+  return data === undefined ? rest : { ...rest, size: data.length };
+};
+
+function outlineMessage(message: Message): unknown {
+  if (Object.isFrozen(message) && !message?.attachments && message?.providerData === undefined) return message;
+  const { providerData: _, attachments, ...rest } = message;
+  return snapshot(attachments ? { ...rest, attachments: attachments.map(outlineAttachment) } : rest);
+}

@@ -1,0 +1,189 @@
+import type { Context, Maybe, RunContext } from "../define/context.js";
+import { checkOptions, is, type Rule } from "../model/options.js";
+import type { LayerTimer } from "../observe/layer-timer.js";
+import { metaOf, StepContext } from "../task/context.js";
+import type { Task } from "../task/task.js";
+
+export type Handler<C extends AnyCall, Result> = (call: C) => Promise<Result>;
+export type Layer<C extends AnyCall, Result> = (inner: Handler<C, Result>) => Handler<C, Result>;
+export type AnyCall = Call<object, unknown>;
+
+export const compose = <C extends AnyCall, Result>(layers: Layer<C, Result>[], centre: Handler<C, Result>) =>
+  layers.reduceRight((inner, layer) => layer(inner), centre);
+
+/** A `beforeExecute` function, and the plugin that gave it. */
+export interface Check {
+  plugin: string;
+  run(final: never): Maybe<unknown>;
+}
+
+/** What all the attempts of one call have in common. */
+export class Trace {
+  /** Whether the provider or the tool was ever reached. */
+  started = false;
+  layers: Map<object, LayerTimer> | undefined;
+
+  constructor(
+    readonly task: Task,
+    readonly agent: { readonly name: string },
+  ) {}
+
+  /** Runs the rest of the onion as this call's task. `finish` sees the result while the node is still open. */
+  complete<C extends AnyCall, Result>(call: C, inner: Handler<C, Result>, finish: (result: Result) => Result) {
+    const { task } = this;
+    const work = new Promise<Result>((resolve, reject) => {
+      task.onAbort(reject);
+      task.check();
+      inner(call).then((result) => {
+        try {
+          task.check();
+          resolve(finish(result));
+        } catch (error) {
+          reject(error);
+        }
+      }, reject);
+    });
+    return task.complete(work);
+  }
+}
+
+/** One way through an onion, as the built-in layers see it. Plugins see only its `inv`. */
+export abstract class Call<Inv extends object, Result, T extends Trace = Trace> {
+  abstract inv: Inv;
+  /** What `inv.signal` follows. */
+  task: Task;
+  checks: Check[] = [];
+  /** The plugin whose layer was entered last. */
+  plugin = "";
+  readonly #base: Task;
+
+  constructor(
+    readonly trace: T,
+    task = trace.task,
+  ) {
+    this.task = task;
+    this.#base = task;
+  }
+
+  /** The options of `attempt`. */
+  protected abstract get changeable(): Record<string, Rule>;
+  protected abstract copy(task: Task, changes: object): this;
+
+  putSignal(signal: AbortSignal): void {
+    this.task = this.#base.fork();
+    this.task.follow(signal);
+  }
+
+  async attempt(next: (copy: this) => Promise<Result>, changes: { signal?: AbortSignal } = {}): Promise<Result> {
+    checkOptions(`Plugin "${this.plugin}": attempt()`, changes, this.changeable);
+    const task = this.task.fork();
+    if (changes.signal) task.follow(changes.signal);
+    const copy = this.copy(task, changes);
+    copy.checks = this.checks.slice();
+    const pass = async () => {
+      const result = next(copy);
+      if (copy.plugin) return result;
+      throw new TypeError(`Plugin "${this.plugin}" gave attempt() a function of its own. Pass "next" itself.`);
+    };
+    return task.complete(task.race(pass()));
+  }
+
+  /** The centre. It rejects at once on an abort, so that the layers unwind even if `work` ignores its signal. */
+  execute<T>(work: () => T | Promise<T>, onValue: (value: T) => Result, onError: (error: unknown) => Result) {
+    const { task } = this;
+    return new Promise<Result>((resolve, reject) => {
+      const settle =
+        <V>(convert: (value: V) => Result) =>
+        (value: V) => {
+          task.executing = false;
+          try {
+            const result = convert(value);
+            // Its nested run was interrupted, and that sticks whatever it made of it.
+            task.check();
+            resolve(result);
+          } catch (error) {
+            reject(task.interruption ?? error);
+          }
+        };
+      task.onAbort(reject);
+      task.executing = true;
+      this.trace.started = true;
+      try {
+        Promise.resolve(work()).then(settle(onValue), settle(onError));
+      } catch (error) {
+        settle(onError)(error);
+      }
+    });
+  }
+
+  /** Keeps an interrupt from cutting off this call, through every attempt around it, or lets it again. */
+  hold(action: "hold" | "release"): void {
+    for (let task = this.task; ; task = task.parent as Task) {
+      task[action]();
+      if (task === this.trace.task) return;
+    }
+  }
+}
+
+export const isSignal = is.rule(
+  "an AbortSignal",
+  (signal) => typeof (signal as AbortSignal)?.addEventListener === "function",
+);
+
+/** Has `signal` as an own property that is made on demand, so that it survives a spread. */
+export class HasSignal {
+  declare signal: AbortSignal;
+  readonly #call: AnyCall;
+
+  static readonly #signal: PropertyDescriptor & ThisType<HasSignal> = {
+    enumerable: true,
+    get() {
+      return this.#call.task.signal;
+    },
+    set(signal: AbortSignal) {
+      this.#call.putSignal(signal);
+    },
+  };
+
+  constructor(call: AnyCall) {
+    this.#call = call;
+    Object.defineProperty(this, "signal", HasSignal.#signal);
+  }
+}
+
+/** The part of an invocation that both onions have. */
+export class Invocation<Result> extends HasSignal {
+  readonly id: string;
+  readonly path: string;
+  readonly agent: { readonly name: string };
+  readonly ctx: Context;
+  readonly run: RunContext;
+  readonly meta: Context["meta"];
+  readonly #call: Call<object, Result>;
+
+  constructor(call: Call<object, Result>) {
+    super(call);
+    const { task, trace } = call;
+    this.id = task.id;
+    this.path = task.path;
+    this.agent = trace.agent;
+    this.ctx = new StepContext(task, trace.agent.name, "~");
+    this.run = task.session.run;
+    this.meta = metaOf(task);
+    this.#call = call;
+  }
+
+  get attempt() {
+    return (next: () => Promise<Result>, changes?: object) => handled(this.#call.attempt(next, changes));
+  }
+
+  get beforeExecute() {
+    return (run: Check["run"]) => void this.#call.checks.push({ plugin: this.#call.plugin, run });
+  }
+}
+
+/** The same promise, which nobody now has to await. */
+export function handled<T>(promise: Promise<T>): Promise<T> {
+  promise.catch(() => {});
+  return promise;
+}

@@ -1,0 +1,78 @@
+import type { Awaitable, Context, Maybe, RunContext, Untyped } from "../define/context.js";
+import type { Tool } from "../define/tool.js";
+import type { Message, ToolOutput } from "../model/message.js";
+import type { ChatTurn, Provider, Sampling, ToolSpec } from "../model/provider.js";
+import type { Schema } from "../model/schema.js";
+
+interface Invocation<Data> {
+  /** The id of this call's events: opaque, and unique across runs. */
+  readonly id: string;
+  /** This call's place in the run, whatever the timing or the attempt. With `runId` it is an idempotency key. */
+  readonly path: string;
+  readonly agent: { readonly name: string };
+  readonly ctx: Context<Data>;
+  readonly run: RunContext<Data>;
+  /**
+   * Aborts when this call is no longer wanted, and the centre then rejects at once with its reason. A signal that a
+   * layer puts here, or gives to `attempt`, is joined to the run's, so it need not follow the old one itself.
+   */
+  signal: AbortSignal;
+  /** Writes onto this call's node. It does nothing while nobody observes. */
+  meta(values: Record<string, unknown>): void;
+}
+
+export type ChatChanges = Partial<
+  Pick<ChatInvocation, "messages" | "tools" | "sampling" | "provider" | "output" | "signal" | "onToken">
+>;
+
+export interface ChatInvocation<Data = Untyped> extends Invocation<Data> {
+  messages: Message[];
+  tools: ToolSpec[];
+  sampling: Sampling;
+  provider: Provider;
+  output: Schema | undefined;
+  onToken: ((text: string) => void) | undefined;
+  /** Runs the inner layers and the centre on a copy of this invocation. It may be called again. */
+  attempt(next: () => Promise<ChatTurn>, changes?: ChatChanges): Promise<ChatTurn>;
+  /** `check` runs once each attempt is counted, the innermost layer's first. A turn that it returns replaces the call. */
+  beforeExecute(check: (final: ChatInvocation<Data>) => Maybe<ChatTurn>): void;
+}
+
+export type ToolChanges = Partial<Pick<ToolInvocation, "args" | "tool" | "signal">>;
+
+export interface ToolInvocation<Data = Untyped> extends Invocation<Data> {
+  /** The name that the model called. What will run is `tool`. */
+  readonly name: string;
+  readonly toolCallId: string;
+  args: Record<string, Untyped>;
+  tool: Tool;
+  /** Runs the inner layers and the centre on a copy of this invocation. It may be called again. */
+  attempt(next: () => Promise<ToolOutput>, changes?: ToolChanges): Promise<ToolOutput>;
+  /** `check` runs once each attempt is counted, the innermost layer's first. A result that it returns replaces the call. */
+  beforeExecute(check: (final: ToolInvocation<Data>) => Maybe<ToolOutput | string>): void;
+}
+
+export type ChatMiddleware<Data = Untyped> = (
+  inv: ChatInvocation<Data>,
+  next: () => Promise<ChatTurn>,
+) => Awaitable<ChatTurn>;
+
+export type ToolMiddleware<Data = Untyped> = (
+  inv: ToolInvocation<Data>,
+  next: () => Promise<ToolOutput>,
+) => Awaitable<ToolOutput | string>;
+
+/** The least that a unit test gives a tool middleware. */
+export interface MinimalToolInvocation {
+  name: string;
+  args: Record<string, Untyped>;
+  run: unknown;
+  ctx: unknown;
+  meta(values: Record<string, unknown>): void;
+}
+
+/** A tool middleware that also works on a `MinimalToolInvocation`, with a `next` that gives a string. */
+export type PlainToolMiddleware<Data = Untyped> = (
+  inv: ToolInvocation<Data> | MinimalToolInvocation,
+  next: () => Promise<ToolOutput | string>,
+) => Promise<ToolOutput | string>;

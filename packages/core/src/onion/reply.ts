@@ -1,0 +1,50 @@
+import { LimitError } from "../model/errors.js";
+import { frozenCopy, jsonSize, MAX_NESTING } from "../model/json.js";
+import type { Message, ToolCall } from "../model/message.js";
+import { show } from "../model/options.js";
+import type { ChatTurn } from "../model/provider.js";
+import type { Task } from "../task/task.js";
+
+export function isTurn(value: unknown): value is ChatTurn {
+  const assistant = (value as ChatTurn | undefined)?.assistant;
+  if (typeof assistant?.content !== "string") return false;
+  const calls = assistant.toolCalls ?? [];
+  return Array.isArray(calls) && calls.every((call) => typeof call?.name === "string");
+}
+
+export function acceptTurn(value: unknown, plugin: string, source: string): ChatTurn {
+  if (isTurn(value)) return value;
+  const cure = "Return what next() gave you, or a ChatTurn of your own: { assistant: { role, content } }.";
+  throw new TypeError(`Plugin "${plugin}" returned ${show(value)} from ${source}. ${cure}`);
+}
+
+/** The reply as the history keeps it: a frozen copy that names its agent, with a distinct id on each call. */
+export function adoptReply(
+  { content, toolCalls, reasoning, attachments, providerData }: Message,
+  task: Task,
+  agent: string,
+) {
+  const reply: Message = { role: "assistant", content, agent };
+  if (toolCalls?.length) reply.toolCalls = adoptCalls(toolCalls, task);
+  if (reasoning) reply.reasoning = reasoning;
+  if (attachments) reply.attachments = frozenCopy(attachments);
+  if (providerData !== undefined) reply.providerData = frozenCopy(providerData);
+  return Object.freeze(reply);
+}
+
+function adoptCalls(calls: ToolCall[], { session, thread, path }: Task): ToolCall[] {
+  const { maxToolCallsPerReply, maxArgumentChars } = session.limits;
+  if (calls.length > maxToolCallsPerReply) {
+    throw new LimitError("maxToolCallsPerReply", maxToolCallsPerReply, `A reply with ${calls.length} tool calls`);
+  }
+  const adopted = calls.map(({ id, name, arguments: given }, index) => {
+    const size = jsonSize(given);
+    if (size > maxArgumentChars && size !== Infinity) {
+      throw new LimitError("maxArgumentChars", maxArgumentChars, `A tool call with ${size} characters of arguments`);
+    }
+    // A string is refused like any JSON that cannot be read, and the model is shown it.
+    const args = size === Infinity ? `(nested deeper than ${MAX_NESTING} levels)` : frozenCopy(given ?? {});
+    return Object.freeze({ id: thread.claimId(id, path, index), name, arguments: args });
+  });
+  return Object.freeze(adopted) as ToolCall[];
+}

@@ -1,0 +1,101 @@
+import type { RunState, RunUsage } from "../define/context.js";
+import { checkValue, is } from "../model/options.js";
+import type { FinishReason } from "../model/provider.js";
+import type { ExecutionEvent } from "../observe/event.js";
+import { Audience } from "./audience.js";
+import type { Run } from "./run.js";
+import type { TokenListener } from "./session.js";
+
+/** A run under way. Await it for the last step's output. Subscribe, or take a stream, in the same tick as `run`. */
+export interface RunHandle<Output = string> extends Promise<Output> {
+  readonly runId: string;
+  readonly result: Promise<Output>;
+  readonly signal: AbortSignal;
+  readonly usage: RunUsage;
+  /** What to pass to the next run of this conversation, after a failure too. */
+  readonly state: RunState;
+  /** Why the model ended the last answer: `"length"` for one that was cut short. */
+  readonly finishReason: FinishReason | undefined;
+  abort(reason?: unknown): void;
+  onEvent(listener: (event: ExecutionEvent) => void): this;
+  onToken(listener: TokenListener): this;
+  /** It ends with the run, and throws if the run failed. */
+  readonly eventStream: AsyncIterable<ExecutionEvent>;
+  /** What the models say. It ends with the run, and throws if the run failed. */
+  readonly textStream: AsyncIterable<string>;
+}
+
+export class Handle<Output> implements RunHandle<Output> {
+  readonly runId: string;
+  readonly result: Promise<Output>;
+  readonly #run: Run;
+
+  constructor(run: Run) {
+    this.runId = run.context.runId;
+    this.result = run.result as Promise<Output>;
+    this.#run = run;
+  }
+
+  get [Symbol.toStringTag]() {
+    return "RunHandle";
+  }
+  get signal() {
+    return this.#run.context.signal;
+  }
+  get usage() {
+    return this.#run.context.usage();
+  }
+  get state() {
+    return this.#run.thread.state;
+  }
+  get finishReason() {
+    return this.#run.thread.finishReason;
+  }
+  get abort() {
+    return this.#run.context.abort;
+  }
+  get eventStream() {
+    return this.#run.audience?.events ?? this.#join("eventStream").eventStream(this.#run.limits.maxStreamBuffer);
+  }
+  get textStream() {
+    return this.#run.audience?.text ?? this.#join("textStream").textStream(this.#run.limits.maxStreamBuffer);
+  }
+
+  onEvent(listener: (event: ExecutionEvent) => void): this {
+    checkValue("onEvent()", listener, "listener", is.function);
+    this.#join("onEvent()").observers.push({ name: "onEvent", onEvent: (event) => listener(event) });
+    return this;
+  }
+
+  onToken(listener: TokenListener): this {
+    checkValue("onToken()", listener, "listener", is.function);
+    this.#join("onToken()").tokenListeners.push(listener);
+    return this;
+  }
+
+  // biome-ignore lint/suspicious/noThenProperty: a handle is meant to be awaited
+  then<A = Output, B = never>(
+    onOutput?: ((output: Output) => A | PromiseLike<A>) | null,
+    onError?: ((error: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    return this.result.then(onOutput, onError);
+  }
+
+  catch<B = never>(onError?: ((error: unknown) => B | PromiseLike<B>) | null): Promise<Output | B> {
+    return this.result.catch(onError);
+  }
+
+  finally(onEnd?: (() => void) | null): Promise<Output> {
+    return this.result.finally(onEnd);
+  }
+
+  #join(what: string): Audience {
+    if (this.#run.started) {
+      throw new Error(
+        `${what} came too late: the run has started. Use it in the same tick as run(), before any await.`,
+      );
+    }
+    this.#run.audience ??= new Audience();
+    return this.#run.audience;
+  }
+}

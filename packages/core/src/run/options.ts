@@ -1,0 +1,76 @@
+import type { Budget, RunContext, RunState, Untyped } from "../define/context.js";
+import type { Attachment } from "../model/message.js";
+import { is } from "../model/options.js";
+import type { LogOption } from "../observe/log.js";
+import type { ReportOption } from "../observe/report.js";
+import { isSignal } from "../onion/call.js";
+
+export interface RunOptions<Data = Untyped> {
+  prompt: string;
+  attachments?: Attachment[] | undefined;
+  /** The `state` of the conversation's last run. */
+  state?: Partial<RunState> | undefined;
+  /** The caller's own: tenant, user, handles. It never reaches a model, an event or a report. */
+  data?: Data | undefined;
+  budget?: Budget | undefined;
+  signal?: AbortSignal | undefined;
+  runId?: string | undefined;
+  log?: LogOption | undefined;
+  report?: ReportOption | undefined;
+}
+
+export interface RunInvocation<Data = Untyped> {
+  /** The options of `app.run`. */
+  readonly input: Readonly<RunOptions<Data>>;
+  readonly run: RunContext<Data>;
+  /** Writes onto the run's root node. */
+  meta(values: Record<string, unknown>): void;
+}
+
+export type RunMiddleware<Data = Untyped> = (inv: RunInvocation<Data>, next: () => Promise<unknown>) => unknown;
+
+/** For `checkOptions`. A run's id names its files, so it can hold nothing that leaves a folder. */
+export const isRunId = is.rule(
+  'up to 128 letters, digits, "_", "." or "-", and not dots alone',
+  (id) => typeof id === "string" && /^(?!\.+$)[\w.-]{1,128}$/.test(id),
+);
+
+export const isAttachments = is.list(
+  is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
+    const { mediaType, data, url } = (value ?? {}) as Attachment;
+    return typeof mediaType === "string" && typeof (data ?? url) === "string";
+  }),
+);
+
+const isBudget = is.shape({
+  maxChatCalls: is.count,
+  maxToolCalls: is.count,
+  maxTokens: is.count,
+  maxCostUsd: is.amount,
+  maxDurationMs: is.delay,
+});
+
+const isMessage = is.thatHas("a message ({ role, content })", {
+  role: is.required(is.oneOf("system", "user", "assistant", "tool")),
+  content: is.required(is.string),
+  attachments: isAttachments,
+  toolCalls: is.list(is.thatHas("a tool call", { id: is.required(is.text), name: is.required(is.string) })),
+});
+
+export const OBSERVE_RULES = {
+  log: is.either(is.boolean, is.oneOf("verbose"), is.function),
+  report: is.either(is.boolean, is.shape({ dir: is.text, content: is.boolean })),
+};
+
+const INPUT_RULES = { prompt: is.required(is.string), attachments: isAttachments, budget: isBudget };
+
+export const NESTED_RUN_RULES = { ...INPUT_RULES, key: is.text };
+
+export const RUN_RULES = {
+  ...INPUT_RULES,
+  state: is.shape({ history: is.list(isMessage), memory: is.list(is.string), notes: is.object }),
+  data: is.anything,
+  signal: isSignal,
+  runId: isRunId,
+  ...OBSERVE_RULES,
+};

@@ -1,0 +1,2 @@
+export { chatInvocation, toolInvocation } from "./testing/invocations.js";
+export { type ScriptedProvider, type ScriptedTurn, scriptedProvider } from "./testing/scripted-provider.js";

@@ -1,0 +1,107 @@
+import { fits, heldCut, nextCut, type Room } from "./cut.js";
+import { type History, pinnedTask, type Row, readHistory, rowAt } from "./history.js";
+import type { Message, WindowInvocation } from "./invocation.js";
+import { type Measured, type Scale, scales } from "./measure.js";
+import { memo } from "./memo.js";
+import { type ContextWindowOptions, checkOptions } from "./options.js";
+import { shorten } from "./shorten.js";
+import { summaries } from "./summaries.js";
+
+type StandInFor = (text: string) => Measured;
+
+/**
+ * A chat middleware that trims what is sent to fit the model's window. The run's own history stays whole.
+ *
+ * @example
+ * await app.use({ name: "window", chat: contextWindow({ maxChars: 80_000, maxCharsPerTool: 5_000, trimTo: 0.6 }) });
+ */
+export function contextWindow<Invocation extends WindowInvocation = WindowInvocation>(
+  options: ContextWindowOptions<Invocation> = {},
+): <Turn>(inv: Invocation, next: () => Promise<Turn>) => Promise<Turn> {
+  checkOptions(options);
+  const {
+    maxTurns = Infinity,
+    maxChars = Infinity,
+    maxTokens = Infinity,
+    trimTo = 1,
+    notice = "",
+    summarize,
+  } = options;
+  const newScale = scales(options);
+  const startRun = (scale = newScale()) => ({
+    scale,
+    standInFor: standIns(scale),
+    rowsByAgent: new Map<string | undefined, Row[]>(),
+    summaries: summarize && summaries(summarize),
+  });
+  const runs = new WeakMap<object, ReturnType<typeof startRun>>();
+  const withNotice = (summary: string) => (notice && summary ? `${notice}\n\n${summary}` : notice || summary);
+
+  return async function contextWindow(inv, next) {
+    const start = inv.messages.findIndex(({ role }) => role !== "system");
+    if (start < 0) return next();
+    const { scale, standInFor, rowsByAgent, summaries } = memo(runs, inv.run, startRun);
+    const system = inv.messages.slice(0, start);
+    const history = readHistory(inv.messages, start, rowsByAgent.get(inv.agent?.name) ?? [], scale.measure);
+    rowsByAgent.set(inv.agent?.name, history.rows);
+    const fixedTokens = scale.fixedTokens(system, inv);
+    const roomBeside = (standIn?: Measured): Room => ({ maxTurns, maxChars, maxTokens, trimTo, fixedTokens, standIn });
+
+    let cut = 0;
+    let text = notice;
+    if (!fits(history, 0, roomBeside())) {
+      if (summaries && !summaries.isSummarizer(inv)) {
+        const covered = await summaries.cover(inv, history, (held, summary) =>
+          nextCut(history, held, roomBeside(standInFor(withNotice(summary)))),
+        );
+        cut = covered.cut;
+        text = withNotice(covered.text);
+      } else {
+        const room = roomBeside(notice ? standInFor(notice) : undefined);
+        cut = nextCut(history, heldCut(history, room), room);
+      }
+    }
+
+    const overflow = !fits(history, cut, roomBeside());
+    const { kept, truncated } = keptBy(history, cut);
+    const dropped = history.length - kept.length;
+    const hasRoom = (standIn: Measured) => overflow || fits(history, cut, roomBeside(standIn));
+    if (dropped || truncated) inv.messages = system.concat(dropped ? fitStandIn(text, standInFor, hasRoom) : [], kept);
+    if (dropped) inv.meta({ windowDropped: dropped });
+    if (truncated) inv.meta({ windowTruncated: truncated });
+    if (overflow) inv.meta({ windowOverflow: true });
+    return next();
+  };
+}
+
+function keptBy(history: History, cut: number): { kept: Message[]; truncated: number } {
+  const task = pinnedTask(history, cut);
+  const kept = task < 0 ? [] : [rowAt(history, task).sent.message];
+  let truncated = 0;
+  for (let at = cut; at < history.length; at++) {
+    const { message, shortened } = rowAt(history, at).sent;
+    kept.push(message);
+    if (shortened) truncated++;
+  }
+  return { kept, truncated };
+}
+
+/** One message for one text, so that inner layers and observers know it again. */
+function standIns(scale: Scale): StandInFor {
+  const made = new Map<string, Measured>();
+  // A user message, as some servers refuse a late system one. Its `agent` tells it from the caller's own.
+  return (content) =>
+    memo(made, content, () => scale.measure(Object.freeze({ role: "user", agent: "contextWindow", content })));
+}
+
+const SHORTEST_STAND_IN = 80;
+
+/** The notice or summary as a message. It is halved, or at last left out, rather than break a limit. */
+function fitStandIn(text: string, standInFor: StandInFor, hasRoom: (standIn: Measured) => boolean): Message[] {
+  if (!text.trim()) return [];
+  for (let length = text.length; length >= Math.min(text.length, SHORTEST_STAND_IN); length >>= 1) {
+    const standIn = standInFor(shorten(text, length));
+    if (hasRoom(standIn)) return [standIn.message];
+  }
+  return [];
+}

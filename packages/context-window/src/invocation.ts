@@ -1,0 +1,39 @@
+// The parts of Thena's types that the window touches. Core re-exports this package, so it cannot import them.
+
+export interface Message {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  agent?: string;
+  toolCalls?: { id: string; name: string; arguments: unknown }[];
+  toolName?: string;
+  isError?: boolean;
+  reasoning?: string;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: object;
+}
+
+export interface OutputSchema {
+  "~standard": { jsonSchema: { input(options: { target: "draft-07" }): object } };
+}
+
+export interface WindowInvocation {
+  messages: Message[];
+  tools: ToolSpec[];
+  output?: OutputSchema | undefined;
+  readonly path: string;
+  /** For `summarize` to pass on. */
+  readonly signal: AbortSignal;
+  readonly agent?: { readonly name: string };
+  readonly run: { readonly notes: Record<string, unknown> };
+  readonly ctx: {
+    runWorkflow<Output = string>(
+      definition: { new (): object; readonly "~output"?: Output },
+      options: { prompt: string; budget?: object; key?: string },
+    ): Promise<Output>;
+  };
+  meta(values: Record<string, unknown>): void;
+}

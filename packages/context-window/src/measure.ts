@@ -1,0 +1,83 @@
+import type { Message, OutputSchema, ToolSpec, WindowInvocation } from "./invocation.js";
+import { memo } from "./memo.js";
+import { type ContextWindowOptions, show } from "./options.js";
+import { shorten } from "./shorten.js";
+
+/** A message as it is sent, and what it takes of the limits. */
+export interface Measured {
+  message: Message;
+  shortened: boolean;
+  chars: number;
+  tokens: number;
+}
+
+export interface Scale {
+  measure(message: Message): Measured;
+  /** The tokens that no cut can save: the leading system messages and the schemas. */
+  fixedTokens(system: Message[], inv: WindowInvocation): number;
+}
+
+/**
+ * Makes a scale for each run. What is frozen is measured once for all runs, by its identity. Anything else may have
+ * changed since the last call, so only the tokens of its text are remembered, and only by its own run.
+ */
+export function scales(options: Omit<ContextWindowOptions, "summarize">): () => Scale {
+  const { maxCharsPerTool = Infinity } = options;
+  const countTokens = options.maxTokens && options.countTokens;
+  const messages = new WeakMap<Message, Measured>();
+  const tools = new WeakMap<object, { name: string; description: string; tokens: number }>();
+  const outputs = new WeakMap<OutputSchema, number>();
+
+  return () => {
+    const texts = new Map<string, number>();
+    const tokensOf = (text: string) => (countTokens ? memo(texts, text, () => checkCount(countTokens(text))) : 0);
+
+    function measureAnew(source: Message): Measured {
+      const shortened = source.role === "tool" && source.content.length > maxCharsPerTool;
+      const message = shortened
+        ? Object.freeze({ ...source, content: shorten(source.content, maxCharsPerTool) })
+        : source;
+      let chars = message.content.length;
+      let text = message.reasoning ? `${message.reasoning}\n${message.content}` : message.content;
+      for (const call of message.toolCalls ?? []) {
+        const args = typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments ?? {});
+        chars += args.length;
+        text += `\n${call.name}\n${args}`;
+      }
+      return { message, shortened, chars, tokens: tokensOf(text) };
+    }
+
+    const measure = (source: Message) =>
+      Object.isFrozen(source) ? memo(messages, source, () => measureAnew(source)) : measureAnew(source);
+
+    function toolTokens({ name, description, parameters }: ToolSpec): number {
+      const known = tools.get(parameters);
+      if (known?.name === name && known.description === description) return known.tokens;
+      const tokens = tokensOf(JSON.stringify({ name, description, parameters }));
+      if (Object.isFrozen(parameters)) tools.set(parameters, { name, description, tokens });
+      return tokens;
+    }
+
+    const outputTokens = (schema: OutputSchema) =>
+      memo(outputs, schema, () =>
+        tokensOf(JSON.stringify(schema["~standard"].jsonSchema.input({ target: "draft-07" }))),
+      );
+
+    function fixedTokens(system: Message[], inv: WindowInvocation): number {
+      if (!countTokens) return 0;
+      let tokens = inv.output ? outputTokens(inv.output) : 0;
+      for (const message of system) tokens += measure(message).tokens;
+      for (const tool of inv.tools) tokens += toolTokens(tool);
+      return tokens;
+    }
+
+    return { measure, fixedTokens };
+  };
+}
+
+function checkCount(count: number): number {
+  if (Number.isFinite(count) && count >= 0) return Math.ceil(count);
+  throw new TypeError(
+    `contextWindow(): "countTokens" returned ${show(count)}. Return a number at once, such as encode(text).length.`,
+  );
+}

@@ -1,0 +1,33 @@
+export interface Summary {
+  /** It covers this many messages from the start of the history, whose hash is `hash`. */
+  cut: number;
+  hash: string;
+  /** The place of the one among them that was still sent, as the task, and so is not covered; or -1. */
+  task: number;
+  agent: string;
+  text: string;
+}
+
+type Notes = Record<string, unknown>;
+
+const VERSION = 1;
+const MOST_SUMMARIES = 8;
+
+/** Notes come back from the caller's storage. What cannot be read is left out, and is summarised again. */
+export function readSummaries(notes: Notes): Summary[] {
+  const { version, summaries } = (notes.contextWindow ?? {}) as Notes;
+  return version === VERSION && Array.isArray(summaries) ? summaries.filter(isSummary) : [];
+}
+
+function isSummary(value: Summary | null): value is Summary {
+  if (typeof value?.text !== "string" || ![value.cut, value.task].every(Number.isInteger)) return false;
+  return value.cut > 0 && value.task < value.cut;
+}
+
+export function keepSummary(notes: Notes, summary: Summary, replaced?: Summary): void {
+  const kept = readSummaries(notes);
+  const same = (a: Summary, b?: Summary) => a.hash === b?.hash && a.task === b.task;
+  if (kept.some((other) => same(other, summary))) return;
+  const summaries = [...kept.filter((other) => !same(other, replaced)), summary].slice(-MOST_SUMMARIES);
+  notes.contextWindow = { version: VERSION, summaries };
+}

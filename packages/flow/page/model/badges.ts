@@ -1,0 +1,82 @@
+import { amount, metaOf, toolCallsIn } from "./data.js";
+import { duration, line, plural } from "./format.js";
+import type { RunNode } from "./runs.js";
+
+export interface Badge {
+  text: string;
+  tone: "good" | "bad" | "warn" | "info" | "plain";
+}
+
+const badge = (tone: Badge["tone"], text: string): Badge => ({ tone, text });
+/** Detail that the inspector shows, and that would crowd a card. */
+const quiet = () => undefined;
+
+const GUARD = new Map<unknown, Badge>([
+  ["deny", badge("bad", "denied")],
+  ["rejected", badge("bad", "rejected")],
+  ["approved", badge("good", "approved")],
+]);
+const AUDITED = new Map<unknown, Badge>([["deny", badge("warn", "would be denied")]]);
+
+/** Words and colours for the meta of first-party plugins. Any other key is shown as it was written. */
+const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefined>(
+  Object.entries({
+    cacheHit: (hit) => (hit ? badge("good", "cache hit") : undefined),
+    savedTokens: quiet,
+    savedCostUsd: quiet,
+    guard: (decision, { data }) => (data.guardAudit ? AUDITED : GUARD).get(decision),
+    guardRule: quiet,
+    guardAudit: quiet,
+    windowDropped: (messages) => badge("info", `${line(messages, 12)} dropped`),
+    windowTruncated: (results) => badge("info", `${line(results, 12)} cut short`),
+    windowOverflow: (over) => (over ? badge("warn", "over the window") : undefined),
+    retries: (retries) => badge("warn", retries === 1 ? "1 retry" : `${line(retries, 12)} retries`),
+    retryError: quiet,
+    fallback: (provider) => (provider ? badge("warn", `fell back to ${line(provider, 40)}`) : undefined),
+    fallbackErrors: quiet,
+    timedOut: () => badge("warn", "timed out"),
+    rateLimited: () => badge("bad", "rate limited"),
+    rateLimitWaitMs: (ms) => badge("warn", `waited ${duration(amount(ms))}`),
+    replayed: (replayed) => (replayed ? badge("good", "replayed") : undefined),
+    iterations: (iterations) => badge("plain", plural(amount(iterations), "iteration")),
+    exhausted: (exhausted) => (exhausted ? badge("warn", "exhausted") : undefined),
+  } satisfies Record<string, (value: unknown, node: RunNode) => Badge | undefined>),
+);
+
+export interface Caption {
+  /** One line on what the call was about. */
+  summary: string;
+  badges: Badge[];
+}
+
+// An end replaces `data`, so each is worked out once or twice, however large the values are.
+const captions = new WeakMap<object, Caption>();
+
+export function captionOf(node: RunNode): Caption {
+  const caption = captions.get(node.data) ?? { summary: summaryOf(node), badges: badgesOf(node) };
+  captions.set(node.data, caption);
+  return caption;
+}
+
+function badgesOf(node: RunNode): Badge[] {
+  const badges = metaOf(node).flatMap(([key, value]) => {
+    const known = KNOWN.get(key);
+    if (known) return known(value, node) ?? [];
+    return badge("plain", value === true ? line(key, 40) : `${line(key, 40)}: ${line(value, 40)}`);
+  });
+  return badges.sort((a, b) => Number(a.tone === "plain") - Number(b.tone === "plain"));
+}
+
+function summaryOf({ kind, data, end }: RunNode): string {
+  if (kind === "tool" && data.input !== undefined) return argumentsLine(data.input);
+  if (end?.error) return line(end.error);
+  if (kind !== "chat") return "";
+  const asked = toolCallsIn(data).map((call) => call.name);
+  return line(asked.length > 0 ? `calls ${asked.join(", ")}` : (data.response ?? ""));
+}
+
+function argumentsLine(input: unknown): string {
+  if (typeof input !== "object" || input === null) return line(input);
+  const pairs = Object.entries(input).slice(0, 10);
+  return line(pairs.map(([key, value]) => `${key}: ${line(value)}`).join(", "));
+}

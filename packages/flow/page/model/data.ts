@@ -1,0 +1,52 @@
+// Reads a node's `data`. Any plugin may write any key, and a report may have been edited, so each shape is checked.
+import type { LayerRecord, Message, NodeKind, ToolCall } from "@thenajs/core";
+import type { RunNode } from "./runs.js";
+
+const MAX_MESSAGE_NUMBER = 10_000_000;
+
+const RUNTIME_KEYS: Partial<Record<NodeKind, string[]>> = {
+  chat: [
+    ...["provider", "model", "response", "reasoning", "toolCalls", "finishReason", "layers"],
+    ...["promptTokens", "completionTokens", "cachedTokens", "costUsd"],
+    ...["prompt", "newMessages", "newMessagesFrom", "tools", "sampling"],
+  ],
+  tool: ["toolCallId", "input", "output", "isError", "attachments", "layers"],
+};
+
+export const amount = (value: unknown) => (typeof value === "number" ? value : 0);
+export const isCall = ({ kind }: RunNode) => kind === "chat" || kind === "tool";
+
+export function tokensOf({ kind, data }: RunNode): number {
+  return kind === "chat" ? amount(data.promptTokens) + amount(data.completionTokens) : 0;
+}
+
+export function costOf({ kind, data }: RunNode): number {
+  return kind === "chat" ? amount(data.costUsd) : 0;
+}
+
+/** What is left when the keys that have a place of their own in the page are taken out. */
+export function metaOf({ kind, data }: RunNode): [string, unknown][] {
+  return Object.entries(data).filter(([key]) => !RUNTIME_KEYS[kind]?.includes(key));
+}
+
+export function isMessage(value: Partial<Message> | null): value is Message {
+  return typeof value?.role === "string" && typeof value.content === "string";
+}
+
+export function toolCallsIn({ toolCalls }: { toolCalls?: unknown }): ToolCall[] {
+  return Array.isArray(toolCalls) ? toolCalls.filter((call) => typeof call?.name === "string") : [];
+}
+
+export function layersOf(node: RunNode): LayerRecord[] {
+  const { layers } = node.data;
+  if (!isCall(node) || !Array.isArray(layers)) return [];
+  return layers.filter((layer) => typeof layer?.plugin === "string" && Array.isArray(layer.changed));
+}
+
+/** The numbers of the messages that the provider was sent, in order. */
+export function sentNumbers({ data: { prompt } }: RunNode): number[] {
+  if (!Array.isArray(prompt)) return [];
+  return prompt
+    .filter((range) => Array.isArray(range) && range[0] >= 0 && range[1] <= MAX_MESSAGE_NUMBER)
+    .flatMap(([from, to]) => Array.from({ length: to - from }, (_, index) => from + index));
+}

@@ -1,0 +1,17 @@
+import { isCall } from "./data.js";
+import type { RunNode } from "./runs.js";
+
+/** What the reader folded or unfolded, by node id. */
+export type Folds = ReadonlyMap<string, boolean>;
+
+/** What hangs under a call or a step is a nested run, and starts folded. */
+export function isFolded(node: RunNode, folds: Folds): boolean {
+  return node.children.length > 0 && (folds.get(node.id) ?? (isCall(node) || node.kind === "step"));
+}
+
+/** The nodes that no fold hides, in reading order. */
+export function unfoldedNodes(node: RunNode, folds: Folds, into: RunNode[] = []): RunNode[] {
+  into.push(node);
+  if (!isFolded(node, folds)) for (const child of node.children) unfoldedNodes(child, folds, into);
+  return into;
+}

@@ -1,0 +1,62 @@
+import type { LayerRecord } from "@thenajs/core";
+import { amount, layersOf } from "./data.js";
+import type { Run, RunNode } from "./runs.js";
+
+export interface Onion {
+  layers: LayerRecord[];
+  /** The layer that settled the call, so that the provider or the tool did not. */
+  settledBy?: LayerRecord;
+  /** How the call was settled. */
+  outcome: "answered" | "refused" | "failed";
+  /** The time that no layer took. */
+  centreMs: number;
+}
+
+export function onionOf(node: RunNode): Onion {
+  const layers = layersOf(node);
+  const inLayers = layers.reduce((sum, layer) => sum + amount(layer.selfMs), 0);
+  const failed = node.end?.status === "error";
+  return {
+    layers,
+    settledBy: layers.findLast((layer) => layer.answered || !layer.calledNext),
+    outcome: !failed ? "answered" : node.data.isError === true ? "refused" : "failed",
+    centreMs: Math.max(0, amount(node.end?.durationMs) - inLayers),
+  };
+}
+
+export interface PluginTotal {
+  plugin: string;
+  calls: number;
+  answered: number;
+  refused: number;
+  changed: number;
+  selfMs: number;
+  savedTokens: number;
+  savedCostUsd: number;
+}
+
+/** What each plugin did in these runs. A call's savings go to the layer that answered it. */
+export function pluginTotals(runs: Iterable<Run>): PluginTotal[] {
+  const totals = new Map<string, PluginTotal>();
+  for (const node of [...runs].flatMap((run) => run.nodes)) {
+    const { layers, settledBy, outcome } = onionOf(node);
+    for (const layer of layers) {
+      const total = totals.get(layer.plugin) ?? emptyTotal(layer.plugin);
+      totals.set(layer.plugin, total);
+      total.calls++;
+      total.selfMs += amount(layer.selfMs);
+      if (layer !== settledBy) {
+        total.changed += layer.changed.length > 0 ? 1 : 0;
+      } else if (outcome !== "failed") {
+        total[outcome]++;
+        total.savedTokens += amount(node.data.savedTokens);
+        total.savedCostUsd += amount(node.data.savedCostUsd);
+      }
+    }
+  }
+  return [...totals.values()];
+}
+
+function emptyTotal(plugin: string): PluginTotal {
+  return { plugin, calls: 0, answered: 0, refused: 0, changed: 0, selfMs: 0, savedTokens: 0, savedCostUsd: 0 };
+}

@@ -1,0 +1,169 @@
+import type { ExecutionEvent, Message, NodeKind } from "@thenajs/core";
+import { costOf, isMessage, tokensOf } from "./data.js";
+
+/** `unknown`: it was running when the connection broke, and the server has not spoken of it since. */
+export type Status = "running" | "ok" | "error" | "unknown";
+
+export interface RunNode {
+  id: string;
+  kind: NodeKind;
+  name: string;
+  run: Run;
+  parent?: RunNode;
+  children: RunNode[];
+  depth: number;
+  startedAt: number;
+  end?: ExecutionEvent;
+  data: Readonly<Record<string, unknown>>;
+  /** Sums over this node and all below it. */
+  total: { nodes: number; errors: number; tokens: number; costUsd: number };
+}
+
+export interface Run {
+  runId: string;
+  root: RunNode;
+  /** In the order that they started. */
+  nodes: RunNode[];
+  /** What chats sent, by number. */
+  messages: Map<number, Message>;
+  /** The start of the caller's message. */
+  task?: string;
+  /** What a search looks in, in lower case. */
+  words: Set<string>;
+  /** Events may have been missed. */
+  cutOff: boolean;
+  lastTime: number;
+  chars: number;
+  /** Grows with each change, for views to memoise on. */
+  version: number;
+}
+
+const WORD_CHARS = 300;
+
+/** The trees that events describe. An event that comes again changes nothing, so a reconnection may repeat any. */
+export class Runs {
+  readonly nodes = new Map<string, RunNode>();
+  readonly all = new Set<Run>();
+  private chars = 0;
+
+  /** `chars` is the event's share of its frame. */
+  add(event: ExecutionEvent, chars = 0): void {
+    const known = this.nodes.get(event.id);
+    if (known && event.phase === "start" && !known.parent) setCutOff(known.run, false);
+    const node = event.phase === "start" ? !known && this.start(event) : known && !known.end && finish(known, event);
+    if (!node) return;
+    node.run.lastTime = Math.max(node.run.lastTime, event.time);
+    node.run.chars += chars;
+    node.run.version++;
+    this.chars += chars;
+  }
+
+  /** The connection broke. A run that the server still has starts again from its root, which clears the mark. */
+  markCutOff(): void {
+    for (const run of this.all) if (!run.root.end) setCutOff(run, true);
+  }
+
+  /** Forgets the oldest runs, but never the one that is being read. */
+  trim(maxRuns: number, maxChars: number, keep?: Run): void {
+    for (const run of this.all) {
+      if (this.all.size <= maxRuns && this.chars <= maxChars) return;
+      if (run === keep) continue;
+      this.all.delete(run);
+      this.chars -= run.chars;
+      for (const node of run.nodes) this.nodes.delete(node.id);
+    }
+  }
+
+  private start({ id, parentId, runId, kind, name, time, data = {} }: ExecutionEvent): RunNode | undefined {
+    const parent = parentId === undefined ? undefined : this.nodes.get(parentId);
+    if (parentId !== undefined && !parent) return;
+    const run = parent?.run ?? emptyRun(runId);
+    const total = { nodes: 0, errors: 0, tokens: 0, costUsd: 0 };
+    const depth = parent ? parent.depth + 1 : 0;
+    const node: RunNode = { id, kind, name, run, parent, children: [], depth, startedAt: time, data, total };
+    if (parent) parent.children.push(node);
+    else run.root = node;
+    for (const { total } of lineage(node)) total.nodes++;
+    addWord(run, name);
+    run.nodes.push(node);
+    this.all.add(run);
+    this.nodes.set(id, node);
+    return node;
+  }
+}
+
+function emptyRun(runId: string): Run {
+  const words = new Set([runId.toLowerCase()]);
+  const run: Omit<Run, "root"> = {
+    runId,
+    nodes: [],
+    messages: new Map(),
+    words,
+    cutOff: false,
+    lastTime: 0,
+    chars: 0,
+    version: 0,
+  };
+  return run as Run;
+}
+
+function finish(node: RunNode, end: ExecutionEvent): RunNode {
+  node.end = end;
+  node.data = { ...node.data, ...end.data };
+  for (const { total } of lineage(node)) {
+    total.errors += end.status === "error" ? 1 : 0;
+    total.tokens += tokensOf(node);
+    total.costUsd += costOf(node);
+  }
+  if (end.error) addWord(node.run, end.error);
+  if (node.kind === "chat") keepMessages(node);
+  return node;
+}
+
+function keepMessages({ run, data: { newMessages, newMessagesFrom } }: RunNode): void {
+  if (!Array.isArray(newMessages) || typeof newMessagesFrom !== "number") return;
+  for (const [index, message] of newMessages.entries()) {
+    if (isMessage(message)) run.messages.set(newMessagesFrom + index, message);
+  }
+  if (run.task !== undefined) return;
+  run.task = newMessages
+    .filter(isMessage)
+    .findLast(({ role, agent }) => role === "user" && !agent)
+    ?.content.slice(0, WORD_CHARS);
+  if (run.task) addWord(run, run.task);
+}
+
+function addWord(run: Run, text: string): void {
+  run.words.add(text.slice(0, WORD_CHARS).toLowerCase());
+}
+
+function setCutOff(run: Run, cutOff: boolean): void {
+  run.cutOff = cutOff;
+  run.version++;
+}
+
+/** The node, then its ancestors. */
+export function lineage(node: RunNode): RunNode[] {
+  const nodes = [];
+  for (let at: RunNode | undefined = node; at; at = at.parent) nodes.push(at);
+  return nodes;
+}
+
+export function statusOf({ end, run }: RunNode): Status {
+  return end ? (end.status ?? "ok") : run.cutOff ? "unknown" : "running";
+}
+
+/** So far, for a node that has not ended. */
+export function durationOf({ end, run, startedAt }: RunNode): number {
+  return end?.durationMs ?? Math.max(run.lastTime, run.cutOff ? 0 : Date.now()) - startedAt;
+}
+
+/** The runs that hold every word of the query, newest first. */
+export function search(runs: Iterable<Run>, query: string, onlyErrors: boolean): Run[] {
+  const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return [...runs]
+    .filter((run) => !onlyErrors || run.root.total.errors > 0)
+    .filter((run) => wanted.every((part) => [...run.words].some((word) => word.includes(part))))
+    .reverse()
+    .sort((a, b) => b.root.startedAt - a.root.startedAt);
+}

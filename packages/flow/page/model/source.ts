@@ -1,0 +1,84 @@
+import type { ExecutionEvent } from "@thenajs/core";
+import { type Run, Runs } from "./runs.js";
+
+export type Connection = "connecting" | "live" | "reconnecting" | "saved";
+
+const MAX_RUNS = 2000;
+const MAX_CHARS = 256 * 2 ** 20;
+const RENDER_MS = 80;
+const CLOCK_MS = 500;
+const RETRY_MS = 1000;
+
+/** The runs, where they come from, and who wants to know of a change. */
+export class Source {
+  readonly runs = new Runs();
+  connection: Connection = "connecting";
+  /** The run on screen, which is never forgotten. */
+  shown?: Run;
+  private version = 0;
+  private readonly listeners = new Set<() => void>();
+  private renderTimer?: number;
+
+  readonly snapshot = () => this.version;
+  readonly subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  load(events: ExecutionEvent[]): void {
+    this.connection = "saved";
+    for (const event of events) this.runs.add(event);
+  }
+
+  follow(url: URL): void {
+    this.connect(url);
+    // The time of a running node grows with no event to say so.
+    setInterval(() => {
+      if ([...this.runs.all].some((run) => !run.root.end && !run.cutOff)) this.changed();
+    }, CLOCK_MS);
+  }
+
+  private connect(url: URL): void {
+    const socket = new WebSocket(url);
+    socket.onopen = () => {
+      this.connection = "live";
+      this.changed();
+    };
+    socket.onmessage = ({ data }: MessageEvent<string>) => {
+      const { events }: { events: ExecutionEvent[] } = JSON.parse(data);
+      for (const event of events) this.runs.add(event, data.length / events.length);
+      this.runs.trim(MAX_RUNS, MAX_CHARS, this.shown);
+      this.changed();
+    };
+    socket.onclose = () => {
+      this.connection = "reconnecting";
+      this.runs.markCutOff();
+      this.changed();
+      setTimeout(() => this.connect(url), RETRY_MS);
+    };
+  }
+
+  /** One render for many frames. */
+  private changed(): void {
+    this.renderTimer ??= window.setTimeout(() => {
+      this.renderTimer = undefined;
+      this.version++;
+      for (const listener of this.listeners) listener();
+    }, RENDER_MS);
+  }
+}
+
+/** The runs saved in this page, or else those of the server that it came from. */
+export function openSource(): Source {
+  const source = new Source();
+  const saved = document.getElementById("saved");
+  if (saved) {
+    source.load(JSON.parse(saved.textContent));
+  } else {
+    // Relative, so that it works behind a proxy's prefix. The query holds the token.
+    const url = new URL(`ws${location.search}`, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    source.follow(url);
+  }
+  return source;
+}

@@ -1,0 +1,56 @@
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { search } from "../model/runs.js";
+import type { Connection, Source } from "../model/source.js";
+import { useAddress } from "./address.js";
+import { Empty } from "./empty.js";
+import { Icon } from "./icon.js";
+import { KeyHelp } from "./keys.js";
+import { RunList } from "./run-list.js";
+import { RunView } from "./run-view.js";
+import { ThemeButton } from "./theme.js";
+
+const CONNECTION: Record<Connection, string> = {
+  connecting: "Connecting",
+  live: "Live",
+  reconnecting: "Reconnecting",
+  saved: "Saved",
+};
+
+export function App({ source }: { source: Source }) {
+  useSyncExternalStore(source.subscribe, source.snapshot);
+  const address = useAddress();
+  const [filter, setFilter] = useState({ query: "", onlyErrors: false });
+  const { runs, connection } = source;
+  const listed = search(runs.all, filter.query, filter.onlyErrors);
+  // Until the reader picks something, the page follows the newest run.
+  const selected = address.node === undefined ? listed[0]?.root : runs.nodes.get(address.node);
+  useEffect(() => {
+    source.shown = selected?.run;
+  });
+
+  return (
+    <>
+      <nav className="sidebar" aria-label="Runs">
+        <header>
+          <a className="brand" href="#view=graph" title="Follow the newest run">
+            <Icon name="logo" /> Flow
+          </a>
+          <span className={`connection ${connection}`} role="status">
+            {CONNECTION[connection]}
+          </span>
+          <ThemeButton />
+          <button type="button" className="icon-button" popoverTarget="keys" title="Keyboard shortcuts (?)">
+            <Icon name="keyboard" label="Keyboard shortcuts" />
+          </button>
+        </header>
+        <RunList runs={listed} total={runs.all.size} shown={selected?.run} filter={filter} onFilter={setFilter} />
+      </nav>
+      {selected ? (
+        <RunView key={selected.run.root.id} selected={selected} view={address.view} runs={listed} />
+      ) : (
+        <Empty connection={connection} hasRuns={runs.all.size > 0} linked={address.node !== undefined} />
+      )}
+      <KeyHelp />
+    </>
+  );
+}

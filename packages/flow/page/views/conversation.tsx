@@ -1,0 +1,67 @@
+import type { Message } from "@thenajs/core";
+import { useMemo, useState } from "react";
+import { sentNumbers, toolCallsIn } from "../model/data.js";
+import { line, plural } from "../model/format.js";
+import type { RunNode } from "../model/runs.js";
+import { Text } from "./text.js";
+
+/** The prompt and the task are at the start of a request, and the news at its end. */
+const FIRST = 3;
+const LAST = 12;
+const MORE = 50;
+
+/** The messages as the provider got them, after every plugin. */
+export function Conversation({ node }: { node: RunNode }) {
+  const numbers = useMemo(() => sentNumbers(node), [node]);
+  const [last, setLast] = useState(LAST);
+  const skipped = Math.max(0, numbers.length - FIRST - last);
+  const show = (from: number, to?: number) =>
+    numbers.slice(from, to).map((number, index) => {
+      const place = from + index;
+      return <MessageView key={place} message={node.run.messages.get(number)} />;
+    });
+  return (
+    <>
+      {show(0, FIRST)}
+      {skipped > 0 && (
+        <button type="button" className="skipped" onClick={() => setLast(last + MORE)}>
+          {plural(skipped, "more message")}
+        </button>
+      )}
+      {show(FIRST + skipped)}
+    </>
+  );
+}
+
+export function MessageView({ message }: { message?: Partial<Record<keyof Message, unknown>> }) {
+  if (!message) return <p className="hint">This message came with a call whose end has not arrived.</p>;
+  const { role, agent, toolName, isError, reasoning, content, attachments } = message;
+  const calls = toolCallsIn(message);
+  return (
+    <article className="message" data-role={line(role)}>
+      <h4>
+        {line(role)} <span>{line(toolName ?? agent ?? "")}</span>
+        {isError === true && <span className="badge bad">error</span>}
+      </h4>
+      {Boolean(reasoning) && (
+        <details>
+          <summary>Reasoning</summary>
+          <Text value={reasoning} />
+        </details>
+      )}
+      {(Boolean(content) || calls.length === 0) && <Text value={content} />}
+      {calls.map((call) => (
+        <div className="call" key={call.id}>
+          <h5>calls {line(call.name)}</h5>
+          <Text value={call.arguments} />
+        </div>
+      ))}
+      {attachments !== undefined && (
+        <div className="call">
+          <h5>attachments</h5>
+          <Text value={attachments} />
+        </div>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,155 @@
+import { Background, type Node, type NodeProps, Panel, ReactFlow, type Viewport, ViewportPortal } from "@xyflow/react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { captionOf } from "../model/badges.js";
+import { duration } from "../model/format.js";
+import { type Box, layOut, overlap, type Rect } from "../model/layout.js";
+import { durationOf, statusOf } from "../model/runs.js";
+import { linkTo } from "./address.js";
+import { Icon } from "./icon.js";
+import { Badges, FoldButton, Hidden, NodeName } from "./node-parts.js";
+import type { TreeProps } from "./run-view.js";
+
+type BoxNode = Node<{ box: Box; isSelected: boolean; toggleFold: TreeProps["toggleFold"] }>;
+type Size = Pick<Rect, "width" | "height">;
+
+const MARGIN = 20;
+const MIN_ZOOM = 0.3;
+const MAX_ZOOM = 1.5;
+const LEGIBLE_ZOOM = 0.7;
+const NODE_TYPES = { box: BoxView };
+
+export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
+  const { root } = selected.run;
+  const [pane, size] = useSize();
+  // The tree changes in place, and `nodes` with it.
+  const { boxes, links } = useMemo(() => layOut(root, folds), [root, folds, nodes]);
+  const whole = boxes[0] as Box;
+  // Until the reader or a selection moves it, the view fits the run and follows its growing end.
+  const [moved, setMoved] = useState<Viewport>();
+  const viewport = moved ?? fit(whole, size, selected === root && statusOf(root) === "running");
+
+  // Only a new selection may take the view from the reader.
+  useEffect(() => {
+    const box = boxes.find(({ node }) => node === selected);
+    if (box && size.width > 0) setMoved(selected === root ? undefined : reveal(box, viewport, size));
+  }, [selected, size.width > 0]);
+
+  // Only what is in sight is handed to React Flow, so a large run costs what a small one does.
+  const { x, y, zoom } = viewport;
+  const sight = { x: -x / zoom, y: -y / zoom, width: size.width / zoom, height: size.height / zoom };
+  const inSight = (rect: Rect) => overlap(rect, sight);
+  const drawn = boxes.filter(inSight).map(
+    (box): BoxNode => ({
+      id: box.node.id,
+      type: "box",
+      position: { x: box.x, y: box.y },
+      width: box.width,
+      height: box.height,
+      zIndex: box.node.depth,
+      data: { box, isSelected: box.node === selected, toggleFold },
+    }),
+  );
+  const lines = links.filter(inSight).map(({ path }) => path);
+  const zoomBy = (factor: number) => () => {
+    const by = clamp(zoom * factor, MIN_ZOOM, MAX_ZOOM) / zoom;
+    const [middleX, middleY] = [size.width / 2, size.height / 2];
+    setMoved({ x: middleX - (middleX - x) * by, y: middleY - (middleY - y) * by, zoom: zoom * by });
+  };
+
+  return (
+    <div className="graph" ref={pane}>
+      <ReactFlow
+        nodes={drawn}
+        nodeTypes={NODE_TYPES}
+        viewport={viewport}
+        onMove={(event, next) => event && setMoved(next)}
+        minZoom={MIN_ZOOM}
+        maxZoom={MAX_ZOOM}
+        panOnScroll
+        panOnScrollSpeed={1}
+        zoomOnDoubleClick={false}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        elementsSelectable={false}
+        panActivationKeyCode={null}
+        disableKeyboardA11y
+      >
+        <Background gap={20} />
+        <ViewportPortal>
+          <svg className="links" aria-hidden="true">
+            <path d={lines.join("")} />
+          </svg>
+        </ViewportPortal>
+        <Panel position="bottom-left" className="zoom">
+          <button type="button" className="icon-button" onClick={zoomBy(1.25)}>
+            <Icon name="plus" label="Zoom in" />
+          </button>
+          <button type="button" className="icon-button" onClick={zoomBy(0.8)}>
+            <Icon name="minus" label="Zoom out" />
+          </button>
+          <button type="button" className="icon-button" onClick={() => setMoved(undefined)}>
+            <Icon name="fit" label="Reset the view" />
+          </button>
+        </Panel>
+      </ReactFlow>
+    </div>
+  );
+}
+
+function BoxView({ data: { box, isSelected, toggleFold } }: NodeProps<BoxNode>) {
+  const { node } = box;
+  const isFrame = box.rows.length > 0;
+  const folded = !isFrame && node.children.length > 0;
+  const { summary, badges } = captionOf(node);
+  return (
+    <div className={`box ${isFrame ? "frame" : "card"}`} data-kind={node.kind} data-status={statusOf(node)}>
+      <a href={linkTo({ node: node.id })} aria-current={isSelected} draggable={false}>
+        <span className="title">
+          <NodeName node={node} />
+          <span className="time">{duration(durationOf(node))}</span>
+        </span>
+        {summary && !isFrame && <span className="summary">{summary}</span>}
+        {(folded || badges.length > 0) && (
+          <span className="badges">
+            {folded && <Hidden node={node} />}
+            <Badges node={node} most={folded ? 1 : 2} />
+          </span>
+        )}
+      </a>
+      <FoldButton node={node} folded={folded} toggle={toggleFold} />
+    </div>
+  );
+}
+
+function fit(whole: Rect, pane: Size, atEnd: boolean): Viewport {
+  const zoom = clamp((pane.width - 2 * MARGIN) / whole.width, LEGIBLE_ZOOM, 1);
+  const y = atEnd ? Math.min(MARGIN, pane.height - MARGIN - whole.height * zoom) : MARGIN;
+  return { x: Math.round(pane.width / 2), y, zoom };
+}
+
+/** Pans no further than it takes to show a card, or the title of a frame. */
+function reveal(box: Box, { x, y, zoom }: Viewport, pane: Size): Viewport {
+  const shift = (at: number, start: number, length: number, room: number) =>
+    Math.max(MARGIN - start * zoom, Math.min(at, room - MARGIN - (start + length) * zoom));
+  return {
+    x: shift(x, box.x, box.width, pane.width),
+    y: shift(y, box.y, Math.min(box.height, 200), pane.height),
+    zoom,
+  };
+}
+
+function useSize() {
+  const element = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<Size>({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const target = element.current as HTMLElement;
+    const measure = () => setSize({ width: target.clientWidth, height: target.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [element, size] as const;
+}
+
+const clamp = (value: number, least: number, most: number) => Math.min(most, Math.max(least, value));

@@ -1,0 +1,173 @@
+import { type ReactNode, useState } from "react";
+import { amount, layersOf, metaOf, sentNumbers } from "../model/data.js";
+import { count, dollars, duration, line, plural } from "../model/format.js";
+import { durationOf, lineage, type RunNode, statusOf } from "../model/runs.js";
+import { linkTo } from "./address.js";
+import { Conversation, MessageView } from "./conversation.js";
+import { Icon } from "./icon.js";
+import { NodeName } from "./node-parts.js";
+import { OnionView } from "./onion.js";
+import { Text } from "./text.js";
+
+const STATUS = { ok: "ok", error: "error", running: "running", unknown: "not known" };
+
+export function Inspector({ node }: { node: RunNode }) {
+  const { kind, data, end } = node;
+  const meta = metaOf(node);
+  const ancestors = lineage(node).slice(1).reverse();
+  return (
+    <aside className="inspector" aria-label="Inspector" data-kind={kind}>
+      <header>
+        <div>
+          <h2>
+            <NodeName node={node} />
+          </h2>
+          <p>
+            {kind}
+            {ancestors.map((ancestor, index) => (
+              <span key={ancestor.id}>
+                {index === 0 ? " in " : " / "}
+                <a href={linkTo({ node: ancestor.id })}>{line(ancestor.name, 30)}</a>
+              </span>
+            ))}
+          </p>
+        </div>
+        <CopyLink node={node} />
+      </header>
+      <div className="sections">
+        <Figures node={node} />
+        {end?.error !== undefined && data.output === undefined && (
+          <Section title={line(end.errorName ?? "Error")} className="failure">
+            <Text value={end.error} />
+          </Section>
+        )}
+        {layersOf(node).length > 0 && (
+          <Section title="Onion">
+            <OnionView node={node} />
+          </Section>
+        )}
+        {meta.length > 0 && (
+          <Section title="Meta">
+            <Fields fields={meta} />
+          </Section>
+        )}
+        {kind === "chat" && end && <ChatSections node={node} />}
+        {kind === "tool" && end && <ToolSections node={node} />}
+        {!node.parent && node.run.task !== undefined && (
+          <Section title="Prompt">
+            <Text value={node.run.task} />
+          </Section>
+        )}
+        {!node.parent && <p className="hint">Pick a call to see what each plugin did to it.</p>}
+      </div>
+    </aside>
+  );
+}
+
+function Figures({ node }: { node: RunNode }) {
+  const { kind, data, total } = node;
+  const figures: Record<string, string | false> = {
+    Status: STATUS[statusOf(node)],
+    Time: duration(durationOf(node)),
+    ...(kind === "chat" && data.promptTokens !== undefined
+      ? {
+          "Tokens in": count(amount(data.promptTokens)),
+          "Tokens out": count(amount(data.completionTokens)),
+          "Cached in": amount(data.cachedTokens) > 0 && count(amount(data.cachedTokens)),
+        }
+      : { Tokens: (total.tokens > 0 || !node.parent) && count(total.tokens) }),
+    Cost: total.costUsd > 0 && dollars(total.costUsd),
+    Nodes: total.nodes > 1 && count(total.nodes),
+  };
+  return (
+    <dl className="figures" data-status={statusOf(node)}>
+      {Object.entries(figures).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function ChatSections({ node }: { node: RunNode }) {
+  const { response, reasoning, toolCalls, provider, model, finishReason, tools, sampling, prompt } = node.data;
+  const call = Object.entries({ provider, model, finishReason, tools, sampling });
+  return (
+    <>
+      {response !== undefined && (
+        <Section title="Reply">
+          <MessageView message={{ role: "assistant", content: response, reasoning, toolCalls }} />
+        </Section>
+      )}
+      {prompt === undefined ? (
+        <Section title="Sent">
+          <p className="hint">Nothing: no provider was called, or the report was written without content.</p>
+        </Section>
+      ) : (
+        <Section title={`Sent: ${plural(sentNumbers(node).length, "message")}`}>
+          <Conversation node={node} />
+        </Section>
+      )}
+      <Section title="Call">
+        <Fields fields={call.filter(([, value]) => value !== undefined)} />
+      </Section>
+    </>
+  );
+}
+
+function ToolSections({ node: { data } }: { node: RunNode }) {
+  const parts = { Arguments: data.input, Result: data.output, Attachments: data.attachments };
+  return Object.entries(parts).map(
+    ([title, value]) =>
+      value !== undefined && (
+        <Section key={title} title={title} className={title === "Result" && data.isError ? "failure" : undefined}>
+          <Text value={value} />
+        </Section>
+      ),
+  );
+}
+
+function Section({ title, className, children }: { title: string; className?: string; children: ReactNode }) {
+  return (
+    <section className={className} aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+function Fields({ fields }: { fields: [string, unknown][] }) {
+  return (
+    <dl className="fields">
+      {fields.map(([key, value]) => (
+        <div key={key}>
+          <dt>{line(key)}</dt>
+          <dd>
+            <Text value={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function CopyLink({ node }: { node: RunNode }) {
+  const [copied, setCopied] = useState(false);
+  // Over plain HTTP from another machine there is no clipboard, and the link is in the address bar.
+  const copy = ({ href }: HTMLAnchorElement) => navigator.clipboard?.writeText(href).then(() => setCopied(true));
+  return (
+    <a
+      className="icon-button"
+      href={linkTo({ node: node.id })}
+      title="Copy a link to this node"
+      onClick={(event) => copy(event.currentTarget)}
+    >
+      <Icon name={copied ? "ok" : "link"} label={copied ? "Copied" : "Copy a link to this node"} />
+    </a>
+  );
+}

@@ -1,0 +1,56 @@
+import { captionOf } from "../model/badges.js";
+import { line } from "../model/format.js";
+import { type RunNode, statusOf } from "../model/runs.js";
+import { Icon } from "./icon.js";
+
+/** The first few of a node's badges. The inspector has all of its meta. */
+export function Badges({ node, most }: { node: RunNode; most: number }) {
+  const { badges } = captionOf(node);
+  return (
+    <>
+      {badges.slice(0, most).map(({ text, tone }, index) => (
+        <span key={index} className={`badge ${tone}`} title={text}>
+          {text}
+        </span>
+      ))}
+      {badges.length > most && <span className="badge more">+{badges.length - most}</span>}
+    </>
+  );
+}
+
+/** The kind, the name, and any status but "ok". */
+export function NodeName({ node }: { node: RunNode }) {
+  const status = statusOf(node);
+  return (
+    <>
+      <Icon name={node.kind} label={node.kind} />
+      <span className="name">{line(node.name)}</span>
+      {status !== "ok" && <Icon name={status} label={status} />}
+    </>
+  );
+}
+
+export function FoldButton({ node, folded, toggle }: { node: RunNode; folded: boolean; toggle(node: RunNode): void }) {
+  if (node.children.length === 0) return null;
+  return (
+    <button
+      type="button"
+      className="fold"
+      aria-expanded={!folded}
+      aria-label={`${folded ? "Unfold" : "Fold"} ${line(node.name)}`}
+      onClick={() => toggle(node)}
+    >
+      <Icon name="chevron" />
+    </button>
+  );
+}
+
+/** What a fold hides. */
+export function Hidden({ node }: { node: RunNode }) {
+  const errors = node.total.errors - (statusOf(node) === "error" ? 1 : 0);
+  return (
+    <span className={`badge ${errors > 0 ? "bad" : "plain"}`}>
+      {node.total.nodes - 1} inside{errors > 0 && `, ${errors} failed`}
+    </span>
+  );
+}

@@ -1,0 +1,9 @@
+import { defineConfig, type Options } from "tsup";
+import shared from "../../tsup.config.js";
+
+// These two builds run at once, and Vite writes page.html to the same folder.
+export default defineConfig([
+  // `shims` gives the CommonJS build the `import.meta.url` that finds the page.
+  { ...(shared as Options), shims: true, clean: ["!cli.js", "!page.html"] },
+  { ...(shared as Options), entry: ["src/cli.ts"], format: "esm", dts: false, clean: false },
+]);

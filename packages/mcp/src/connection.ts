@@ -1,0 +1,160 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import {
+  McpError,
+  PaginatedResultSchema,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { version } from "../package.json";
+import { ConnectionLost, SessionExpired } from "./errors.js";
+
+const MAX_PAGES = 1000;
+/** The SDK always sets a timer. How long a tool may take is for the run to say, as with any other tool. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+interface Session {
+  client: Client;
+  transport: Transport;
+  ready: Promise<void>;
+  /** Requests under way. */
+  busy: number;
+  /** The last thing that the transport reported, which is why it closed if it did. */
+  failure?: Error;
+}
+
+/** A server, through one session at a time. When that one is gone, the next request opens another. */
+export class Connection {
+  /** Whether the list of tools may differ from the last one given. */
+  toolsChanged = false;
+  readonly #transport: () => Transport;
+  readonly #timeout: number;
+  readonly #sessions = new Set<Session>();
+  #current: Session | undefined;
+  #closed = false;
+
+  constructor(transport: () => Transport, connectTimeoutMs: number) {
+    this.#transport = transport;
+    this.#timeout = connectTimeoutMs;
+  }
+
+  // Not client.listTools(), which refuses the whole list for one odd tool.
+  list(): Promise<unknown[]> {
+    return this.#use(async (client) => {
+      this.toolsChanged = false;
+      if (!client.getServerCapabilities()?.tools) throw new Error("It offers no tools.");
+      const pages: unknown[] = [];
+      let cursor: string | undefined;
+      do {
+        if (pages.length === MAX_PAGES) throw new Error(`Its list of tools does not end within ${MAX_PAGES} pages.`);
+        const request = { method: "tools/list", params: { cursor } };
+        const page = await this.#inTime((signal) =>
+          client.request(request, PaginatedResultSchema, { signal, timeout: NO_TIMEOUT }),
+        );
+        pages.push(page.tools ?? []);
+        cursor = page.nextCursor;
+      } while (cursor);
+      return pages.flat();
+    }).catch((error) => {
+      this.toolsChanged = true;
+      throw error;
+    });
+  }
+
+  async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<unknown> {
+    // The SDK never stops listening, and sends the reason to the server, so it gets a signal of its own.
+    const controller = new AbortController();
+    const cancel = () => controller.abort("The caller no longer wants the result.");
+    signal.throwIfAborted();
+    signal.addEventListener("abort", cancel);
+    try {
+      const request = { method: "tools/call", params: { name, arguments: args } };
+      const options = { signal: controller.signal, timeout: NO_TIMEOUT };
+      return await this.#use((client) => client.request(request, ResultSchema, options));
+    } catch (error) {
+      // The SDK holds on to a request that its transport failed, until it is cancelled.
+      if (!(error instanceof McpError)) cancel();
+      throw error;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all(Array.from(this.#sessions, ({ transport }) => transport.close()));
+  }
+
+  #use<T>(job: (client: Client) => Promise<T>): Promise<T> {
+    return this.#inSession(job).catch((error) => {
+      if (error instanceof SessionExpired) return this.#inSession(job);
+      throw error;
+    });
+  }
+
+  async #inSession<T>(job: (client: Client) => Promise<T>): Promise<T> {
+    if (this.#closed) throw new Error("The connection to the server was closed by dispose().");
+    this.#current ??= this.#open();
+    const session = this.#current;
+    session.busy++;
+    try {
+      await session.ready;
+      return await job(session.client);
+    } catch (error) {
+      if (error instanceof SessionExpired) this.#retire(session);
+      throw this.#causeOf(error, session);
+    } finally {
+      if (--session.busy === 0 && session !== this.#current) void session.transport.close();
+    }
+  }
+
+  #open(): Session {
+    const client = new Client({ name: "thena", version });
+    const transport = this.#transport();
+    const changed = () => {
+      this.toolsChanged = true;
+    };
+    client.setNotificationHandler(ToolListChangedNotificationSchema, changed);
+    client.onerror = (error) => {
+      session.failure = error;
+    };
+    client.onclose = () => {
+      this.#retire(session);
+      this.#sessions.delete(session);
+    };
+    const ready = this.#inTime(() => client.connect(transport, { timeout: NO_TIMEOUT })).then(changed, (error) => {
+      this.#retire(session);
+      // A plain error, as no request of a caller's was sent.
+      throw new Error(this.#causeOf(error, session).message);
+    });
+    const session: Session = { client, transport, ready, busy: 0 };
+    this.#sessions.add(session);
+    return session;
+  }
+
+  #retire(session: Session): void {
+    if (this.#current === session) this.#current = undefined;
+  }
+
+  /** All that the SDK says of a transport that closed is "Connection closed". */
+  #causeOf(error: unknown, session: Session): Error {
+    const lost = error instanceof McpError && !this.#sessions.has(session) && session.failure instanceof ConnectionLost;
+    return (lost ? session.failure : error) as Error;
+  }
+
+  /** The SDK's timeout would not cover the notification that ends the greeting. */
+  #inTime<T>(start: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        reject(
+          new Error(`The server gave no answer in ${this.#timeout} ms. If it is only slow, raise connectTimeoutMs.`),
+        );
+        controller.abort();
+      }, this.#timeout);
+      start(controller.signal)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+}

@@ -1,0 +1,132 @@
+import { setImmediate } from "node:timers/promises";
+import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { JSONRPCMessage, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import { messageOf } from "@thenajs/core";
+import { ConnectionLost, SessionExpired } from "./errors.js";
+import type { HttpOptions } from "./options.js";
+
+const GOODBYE_MS = 1000;
+
+/** One request, from its POST to its answer. */
+interface Exchange {
+  /** Aborted once no answer can come, or none is wanted. */
+  over: AbortController;
+  answered: boolean;
+  streamed: boolean;
+  /** The last event id on its present stream, if the server lets that be resumed. */
+  resumeFrom?: string | undefined;
+}
+
+/**
+ * The SDK's transport waits for ever when the stream that should carry an answer breaks off, and keeps
+ * the stream of a cancelled request open. This one follows each request to its end.
+ */
+export class HttpTransport extends StreamableHTTPClientTransport {
+  readonly #exchanges = new Map<RequestId, Exchange>();
+  #closing: Promise<void> | undefined;
+
+  constructor({ url, headers }: HttpOptions) {
+    super(new URL(url), { requestInit: { headers }, fetch: (address, init) => this.#fetch(address, init) });
+    // The client keeps this handler, and calls it before its own.
+    this.onmessage = (message) => {
+      const exchange = "method" in message ? undefined : this.#exchanges.get(message.id as RequestId);
+      if (exchange) exchange.answered = true;
+    };
+  }
+
+  override async send(message: JSONRPCMessage): Promise<void> {
+    if ("method" in message && message.method === "notifications/cancelled") {
+      this.#exchanges.get(message.params?.requestId as RequestId)?.over.abort();
+    }
+    const hadSession = this.sessionId !== undefined;
+    try {
+      await ("method" in message && "id" in message ? this.#ask(message) : super.send(message));
+    } catch (error) {
+      throw explain(error, hadSession);
+    }
+  }
+
+  override close(): Promise<void> {
+    this.#closing ??= this.#leave();
+    return this.#closing;
+  }
+
+  async #leave(): Promise<void> {
+    const impatience = setTimeout(() => void super.close(), GOODBYE_MS);
+    await this.terminateSession().catch(() => {});
+    clearTimeout(impatience);
+    await super.close();
+    for (const { over } of this.#exchanges.values()) over.abort();
+  }
+
+  async #ask(request: JSONRPCMessage & { id: RequestId }): Promise<void> {
+    const exchange: Exchange = { over: new AbortController(), answered: false, streamed: false };
+    const over = new Promise((resolve) => exchange.over.signal.addEventListener("abort", resolve));
+    const onresumptiontoken = (token: string) => {
+      exchange.resumeFrom = token;
+    };
+    this.#exchanges.set(request.id, exchange);
+    try {
+      await super.send(request, { onresumptiontoken });
+      if (exchange.streamed) await over;
+    } finally {
+      this.#exchanges.delete(request.id);
+    }
+    if (!exchange.answered) throw new ConnectionLost("The connection to the server ended before the answer came.");
+  }
+
+  async #fetch(address: string | URL, init: RequestInit = {}): Promise<Response> {
+    const exchange = this.#exchangeOf(init);
+    if (!exchange) return fetch(address, init);
+    const asked = fetch(address, { ...init, signal: exchange.over.signal });
+    const response = await (exchange.streamed ? asked.catch(() => Response.error()) : asked);
+
+    if (response.ok && response.body && /^text\/event-stream/i.test(response.headers.get("content-type") ?? "")) {
+      const { readable, writable } = new TransformStream();
+      void relay(exchange, response.body, writable);
+      return new Response(readable, response);
+    }
+    if (!exchange.streamed || response.headers.has("location")) return response;
+    // The stream could not be resumed. A 405 is the one answer after which the SDK stops trying.
+    exchange.over.abort();
+    return new Response(null, { status: 405 });
+  }
+
+  #exchangeOf({ body, headers }: RequestInit): Exchange | undefined {
+    if (typeof body === "string") {
+      const { method, id } = JSON.parse(body);
+      return method ? this.#exchanges.get(id) : undefined;
+    }
+    const resumeFrom = new Headers(headers).get("last-event-id");
+    return [...this.#exchanges.values()].find((exchange) => exchange.resumeFrom === resumeFrom);
+  }
+}
+
+/** The SDK resumes a stream when it sees it end, so it is shown the end only of one that should be resumed. */
+async function relay(exchange: Exchange, body: ReadableStream, toSdk: WritableStream): Promise<void> {
+  exchange.streamed = true;
+  exchange.resumeFrom = undefined;
+  await body.pipeTo(toSdk, { preventClose: true, preventAbort: true }).catch(() => {});
+  // Lets the SDK parse the last chunk.
+  await setImmediate();
+  if (exchange.answered || !exchange.resumeFrom) exchange.over.abort();
+  if (!exchange.over.signal.aborted) await toSdk.close().catch(() => exchange.over.abort());
+}
+
+function explain(error: unknown, hadSession: boolean): unknown {
+  if (error instanceof TypeError && error.cause) {
+    const { code = messageOf(error.cause) } = error.cause as NodeJS.ErrnoException;
+    if (!/^(ECONNREFUSED|ENOTFOUND)$/.test(code)) return new ConnectionLost(`The connection failed (${code}).`);
+    return new Error(`The server cannot be reached (${code}). Check that it is running, and its "url".`);
+  }
+  if (!(error instanceof StreamableHTTPError)) return error;
+  const { code: status = -1 } = error;
+  // The body is left out, as it may repeat the key.
+  const answered = `The server answered ${status < 0 ? "with neither JSON nor a stream" : status}.`;
+  if (status === 401 || status === 403) return new Error(`${answered} Check the credentials in "headers".`);
+  // The protocol says 404, but servers modelled on the SDK's examples answer 400.
+  if (hadSession && (status === 404 || status === 400)) return new SessionExpired(answered);
+  if (status >= 500) return new ConnectionLost(answered);
+  if (status > 406) return new Error(answered);
+  return new Error(`${answered} Check that "url" is its Streamable HTTP endpoint, which often ends in /mcp.`);
+}

@@ -1,0 +1,2 @@
+export { type McpPlugin, mcp } from "./mcp.js";
+export type { McpOptions } from "./options.js";

@@ -1,0 +1,70 @@
+import { messageOf, type ThenaPlugin, type Tool } from "@thenajs/core";
+import { Connection } from "./connection.js";
+import { HttpTransport } from "./http.js";
+import { checkMcpOptions, type McpOptions } from "./options.js";
+import { StdioTransport } from "./stdio.js";
+import { checkInclude, toolsOf } from "./tools.js";
+
+export interface McpPlugin extends ThenaPlugin {
+  /** Goes in an agent's list: `tools: [files.tools]`. */
+  tools: () => Promise<Tool[]>;
+}
+
+/**
+ * Gives agents the tools of an MCP server.
+ *
+ * @example
+ * const files = mcp({ command: "npx", args: ["-y", "@modelcontextprotocol/server-filesystem", "."] });
+ * const app = Thena.create(Agent({ provider, prompt, tools: [files.tools] })(class Reader {}));
+ * await app.use(files);
+ */
+export function mcp(options: McpOptions): McpPlugin {
+  checkMcpOptions(options);
+  // Arguments, paths and queries often hold a key, so messages leave them out.
+  const server = `MCP server "${options.url === undefined ? options.command : new URL(options.url).origin}"`;
+  const transport = () => (options.url === undefined ? new StdioTransport(options) : new HttpTransport(options));
+
+  let connection: Connection | undefined;
+  let tools: Tool[] = [];
+  let refreshing: Promise<void> | undefined;
+
+  async function refresh(open: Connection): Promise<void> {
+    try {
+      tools = toolsOf(await open.list(), open, options, server);
+    } catch (error) {
+      // A run may not need this server at all, and a call to it will tell the model what is wrong.
+      if (connection === open) process.emitWarning(`${server} keeps its last list of tools. ${messageOf(error)}`);
+    }
+    refreshing = undefined;
+  }
+
+  async function dispose(): Promise<void> {
+    const open = connection;
+    connection = undefined;
+    await open?.close();
+  }
+
+  return {
+    name: "mcp",
+    async setup() {
+      if (connection) throw new Error(`${server} is already in use. Call mcp() once for each app.`);
+      const open = new Connection(transport, options.connectTimeoutMs ?? 60_000);
+      connection = open;
+      try {
+        const listed = await open.list();
+        checkInclude(listed, options.include);
+        tools = toolsOf(listed, open, options, server);
+      } catch (error) {
+        await dispose();
+        throw new Error(`${server} cannot be used. ${messageOf(error)}`);
+      }
+    },
+    async tools() {
+      if (!connection) throw new Error(`${server} is not connected. Pass its mcp() to app.use() before the first run.`);
+      if (connection.toolsChanged) refreshing ??= refresh(connection);
+      await refreshing;
+      return [...tools];
+    },
+    dispose,
+  };
+}

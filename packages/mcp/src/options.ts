@@ -1,0 +1,89 @@
+import { validateHeaderName, validateHeaderValue } from "node:http";
+import { checkOptions, is } from "@thenajs/core";
+
+export interface StdioOptions {
+  /** The program alone. No shell reads it. */
+  command: string;
+  args?: readonly string[];
+  /** Added to the few variables that every server inherits, such as `PATH` and `HOME`. */
+  env?: Record<string, string | undefined>;
+  cwd?: string;
+  url?: never;
+}
+
+export interface HttpOptions {
+  /** A Streamable HTTP endpoint. */
+  url: string | URL;
+  headers?: Record<string, string>;
+  command?: never;
+}
+
+export type McpOptions = (StdioOptions | HttpOptions) & {
+  /** Goes before each tool's name: with `"fs"`, `read_file` is `fs_read_file`. */
+  prefix?: string;
+  /** Patterns over the server's own names. Other tools are left out. */
+  include?: readonly string[];
+  /** How long the server may take to start, and to list its tools. */
+  connectTimeoutMs?: number;
+};
+
+const isEndpoint = is.rule("an http or https address with no user or password (put those in headers)", (value) => {
+  if (!URL.canParse(String(value))) return false;
+  const { protocol, username, password } = new URL(String(value));
+  return /^https?:$/.test(protocol) && !username && !password;
+});
+
+const recordOf = (expected: string, fits: (name: string, value: unknown) => boolean) =>
+  is.rule(
+    "a plain object",
+    (value) => is.object.test(value) && !(Symbol.iterator in (value as object)),
+    (owner, record: object, option) => {
+      // The value is not shown, as it is often a key.
+      const bad = Object.entries(record).find(([name, value]) => !fits(name, value));
+      if (bad) throw new TypeError(`${owner}: "${option}.${bad[0]}" must be ${expected}.`);
+    },
+  );
+
+function isHeader(name: string, value: unknown): boolean {
+  try {
+    validateHeaderName(name);
+    // fetch() trims too, so a token read from a file may keep its last newline.
+    validateHeaderValue(name, (value as string).trim());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const SHARED = {
+  prefix: is.rule(
+    '1 to 32 letters, digits, "_" or "-"',
+    (text) => typeof text === "string" && /^[\w-]{1,32}$/.test(text),
+  ),
+  include: is.list(is.text),
+  connectTimeoutMs: is.delay,
+};
+
+const STDIO = {
+  command: is.required(is.text),
+  args: is.list(is.string),
+  env: recordOf("a string", (_, value) => value === undefined || typeof value === "string"),
+  cwd: is.text,
+  ...SHARED,
+};
+
+const HTTP = {
+  url: is.required(isEndpoint),
+  headers: recordOf("a legal header name, with one line of Latin-1 text", isHeader),
+  ...SHARED,
+};
+
+export function checkMcpOptions(options: McpOptions): void {
+  const local = options?.command !== undefined;
+  if (local === (options?.url !== undefined)) {
+    throw new TypeError(
+      "mcp() takes either { command, args, env } to start a server, or { url, headers } to reach one.",
+    );
+  }
+  checkOptions(local ? "mcp({ command })" : "mcp({ url })", options, local ? STDIO : HTTP);
+}

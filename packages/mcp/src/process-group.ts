@@ -1,0 +1,50 @@
+import { type ChildProcess, spawnSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const HAS_GROUPS = process.platform !== "win32";
+
+const GRACE_MS = 1000;
+const POLL_MS = 10;
+
+/** One listener for all, as Node warns of a leak at the eleventh. */
+const killers = new Set<() => void>();
+function killAll(): void {
+  for (const kill of killers) kill();
+}
+
+/**
+ * Takes charge of a child that leads a process group. The function that it returns gives the group time
+ * to go by itself, then asks with SIGTERM, then kills it. If this process exits first, the group is killed at once.
+ */
+export function ownGroup(leader: ChildProcess): () => Promise<void> {
+  const pid = leader.pid as number;
+  const running = () => leader.exitCode === null && leader.signalCode === null;
+
+  /** Whether anyone was there to get it. */
+  function signal(name: NodeJS.Signals | 0): boolean {
+    if (!HAS_GROUPS) {
+      if (name && running()) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+      return running();
+    }
+    try {
+      return process.kill(-pid, name);
+    } catch {
+      return false;
+    }
+  }
+
+  const kill = () => signal("SIGKILL");
+  if (killers.size === 0) process.on("exit", killAll);
+  killers.add(kill);
+
+  return async () => {
+    for (const name of [0, "SIGTERM", "SIGKILL"] as const) {
+      if (!signal(name)) break;
+      for (let waited = 0; waited < GRACE_MS && signal(0); waited += POLL_MS) await sleep(POLL_MS);
+    }
+    killers.delete(kill);
+    if (killers.size === 0) process.off("exit", killAll);
+    // What the group wrote last is still in the pipe.
+    await sleep(POLL_MS);
+  };
+}

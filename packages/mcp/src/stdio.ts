@@ -1,0 +1,110 @@
+import type { ChildProcessByStdio } from "node:child_process";
+import { once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import spawn from "cross-spawn";
+import { ConnectionLost } from "./errors.js";
+import type { StdioOptions } from "./options.js";
+import { HAS_GROUPS, ownGroup } from "./process-group.js";
+
+const MAX_MESSAGE_CHARS = 100_000_000;
+
+/**
+ * The SDK's own transport signals only the process that it started, which leaves the server running
+ * when that process is a wrapper such as npx or sh. This one starts a process group, and ends it.
+ */
+export class StdioTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  readonly #options: StdioOptions;
+  #child: ChildProcessByStdio<Writable, Readable, null> | undefined;
+  #endGroup: (() => Promise<void>) | undefined;
+  #closing: Promise<void> | undefined;
+  #line = "";
+
+  constructor(options: StdioOptions) {
+    this.#options = options;
+  }
+
+  async start(): Promise<void> {
+    const { command, args = [], env, cwd } = this.#options;
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...getDefaultEnvironment(), ...env },
+      stdio: ["pipe", "pipe", "inherit"],
+      detached: HAS_GROUPS,
+      windowsHide: true,
+    }) as ChildProcessByStdio<Writable, Readable, null>;
+    if (child.pid === undefined) {
+      const [{ code }] = await once(child, "error");
+      const folder = cwd ? ', and that "cwd" is a folder' : "";
+      throw new Error(
+        `It did not start (${code}). Check that "command" is a program alone, with the rest in "args"${folder}.`,
+      );
+    }
+    this.#child = child;
+    this.#endGroup = ownGroup(child);
+    // Whichever way the server goes, it is the end of the connection.
+    const close = () => void this.close();
+    child.on("exit", close).on("error", close);
+    child.stdin.on("error", close);
+    child.stdout.on("end", close).on("error", close);
+    child.stdout.setEncoding("utf8").on("data", (text: string) => this.#read(text));
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    // A request that comes too late is failed with the others, by onclose.
+    if (!this.#closing) this.#child?.stdin.write(serializeMessage(message));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#shutDown();
+    return this.#closing;
+  }
+
+  // The SDK's ReadBuffer copies all that it holds for each chunk, so a large result costs its size squared.
+  #read(text: string): void {
+    const lines = text.split("\n");
+    lines[0] = this.#line + lines[0];
+    this.#line = lines.pop() as string;
+    for (const line of lines) {
+      const message = messageIn(line);
+      if (message) this.onmessage?.(message);
+    }
+    if (this.#line.length <= MAX_MESSAGE_CHARS) return;
+    this.#line = "";
+    this.#child?.stdout.destroy();
+    this.#closing ??= this.#shutDown(`sent a message of over ${MAX_MESSAGE_CHARS} characters, and was stopped`);
+  }
+
+  async #shutDown(reason?: string): Promise<void> {
+    const child = this.#child;
+    if (child) {
+      child.stdin.end();
+      await this.#endGroup?.();
+      child.stdin.destroy();
+      child.stdout.destroy();
+      const exit = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`;
+      this.onerror?.(new ConnectionLost(`The server ${reason ?? `${exit}; its stderr may say why`}.`));
+    }
+    this.onclose?.();
+  }
+}
+
+/** Servers and their wrappers print banners and logs among the messages, though they should not. */
+function messageIn(line: string): JSONRPCMessage | undefined {
+  try {
+    const json = JSON.parse(line.trim());
+    const { data } = JSONRPCMessageSchema.safeParse(json);
+    if (data || !json.jsonrpc || json.method) return data;
+    // To pass over a broken answer would leave its request waiting for ever.
+    const error = { code: ErrorCode.ParseError, message: "The server's answer is not valid JSON-RPC." };
+    return { jsonrpc: "2.0", id: json.id, error };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import { type Tool as ServerTool, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { matchTools, messageOf, printable, type Tool } from "@thenajs/core";
+import type { Connection } from "./connection.js";
+import { ConnectionLost } from "./errors.js";
+import { namer } from "./names.js";
+import type { McpOptions } from "./options.js";
+import { outputOf } from "./output.js";
+import { schemaOf } from "./schema.js";
+
+const nameOf = (listed: unknown) => String((listed as ServerTool | null)?.name);
+
+/** A mistyped pattern would otherwise leave the agent without its tool, in silence. */
+export function checkInclude(listed: readonly unknown[], include: readonly string[] = []): void {
+  const names = listed.map(nameOf);
+  const idle = include.find((pattern) => !names.some(matchTools([pattern])));
+  if (idle) throw new Error(`"${idle}" in "include" matches none of its tools: ${printable(names.join(", "))}.`);
+}
+
+/** The server's list as Thena tools. One that cannot be used is left out, so that it does not cost the others. */
+export function toolsOf(
+  listed: readonly unknown[],
+  connection: Connection,
+  options: McpOptions,
+  server: string,
+): Tool[] {
+  const byName = new Map(listed.map((entry) => [nameOf(entry), entry]));
+  const names = [...byName.keys()];
+  const rename = namer(names, options.prefix);
+  return names.filter(matchTools(options.include ?? ["*"])).flatMap((name) => {
+    try {
+      return toolOf(parse(byName.get(name)), rename(name), connection);
+    } catch (error) {
+      process.emitWarning(printable(`${server}: tool "${name}" is left out. ${messageOf(error)}`));
+      return [];
+    }
+  });
+}
+
+function parse(listed: unknown): ServerTool {
+  const entry = listed as Partial<ServerTool>;
+  // Servers often describe a tool with no arguments as `{}`.
+  const parsed = ToolSchema.safeParse({ ...entry, inputSchema: { type: "object", ...entry.inputSchema } });
+  if (!parsed.success) throw new Error(`Its ${parsed.error.issues[0]?.path.join(".")} is not valid MCP.`);
+  if (parsed.data.execution?.taskSupport === "required") throw new Error("It runs only as an MCP task.");
+  return parsed.data;
+}
+
+function toolOf(described: ServerTool, name: string, connection: Connection): Tool {
+  const {
+    readOnlyHint: readOnly,
+    idempotentHint: idempotent,
+    destructiveHint: destructive,
+  } = described.annotations ?? {};
+  const hints = Object.entries({ readOnly, idempotent, destructive }).filter(([, hint]) => hint !== undefined);
+  return {
+    name,
+    description: described.description ?? described.title ?? "",
+    schema: schemaOf(described.inputSchema),
+    annotations: Object.fromEntries(hints),
+    async execute(args, ctx) {
+      ctx.meta({ mcpTool: described.name });
+      try {
+        return outputOf(await connection.call(described.name, args, ctx.signal));
+      } catch (error) {
+        ctx.signal.throwIfAborted();
+        if (!(error instanceof ConnectionLost)) throw error;
+        const retryable = Boolean(readOnly || idempotent);
+        const advice = retryable ? "It is safe to call again." : "The outcome is unknown: check before calling again.";
+        throw Object.assign(new Error(`${error.message} ${advice}`), { retryable });
+      }
+    },
+  };
+}

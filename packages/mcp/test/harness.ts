@@ -1,0 +1,100 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { Agent, Thena } from "@thenajs/core";
+import { mcp } from "@thenajs/mcp";
+import { onTestFinished } from "vitest";
+import { testServer } from "./server.mjs";
+
+export const SERVER = fileURLToPath(new URL("stdio-server.mjs", import.meta.url));
+
+export const overStdio = (options = {}) => ({ command: process.execPath, args: [SERVER, JSON.stringify(options)] });
+
+export async function listen(handle) {
+  const http = createServer(handle).listen(0, "127.0.0.1");
+  await once(http, "listening");
+  const stop = () => void http.close().closeAllConnections();
+  onTestFinished(stop);
+  return { http, stop, url: `http://127.0.0.1:${(http.address() as any).port}/mcp` };
+}
+
+export async function httpServer({ resumable = false, json = false, unknownSession = 404, ...options }: any = {}) {
+  const sessions = new Map();
+  const requests: any[] = [];
+  const server = await listen(async (request, response) => {
+    requests.push({ method: request.method, headers: request.headers, response });
+    const id = request.headers["mcp-session-id"];
+    if (id) return sessions.get(id)?.handleRequest(request, response) ?? response.writeHead(unknownSession).end();
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      enableJsonResponse: json,
+      ...(resumable && { eventStore: orderedEvents(), retryInterval: 10 }),
+      onsessioninitialized: (made) => void sessions.set(made, transport),
+      onsessionclosed: (closed) => void sessions.delete(closed),
+    });
+    await testServer({ die, ...options }).connect(transport);
+    await transport.handleRequest(request, response);
+  });
+  // The progress is there so that the stream has begun before it breaks.
+  async function die({ sendNotification }) {
+    await sendNotification({ method: "notifications/progress", params: { progressToken: 0, progress: 1 } });
+    setTimeout(server.stop, 20);
+  }
+  return { ...server, sessions, requests };
+}
+
+function orderedEvents() {
+  const events: any[] = [];
+  return {
+    storeEvent: async (stream, message) => `${events.push({ stream, message }) - 1}`,
+    async replayEventsAfter(last, { send }) {
+      const { stream } = events[last];
+      for (const [id, event] of events.entries())
+        if (id > last && event.stream === stream) await send(`${id}`, event.message);
+      return stream;
+    },
+  };
+}
+
+/** An app whose model makes the one tool call that the prompt spells out, then stops. */
+export async function connect(options, ...plugins) {
+  const servers = [options].flat().map(mcp);
+  const requests: any[] = [];
+  const provider = {
+    name: "test",
+    model: "caller",
+    async chat(request) {
+      requests.push(request);
+      const { role, content } = request.messages.at(-1);
+      const toolCalls = role === "user" ? [{ id: "call", ...JSON.parse(content) }] : [];
+      return { assistant: { role: "assistant", content: toolCalls.length ? "" : "Done.", toolCalls } };
+    },
+  };
+  const app = Thena.create(
+    Agent({ provider, prompt: "Call.", tools: servers.map(({ tools }) => tools) })(class Caller {}),
+  );
+  onTestFinished(() => app.dispose());
+  for (const plugin of [...servers, ...plugins]) await app.use(plugin);
+
+  /** Gives the message that the model got back. */
+  async function call(name, args = {}, more = {}) {
+    const run = app.run({ prompt: JSON.stringify({ name, arguments: args }), ...more });
+    await run;
+    return run.state.history.find(({ role }) => role === "tool")!;
+  }
+  const json = async (name, args = {}) => JSON.parse((await call(name, args)).content);
+  return { app, call, json, requests, server: servers[0]! };
+}
+
+/** A plugin that keeps what the tool onion saw. */
+export function spy() {
+  const calls: any[] = [];
+  const tool = async (inv, next) => {
+    const output = await next();
+    calls.push({ args: inv.args, tool: inv.tool, output });
+    return output;
+  };
+  return { name: "spy", tool, calls };
+}

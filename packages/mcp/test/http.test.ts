@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { expect, test, vi } from "vitest";
+import { freePort } from "#support/programs";
+import { connect, httpServer, listen } from "./harness.js";
+
+const SLOW = { timeout: 20_000 };
+
+test("headers go with every request, and dispose ends the session and its streams", async () => {
+  const { url, requests, sessions } = await httpServer();
+  const { app, call } = await connect({ url: new URL(url), headers: { authorization: "Bearer abc\r\n" } });
+  await call("status");
+  await app.dispose();
+  expect(new Set(requests.map(({ headers }) => headers.authorization))).toEqual(new Set(["Bearer abc"]));
+  expect(sessions.size).toBe(0);
+  await vi.waitFor(() => expect(requests.filter(({ response }) => !response.closed)).toEqual([]), SLOW);
+});
+
+test("a stream that the server closes on purpose is resumed", async () => {
+  const { url, requests } = await httpServer({ resumable: true });
+  const { json } = await connect({ url });
+  expect(await json("hangUp")).toBe("resumed");
+  expect(requests.filter(({ headers }) => headers["last-event-id"])).toHaveLength(1);
+});
+
+test.each(["end", "destroy"])("a stream that a proxy cuts with %s fails that call alone", async (cut) => {
+  const { url, requests } = await httpServer();
+  const { call, json } = await connect({ url });
+  const waiting = call("wait");
+  await vi.waitFor(async () => expect((await json("status")).waiting).toBe(1), SLOW);
+  requests.find(({ method, response }) => method === "POST" && !response.writableEnded).response[cut]();
+  expect((await waiting).content).toContain("outcome is unknown");
+  expect((await json("status")).waiting).toBe(1);
+});
+
+test("a cancelled call does not keep its socket", async () => {
+  const { url, requests } = await httpServer({ resumable: true });
+  const { call, json } = await connect({ url });
+  const controller = new AbortController();
+  const waiting = call("wait", {}, { signal: controller.signal });
+  await vi.waitFor(async () => expect((await json("status")).waiting).toBe(1), SLOW);
+  controller.abort();
+  await expect(waiting).rejects.toThrow();
+  const open = () => requests.filter(({ response }) => !response.closed).map(({ method }) => method);
+  await vi.waitFor(() => expect(open()).toEqual(["GET"]), SLOW);
+});
+
+test.each([404, 400])("calls that meet an expired session (%i) go on in one new session", async (unknownSession) => {
+  const { url, sessions } = await httpServer({ unknownSession });
+  const { call } = await connect({ url });
+  sessions.clear();
+  const results = await Promise.all([call("status"), call("status"), call("status")]);
+  expect(results.filter(({ isError }) => isError)).toEqual([]);
+  expect(sessions.size).toBe(1);
+});
+
+test("a server that was down is used again once it is back", async () => {
+  const { url, http, stop, sessions } = await httpServer();
+  const { call } = await connect({ url });
+  stop();
+  sessions.clear();
+  expect((await call("status")).isError).toBe(true);
+  await once(http.listen(Number(new URL(url).port), "127.0.0.1"), "listening");
+  expect((await call("status")).isError).toBeFalsy();
+});
+
+test("dispose does not wait for a server that has stopped answering", async () => {
+  const { url, http } = await httpServer();
+  const { app } = await connect({ url });
+  http.removeAllListeners("request");
+  await expect(app.dispose()).resolves.toBeUndefined();
+});
+
+test("a server that is down is named, without the path or query", async () => {
+  const origin = `http://127.0.0.1:${await freePort()}`;
+  const error = await connect({ url: `${origin}/hunter2?k=hunter2` }).catch((thrown) => thrown);
+  expect(error.message).toContain(`"${origin}" cannot be used. The server cannot be reached (ECONNREFUSED)`);
+  expect(error.message).not.toContain("hunter2");
+});
+
+test.each([
+  [401, /401.*"headers"/],
+  [404, /404.*Streamable HTTP endpoint/],
+  [200, /neither JSON.*Streamable HTTP endpoint/],
+  [503, /503/],
+])("an answer of %i says what to check, and does not repeat the key", async (status, advice) => {
+  const { url } = await listen((request, response) =>
+    response.writeHead(status, { "content-type": "text/html" }).end(`<p>Bad\n${request.headers["x-key"]}</p>`),
+  );
+  const error = await connect({ url, headers: { "x-key": "hunter2" } }).catch((thrown) => thrown);
+  expect(error.message).toMatch(advice);
+  expect(error.message).not.toMatch(/hunter2|\n/);
+});
+
+test("a server that never answers names the option that waits longer", async () => {
+  const { url } = await listen(() => {});
+  await expect(connect({ url, connectTimeoutMs: 50 })).rejects.toThrow(/no answer in 50 ms.*connectTimeoutMs/);
+});
+
+test("a server that stalls halfway through the greeting does too", async () => {
+  const { url, http } = await httpServer();
+  http.once("request", () => http.removeAllListeners("request"));
+  await expect(connect({ url, connectTimeoutMs: 300 })).rejects.toThrow(/no answer in 300 ms/);
+});

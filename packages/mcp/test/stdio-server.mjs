@@ -1,0 +1,16 @@
+import { spawn } from "node:child_process";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { testServer } from "./server.mjs";
+
+const { stubborn, helper, banner, ...options } = JSON.parse(process.argv[2] ?? "{}");
+// It ends by itself in the end, should a test fail to end it.
+const LINGER = `process.on("SIGTERM", () => {}); setTimeout(() => {}, 60_000);`;
+
+if (stubborn) new Function(LINGER)();
+if (helper) {
+  const child = spawn(process.execPath, ["-e", LINGER], { stdio: ["ignore", "inherit", "inherit"] });
+  child.unref();
+  process.env.HELPER_PID = child.pid;
+}
+if (banner) process.stdout.write('\uFEFFListening!\r\n\r\n{"level":"info"}\n');
+await testServer({ ...options, die: () => process.exit(3) }).connect(new StdioServerTransport());

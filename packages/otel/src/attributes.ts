@@ -1,0 +1,84 @@
+import type { Attributes, AttributeValue } from "@opentelemetry/api";
+import type { ExecutionEvent, NodeKind, Sampling } from "@thenajs/core";
+
+// Core masks a value of `data` when it is read, so nothing here spreads `data` or reads content.
+
+const OPERATIONS: Partial<Record<NodeKind, string>> = {
+  workflow: "invoke_workflow",
+  agent: "invoke_agent",
+  chat: "chat",
+  tool: "execute_tool",
+};
+
+/** Keys of `data` that never hold content: the runtime's, then what first-party plugins write. */
+const FACTS = Object.entries({
+  promptTokens: "gen_ai.usage.input_tokens",
+  completionTokens: "gen_ai.usage.output_tokens",
+  cachedTokens: "gen_ai.usage.cache_read.input_tokens",
+  toolCallId: "gen_ai.tool.call.id",
+  costUsd: "thena.usage.cost_usd",
+  iterations: "thena.loop.iterations",
+  exhausted: "thena.loop.exhausted",
+  cacheHit: "thena.cache.hit",
+  savedTokens: "thena.cache.saved_tokens",
+  savedCostUsd: "thena.cache.saved_cost_usd",
+  guard: "thena.guard.decision",
+  windowDropped: "thena.window.dropped",
+  windowTruncated: "thena.window.truncated",
+  windowOverflow: "thena.window.overflow",
+  retries: "thena.retry.count",
+  timedOut: "thena.timed_out",
+  rateLimitWaitMs: "thena.rate_limit.wait_ms",
+  rateLimited: "thena.rate_limit.refused",
+});
+
+export function spanNameOf({ kind, name, data }: ExecutionEvent): string {
+  const operation = OPERATIONS[kind] ?? kind;
+  const subject = kind === "chat" ? (data?.model ?? name) : name;
+  return subject === operation ? operation : `${operation} ${subject}`;
+}
+
+/** What a node is. These have few values, so metrics carry them too. */
+export function identityOf({ kind, name, data = {} }: ExecutionEvent): Attributes {
+  const operation = { "gen_ai.operation.name": OPERATIONS[kind] };
+  switch (kind) {
+    case "workflow":
+      return { ...operation, "gen_ai.workflow.name": name };
+    case "agent":
+      return { ...operation, "gen_ai.agent.name": name };
+    case "tool":
+      return { ...operation, "gen_ai.tool.name": name, "gen_ai.tool.type": "function" };
+    case "chat":
+      return {
+        ...operation,
+        "gen_ai.provider.name": data.provider as string,
+        "gen_ai.request.model": data.model as string,
+      };
+    default:
+      return {};
+  }
+}
+
+export function failureOf({ kind, status, errorName }: ExecutionEvent): Attributes {
+  return status === "error" ? { "error.type": errorName ?? (kind === "tool" ? "tool_error" : "_OTHER") } : {};
+}
+
+/** How a node ended. The SDK skips attributes that are `undefined`. */
+export function outcomeOf(event: ExecutionEvent): Attributes {
+  const { kind, data = {} } = event;
+  const attributes = failureOf(event);
+  for (const [key, name] of FACTS) if (key in data) attributes[name] = data[key] as AttributeValue;
+  if (kind !== "chat") return attributes;
+
+  const sampling = (data.sampling ?? {}) as Sampling;
+  return {
+    ...attributes,
+    "gen_ai.request.temperature": sampling.temperature,
+    "gen_ai.request.top_p": sampling.topP,
+    "gen_ai.request.top_k": sampling.topK,
+    "gen_ai.request.seed": sampling.seed,
+    "gen_ai.request.max_tokens": sampling.maxTokens,
+    "gen_ai.request.stop_sequences": sampling.stop,
+    "gen_ai.response.finish_reasons": data.finishReason ? [data.finishReason as string] : undefined,
+  };
+}

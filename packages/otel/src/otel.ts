@@ -1,0 +1,92 @@
+import { context, type Meter, type Span, SpanKind, SpanStatusCode, type Tracer, trace } from "@opentelemetry/api";
+import { checkOptions, type ExecutionEvent, is, type ThenaPlugin } from "@thenajs/core";
+import { name as scope, version } from "../package.json";
+import { identityOf, outcomeOf, spanNameOf } from "./attributes.js";
+import { contentOf, type Transcript } from "./content.js";
+import { measurer } from "./metrics.js";
+
+export interface OtelOptions {
+  /** The global provider's by default. */
+  tracer?: Tracer;
+  /** The global provider's by default. */
+  meter?: Meter;
+  /** Puts prompts, replies, arguments, results and error messages on spans. */
+  content?: boolean;
+}
+
+interface OpenNode {
+  span: Span;
+  /** Shared by all the nodes of a run. */
+  transcript: Transcript;
+  /** Whether a call reached this plugin's layer. One to a tool that the model made up never does. */
+  entered: boolean;
+}
+
+const RULES = {
+  tracer: is.rule("what getTracer() returns", (value) => is.function.test((value as Tracer | null)?.startSpan)),
+  meter: is.rule("what getMeter() returns", (value) => is.function.test((value as Meter | null)?.createHistogram)),
+  content: is.boolean,
+};
+
+/**
+ * Reports runs as OpenTelemetry spans and metrics, in the GenAI conventions.
+ *
+ * @example
+ * await app.use(otel());
+ */
+export function otel(options: OtelOptions = {}): ThenaPlugin {
+  checkOptions("otel()", options, RULES);
+  const { tracer = trace.getTracer(scope, version), meter, content = false } = options;
+  const open = new Map<string, OpenNode>();
+  const measure = measurer(meter);
+
+  function start(event: ExecutionEvent): void {
+    const parent = open.get(event.parentId ?? "");
+    const kind = event.kind === "chat" ? SpanKind.CLIENT : SpanKind.INTERNAL;
+    const attributes = { ...identityOf(event), "thena.run.id": event.runId };
+    const span = tracer.startSpan(spanNameOf(event), { kind, attributes }, contextOf(parent));
+    open.set(event.id, { span, transcript: parent?.transcript ?? [], entered: false });
+  }
+
+  function end(event: ExecutionEvent): void {
+    const node = open.get(event.id);
+    if (!node) return;
+    open.delete(event.id);
+    const { span } = node;
+    try {
+      if (span.isRecording()) describe(node, event);
+      measure(event, node.entered, contextOf(node));
+    } finally {
+      span.end();
+    }
+  }
+
+  function describe({ span, transcript }: OpenNode, event: ExecutionEvent): void {
+    // Again, as a layer may have sent the call to another model.
+    span.updateName(spanNameOf(event)).setAttributes({ ...identityOf(event), ...outcomeOf(event) });
+    // The message of a tool's error is its result, and a provider's may quote the prompt.
+    if (event.status === "error")
+      span.setStatus({ code: SpanStatusCode.ERROR, message: content ? event.error : undefined });
+    if (content) span.setAttributes(contentOf(event, transcript));
+  }
+
+  /** Events make the spans. The layers only make them active, for whatever starts a span further in. */
+  function inSpan<Result>({ id }: { id: string }, next: () => Result): Result {
+    const node = open.get(id);
+    if (node) node.entered = true;
+    return context.with(contextOf(node), next);
+  }
+
+  return {
+    name: "otel",
+    after: ["durable", "cassette"],
+    onEvent: (event) => (event.phase === "start" ? start(event) : end(event)),
+    run: inSpan,
+    chat: inSpan,
+    tool: inSpan,
+  };
+}
+
+function contextOf(node: OpenNode | undefined) {
+  return node ? trace.setSpan(context.active(), node.span) : context.active();
+}

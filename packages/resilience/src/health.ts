@@ -1,0 +1,25 @@
+import type { Provider } from "@thenajs/core";
+
+/**
+ * Rests a provider after `restAfter` failures in a row. A provider is known by its identity, not its name: one made for
+ * a tenant has that tenant's key and quota, and is forgotten with it.
+ */
+export function createHealth(restAfter: number, restMs: number) {
+  const failing = new WeakMap<Provider, { failures: number; restsUntil: number }>();
+  return {
+    /** When a rest is over, one call finds out how the provider is, and the rest goes on for the others. */
+    admits(provider: Provider): boolean {
+      const record = failing.get(provider);
+      if (!record || record.failures < restAfter) return true;
+      if (Date.now() < record.restsUntil) return false;
+      record.restsUntil = Date.now() + restMs;
+      return true;
+    },
+    failed(provider: Provider): void {
+      failing.set(provider, { failures: (failing.get(provider)?.failures ?? 0) + 1, restsUntil: Date.now() + restMs });
+    },
+    answered(provider: Provider): void {
+      failing.delete(provider);
+    },
+  };
+}

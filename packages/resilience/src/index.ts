@@ -1,0 +1,6 @@
+export { type FallbackOptions, fallback } from "./fallback.js";
+export { RateLimitError } from "./rate-limit/error.js";
+export { type RateLimitOptions, rateLimit } from "./rate-limit/rate-limit.js";
+export type { RedisClient } from "./rate-limit/redis.js";
+export { type RetryOptions, retry } from "./retry.js";
+export { type TimeoutOptions, timeout } from "./timeout.js";

@@ -1,0 +1,125 @@
+import { checkOptions, is, matchTools, type RunContext, type ToolInvocation, type Untyped } from "@thenajs/core";
+import type { Plugin } from "../plugin.js";
+import { RateLimitError } from "./error.js";
+import { estimateTokens } from "./estimate.js";
+import { createPool } from "./pool.js";
+import { connect, isRedis, type RedisClient, type Shared, sharedThrough } from "./redis.js";
+
+export interface RateLimitOptions<Data = Untyped> {
+  requestsPerMinute?: number;
+  /** Prompt and completion tokens of model calls. */
+  tokensPerMinute?: number;
+  /** The most calls under way at once. */
+  concurrency?: number;
+  /** Patterns of the tools to limit, in one pool apart from the model calls. None by default. */
+  tools?: readonly string[];
+  /** `false` leaves model calls alone. */
+  chat?: boolean;
+  /** Each key has the limits to itself. By default all runs share them. */
+  key?(run: RunContext<Data>): string | number;
+  /** A URL or an ioredis client. It holds the limits across processes. */
+  redis?: string | RedisClient;
+  /** Starts the names of the keys in Redis. Plugins with the same prefix, limits and tools count together. */
+  prefix?: string;
+  /** A call that would wait longer is refused. By default it waits as long as it takes. */
+  maxWaitMs?: number;
+}
+
+/**
+ * Makes calls wait their turn.
+ *
+ * @example
+ * await app.use(rateLimit({ requestsPerMinute: 500, concurrency: 20, key: (run) => run.data.tenant }));
+ */
+export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plugin<Data> {
+  checkRateLimitOptions(options);
+  const { requestsPerMinute, tokensPerMinute, concurrency, tools = [], redis, prefix = "thena:rateLimit" } = options;
+  // The limits are part of the name, so that two plugins on one Redis do not count each other's calls.
+  const name = `${prefix}:v1:${[requestsPerMinute, tokensPerMinute, concurrency].join("/")}`;
+  const poolsOn = (shared: Shared | undefined) => ({
+    chat: createPool(options, `${name}:chat`, shared),
+    tools: createPool({ ...options, tokensPerMinute: undefined }, `${name}:tools(${tools})`, shared),
+  });
+  let pools: ReturnType<typeof poolsOn>;
+  let ownClient: Awaited<ReturnType<typeof connect>> | undefined;
+  if (typeof redis !== "string") pools = poolsOn(redis && sharedThrough(redis));
+  const isListed = matchTools(tools);
+
+  function keyOf(run: RunContext<Data>): string {
+    const key = options.key ? options.key(run) : "";
+    if (typeof key === "string" || Number.isFinite(key)) return String(key);
+    throw new TypeError(
+      `rateLimit(): "key" must return a string or a number, not ${typeof key}. Check the run's data.`,
+    );
+  }
+
+  const plugin: Plugin<Data> = {
+    name: "rateLimit",
+    async setup() {
+      if (typeof redis !== "string") return;
+      ownClient = await connect(redis);
+      pools = poolsOn(sharedThrough(ownClient));
+    },
+    dispose() {
+      pools.chat.dispose();
+      pools.tools.dispose();
+      ownClient?.disconnect();
+    },
+  };
+
+  if (options.chat !== false) {
+    plugin.chat = (inv, next) => {
+      const tokens = tokensPerMinute ? estimateTokens(inv) : 0;
+      return pools.chat.run({ inv, key: keyOf(inv.run), tokens }, async (charge) => {
+        const turn = await next();
+        const { promptTokens, completionTokens = 0 } = turn.usage ?? {};
+        if (promptTokens !== undefined) charge?.settle(promptTokens + completionTokens);
+        return turn;
+      });
+    };
+  }
+
+  if (tools.length > 0) {
+    plugin.tool = async (invocation, next) => {
+      if (!isListed(invocation.name)) return next();
+      const inv = invocation as ToolInvocation<Data>;
+      let admitted = false;
+      try {
+        return await pools.tools.run({ inv, key: keyOf(inv.run), tokens: 0 }, () => {
+          admitted = true;
+          return next();
+        });
+      } catch (error) {
+        if (admitted || !(error instanceof RateLimitError) || error.reason !== "maxWaitMs") throw error;
+        inv.meta({ rateLimited: true });
+        return { content: `Tool "${inv.name}" is over its rate limit, and did not run.`, isError: true, error };
+      }
+    };
+  }
+  return plugin;
+}
+
+function checkRateLimitOptions(options: RateLimitOptions): void {
+  checkOptions("rateLimit()", options, {
+    requestsPerMinute: is.positiveCount,
+    tokensPerMinute: is.positiveCount,
+    concurrency: is.positiveCount,
+    tools: is.list(is.text),
+    chat: is.boolean,
+    key: is.function,
+    redis: isRedis,
+    prefix: is.text,
+    maxWaitMs: is.delay,
+  });
+  const { requestsPerMinute, tokensPerMinute, concurrency, tools, chat = true } = options;
+  const problem = (text: string) => new TypeError(`rateLimit() ${text}`);
+  if (!requestsPerMinute && !tokensPerMinute && !concurrency) {
+    throw problem('has no limit. Give it "requestsPerMinute", "tokensPerMinute" or "concurrency".');
+  }
+  if (tools?.length && !requestsPerMinute && !concurrency) {
+    throw problem('has no limit for "tools", which spend no tokens. Add "requestsPerMinute" or "concurrency".');
+  }
+  if (!chat && (tokensPerMinute || !tools?.length)) {
+    throw problem('with "chat: false" limits tools alone. List them in "tools", and leave out "tokensPerMinute".');
+  }
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { is, messageOf } from "@thenajs/core";
+import { withDeadline } from "../wait.js";
+import { RateLimitError } from "./error.js";
+
+/** An ioredis client. It stays the caller's to close. */
+export interface RedisClient {
+  readonly status: string;
+  eval(script: string, keyCount: number, ...keysAndArguments: (string | number)[]): Promise<unknown>;
+}
+
+export const isRedis = is.either(
+  is.rule(
+    'a URL that starts with "redis://" or "rediss://"',
+    (url) => typeof url === "string" && /^rediss?:\/\//.test(url),
+  ),
+  is.rule(
+    "an ioredis client",
+    (client) => typeof (client as { defineCommand?: unknown } | null)?.defineCommand === "function",
+  ),
+);
+
+export async function connect(url: string): Promise<RedisClient & { disconnect(): void }> {
+  const { Redis } = await import("ioredis").catch((cause) => {
+    throw new Error('A URL in "redis" needs ioredis. Install it: npm install ioredis', { cause });
+  });
+  const client = new Redis(url, { lazyConnect: true });
+  // Later, calls tell of Redis being away. With no listener, ioredis would print each try to reconnect.
+  let trouble: unknown;
+  client.on("error", (error) => {
+    trouble ??= error;
+  });
+  try {
+    const late = () => new Error("no answer");
+    await withDeadline({ ms: CONNECT_MS, late, parent: undefined }, () => client.connect());
+    return client;
+  } catch (error) {
+    client.disconnect();
+    const cause = trouble ?? error;
+    throw new Error(`Redis cannot be reached (${messageOf(cause)}). Check the URL in "redis".`, { cause });
+  }
+}
+
+const CONNECT_MS = 10_000;
+const ANSWER_MS = 2_000;
+const LEASE_MS = 15_000;
+
+// A line of tickets, of which the first `size` hold the slots. Asking renews a ticket; a dead process's run out.
+const ASK = `
+local line, leases, ticket, size, leaseMs = KEYS[1], KEYS[2], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+for _, dead in ipairs(redis.call('ZRANGEBYSCORE', leases, 0, now)) do redis.call('ZREM', line, dead) end
+redis.call('ZREMRANGEBYSCORE', leases, 0, now)
+local last = redis.call('ZRANGE', line, -1, -1, 'WITHSCORES')[2] or 0
+redis.call('ZADD', line, 'NX', last + 1, ticket)
+redis.call('ZADD', leases, now + leaseMs, ticket)
+redis.call('PEXPIRE', line, leaseMs)
+redis.call('PEXPIRE', leases, leaseMs)
+return redis.call('ZRANK', line, ticket) < size`;
+
+const LEAVE = "redis.call('ZREM', KEYS[1], ARGV[1]) redis.call('ZREM', KEYS[2], ARGV[1])";
+
+export type Shared = ReturnType<typeof sharedThrough>;
+
+/** What the pools need of Redis, with a prompt, clear error where ioredis would queue and retry. */
+export function sharedThrough(client: RedisClient) {
+  let silentUntil = 0;
+
+  async function ask<T>(command: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    try {
+      if (["close", "reconnecting", "end"].includes(client.status)) throw new Error("the connection is down");
+      // Otherwise each call in a long line would wait out the silence anew.
+      if (Date.now() < silentUntil) throw new Error("it has stopped answering");
+      const late = () => {
+        silentUntil = Date.now() + ANSWER_MS;
+        return new Error(`no answer in ${ANSWER_MS} ms`);
+      };
+      return await withDeadline({ ms: ANSWER_MS, late, parent: signal }, async () => {
+        const answer = await command();
+        silentUntil = 0;
+        return answer;
+      });
+    } catch (cause) {
+      signal.throwIfAborted();
+      const message = `rateLimit() cannot check its limit in Redis (${messageOf(cause)}), so the call was not made.`;
+      throw new RateLimitError("redis", `${message} Calls go on once Redis is back.`, { cause });
+    }
+  }
+
+  /** A place in the line for `size` slots, kept until `leave`. */
+  function ticket(key: string, size: number) {
+    const id = randomUUID();
+    // The braces put both keys on one node of a cluster.
+    const run = (script: string) => client.eval(script, 2, `{${key}}:line`, `{${key}}:leases`, id, size, LEASE_MS);
+    // A call that is under way does not fail for want of Redis. At worst its lease runs out.
+    const renewal = setInterval(() => run(ASK).catch(() => {}), LEASE_MS / 3).unref();
+    return {
+      holdsSlot: async (signal: AbortSignal) => Boolean(await ask(() => run(ASK), signal)),
+      leave() {
+        clearInterval(renewal);
+        run(LEAVE).catch(() => {});
+      },
+    };
+  }
+
+  return { client, ask, ticket };
+}

@@ -1,0 +1,13 @@
+import { afterEach, beforeEach, expect, vi } from "vitest";
+
+/** Starts each test's clock at 0, and fails one that leaves a timer behind. */
+export function useFakeTime() {
+  beforeEach(() => void vi.useFakeTimers({ now: 0 }));
+  afterEach(() => {
+    const left = vi.getTimerCount();
+    vi.useRealTimers();
+    expect(left).toBe(0);
+  });
+}
+
+export const pass = (ms: number) => vi.advanceTimersByTimeAsync(ms);

@@ -1,0 +1,44 @@
+import { Agent, ProviderError, Thena, tool } from "@thenajs/core";
+import { vi } from "vitest";
+import { z } from "zod";
+
+export const reply = (content: string, usage?: object) => ({ assistant: { role: "assistant", content }, usage });
+export const busy = (options = {}) => new ProviderError("busy", { status: 503, retryable: true, ...options });
+export const never = () => new Promise<never>(() => {});
+export const after = (ms: number, value?: any) => new Promise<any>((resolve) => setTimeout(resolve, ms, value));
+
+/** Takes one step a call and then keeps to the last. A step is an error, the text of a reply, or a function. */
+export function model(name: string, ...steps: any[]) {
+  const times: number[] = [];
+  const chat = async (request: any): Promise<any> => {
+    const step = steps[Math.min(times.push(Date.now()), steps.length) - 1];
+    if (step instanceof Error) throw step;
+    return typeof step === "string" ? reply(step) : step(request);
+  };
+  return { name, model: "m", chat, times };
+}
+
+/** Calls these tools at once, then answers with their results, one a line. */
+export const calling = (...names: string[]) =>
+  model("caller", ({ messages }: any) => {
+    const results = messages.filter((m: any) => m.role === "tool").map((m: any) => m.content);
+    const toolCalls = names.map((name) => ({ id: "", name, arguments: {} }));
+    return results.length ? reply(results.join("\n")) : { assistant: { role: "assistant", content: "", toolCalls } };
+  });
+
+export const toolOf = (name: string, execute: (args: any, ctx: any) => unknown, annotations = {}) =>
+  tool({ name, description: name, schema: z.object({}), annotations, execute });
+
+export const agentOf = (provider: any, tools: any[] = []) => Agent({ provider, prompt: "Work.", tools })(class A {});
+
+export async function stage(provider: any, plugins: any[], tools: any[] = []) {
+  const nodes: Record<string, any[]> = { chat: [], tool: [] };
+  const log = (event: any) => event.phase === "end" && nodes[event.kind]?.push(event.data);
+  const app = Thena.create(agentOf(provider, tools), { log });
+  for (const plugin of plugins) await app.use(plugin);
+  /** The run's output, or what it rejected with. */
+  const start = (options = {}): Promise<any> => app.run({ prompt: "Go.", ...options }).catch((error: any) => error);
+  /** The same, with fake time let run. */
+  const finish = async (options = {}) => (await Promise.all([start(options), vi.runAllTimersAsync()]))[0];
+  return { app, start, finish, chats: nodes.chat!, tools: nodes.tool! };
+}

@@ -1,0 +1,31 @@
+import { printable } from "@thenajs/core";
+import { changesBetween } from "../journal/notes.js";
+
+const MOST_PLACES = 5;
+const CONTEXT = 60;
+const WIDTH = 240;
+
+/** Where two JSON values differ: for each place, what was recorded (-) and what is there now (+). */
+export function diff(recorded: unknown, now: unknown): string | undefined {
+  const places = changesBetween(recorded, now).map(([keys, value]) =>
+    // A list that got shorter is shown by the first item that it lost.
+    keys.at(-1) === "length" && Array.isArray(at(now, keys.slice(0, -1))) ? keys.with(-1, String(value)) : keys,
+  );
+  if (!places.length) return undefined;
+
+  const lines = places.slice(0, MOST_PLACES).flatMap((keys) => {
+    const before = JSON.stringify(at(recorded, keys)) ?? "(nothing)";
+    const after = JSON.stringify(at(now, keys)) ?? "(nothing)";
+    let same = 0;
+    while (same < before.length && before[same] === after[same]) same++;
+    const start = Math.max(0, same - CONTEXT);
+    const excerpt = (text: string) =>
+      `${start ? "…" : ""}${text.slice(start, start + WIDTH)}${text.length > start + WIDTH ? "…" : ""}`;
+    return [keys.join("."), `- ${excerpt(before)}`, `+ ${excerpt(after)}`];
+  });
+  if (places.length > MOST_PLACES) lines.push(`and ${places.length - MOST_PLACES} more`);
+  return lines.map((line) => `  ${printable(line)}`).join("\n");
+}
+
+const at = (value: unknown, keys: string[]) =>
+  keys.reduce((outer, key) => (outer as Record<string, unknown> | undefined)?.[key], value);

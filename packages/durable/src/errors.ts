@@ -1,0 +1,34 @@
+import { RunInterrupt } from "@thenajs/core";
+import type { Question } from "./questions.js";
+
+/** The run waits for a person. Answer its questions, then run again with the same `runId`. */
+export class RunPaused extends RunInterrupt {
+  readonly runId: string;
+  readonly questions: readonly Question[];
+
+  constructor(runId: string, questions: readonly Question[]) {
+    super(`Run "${runId}" waits for an approval. Settle it with answer(), then run again with the same runId.`);
+    this.runId = runId;
+    this.questions = questions;
+  }
+}
+
+/** Someone else drives this run: they held its lock first, or took it over. */
+export class RunLocked extends Error {
+  readonly runId: string;
+
+  constructor(runId: string, message: string) {
+    super(message);
+    this.runId = runId;
+  }
+}
+
+/** Makes `instanceof` hold across the ESM and CJS copies of this package. */
+function brand(kind: typeof RunPaused | typeof RunLocked, name: string): void {
+  const mark = Symbol.for(`thena.durable.${name}`);
+  Object.defineProperties(kind.prototype, { name: { value: name, writable: true }, [mark]: { value: true } });
+  Object.defineProperty(kind, Symbol.hasInstance, { value: (error?: { [mark]?: true }) => error?.[mark] === true });
+}
+
+brand(RunPaused, "RunPaused");
+brand(RunLocked, "RunLocked");

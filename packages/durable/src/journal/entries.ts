@@ -1,0 +1,91 @@
+import type { Budget, ChatTurn, RunOptions, RunUsage } from "@thenajs/core";
+import type { NoteChange } from "./notes.js";
+import { digest, type SavedError, type SavedOutput } from "./values.js";
+
+/** What `app.run` needs to resume a run, but for `data`. */
+export interface RunInput extends Pick<RunOptions, "prompt" | "attachments" | "state" | "budget"> {
+  runId: string;
+}
+
+/** Tells one tool call from another. `args` is a digest. */
+export interface ToolIdentity {
+  name: string;
+  args: string;
+}
+
+interface Call {
+  path: string;
+  /** Absent for a model call. */
+  tool?: ToolIdentity | undefined;
+}
+
+/** One attempt of a call is about to reach the model or the tool. */
+export interface Start extends Call {
+  type: "start";
+  repeatable?: boolean;
+}
+
+export type Outcome = Call &
+  (
+    | { type: "reply"; turn: ChatTurn }
+    | { type: "result"; output: SavedOutput }
+    | { type: "failure"; error: SavedError; fromProvider: boolean }
+    /** A budget refused the call. A resume lets it meet the budget again. */
+    | { type: "refusal" }
+  );
+
+export type Status = "done" | "paused" | "failed";
+
+export type Entry =
+  | { type: "input"; began: number; input: RunInput }
+  | { type: "budget"; budget: Budget }
+  | Start
+  /** The last attempt at this path was cut off while its start was being written, so it never ran. */
+  | { type: "unstart"; path: string }
+  | Outcome
+  /** The run did not survive the outcome at this path, so a resume makes the call again. */
+  | { type: "retry"; path: string }
+  | { type: "question"; id: string }
+  | { type: "end"; status: Status };
+
+/** What the run had spent, and how its notes had changed, when a line was written. */
+export interface Checkpoint {
+  usage?: RunUsage;
+  notes?: NoteChange[];
+}
+
+/** One write: the entries that were ready together. A crash keeps all of a line or none of it. */
+export interface Line extends Checkpoint {
+  /** Epoch milliseconds. */
+  at: number;
+  entries: Entry[];
+}
+
+export function entriesOf<Type extends Entry["type"]>(lines: Line[], type: Type) {
+  return lines.flatMap((line) => line.entries.filter((entry) => entry.type === type) as (Entry & { type: Type })[]);
+}
+
+/** The input of the first run, with the budget that was given last. */
+export function inputOf(lines: Line[]): RunInput | undefined {
+  const input = entriesOf(lines, "input")[0]?.input;
+  const budget = entriesOf(lines, "budget").at(-1)?.budget;
+  return input && budget ? { ...input, budget } : input;
+}
+
+/** What two inputs differ in, if they are not those of one run. A list that is left out equals an empty one. */
+export function differenceBetween(a: RunInput, b: RunInput): string | undefined {
+  const partsOf = ({ runId, prompt, attachments = [], state }: RunInput) => ({
+    // Where file names ignore case, two ids can meet in one file.
+    runId,
+    prompt,
+    attachments,
+    state: [state?.history ?? [], state?.memory ?? [], state?.notes ?? {}],
+  });
+  const others: Record<string, unknown> = partsOf(b);
+  return Object.entries(partsOf(a)).find(([name, part]) => digest(part) !== digest(others[name]))?.[0];
+}
+
+export function statusOf(lines: Line[]): Status | undefined {
+  const last = lines.at(-1)?.entries.at(-1);
+  return last?.type === "end" ? last.status : undefined;
+}

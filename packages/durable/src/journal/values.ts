@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { deserialize, serialize } from "node:v8";
+import { messageOf, ProviderError, type ToolOutput } from "@thenajs/core";
+
+/** An error's name, message, and those of its fields that are strings, numbers or booleans. */
+export interface SavedError {
+  name: string;
+  message: string;
+  [field: string]: unknown;
+}
+
+export interface SavedOutput extends Omit<ToolOutput, "error"> {
+  /** In place of a `data` that JSON would change: its structured clone, in base64. */
+  clonedData?: string;
+  error?: SavedError;
+}
+
+export function saveError(error: unknown): SavedError {
+  const fields = typeof error === "object" && error !== null ? Object.entries(error) : [];
+  return {
+    ...Object.fromEntries(fields.filter(([, value]) => ["string", "number", "boolean"].includes(typeof value))),
+    name: error instanceof Error ? error.name : "Error",
+    message: messageOf(error),
+  };
+}
+
+/** What a provider threw must come back as a `ProviderError`: `onError` is offered no other throw of a middleware. */
+export function reviveError({ message, ...fields }: SavedError, fromProvider = false): Error {
+  const error = fromProvider || fields.name === "ProviderError" ? new ProviderError(message) : new Error(message);
+  return Object.assign(error, fields);
+}
+
+export function saveOutput(toolName: string, { data, error, ...rest }: ToolOutput): SavedOutput {
+  const saved: SavedOutput = error === undefined ? rest : { ...rest, error: saveError(error) };
+  if (data === undefined) return saved;
+  if (isJson(data)) return { ...saved, data };
+  try {
+    return { ...saved, clonedData: serialize(data).toString("base64") };
+  } catch (cause) {
+    throw new TypeError(
+      `The data that tool "${toolName}" returned cannot be journalled (${messageOf(cause)}). Return values, not functions or handles.`,
+      { cause },
+    );
+  }
+}
+
+export function reviveOutput({ clonedData, error, ...output }: SavedOutput): ToolOutput {
+  return {
+    ...output,
+    ...(clonedData !== undefined && { data: deserialize(Buffer.from(clonedData, "base64")) }),
+    ...(error && { error: reviveError(error) }),
+  };
+}
+
+export function isJson(value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(JSON.parse(JSON.stringify(value)), value);
+  } catch {
+    return false;
+  }
+}
+
+/** JSON for arguments, in which a schema's transforms may have left what `JSON.stringify` drops or refuses. */
+export function toJson(value: unknown, { sortKeys = false } = {}): string {
+  return JSON.stringify(value, (_, part) => {
+    if (typeof part === "bigint" || part instanceof RegExp) return String(part);
+    if (part instanceof Map || part instanceof Set) return [...part];
+    if (!sortKeys || typeof part !== "object" || part === null || Array.isArray(part)) return part;
+    return Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** Equal for equal values, whatever the order of their keys. */
+export const digest = (value: unknown) =>
+  createHash("sha256")
+    .update(toJson(value, { sortKeys: true }))
+    .digest("hex")
+    .slice(0, 32);

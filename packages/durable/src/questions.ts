@@ -1,0 +1,86 @@
+import { checkOptions, is } from "@thenajs/core";
+import { checkVersion, VERSION } from "./journal/format.js";
+import { digest, toJson } from "./journal/values.js";
+import type { Shelf, Store } from "./store/store.js";
+
+/** A tool call that waits for a person. */
+export interface Question {
+  id: string;
+  runId: string;
+  /** The tool's name. */
+  name: string;
+  args: Record<string, unknown>;
+  reason?: string;
+}
+
+export type Decision = boolean | { approved: boolean; reason?: string | undefined };
+
+const DECISION = is.either(is.boolean, is.shape({ approved: is.required(is.boolean), reason: is.string }));
+const ID = is.rule("the id of a question from pending()", (id) => typeof id === "string" && /^[\da-f]{32}$/.test(id));
+
+/** An answer holds for one call of one journal: `began` tells a run from a forgotten one that had its id. */
+export const questionId = (runId: string, began: number, path: string, name: string, args: unknown) =>
+  digest([runId, began, path, name, args]);
+
+/** Questions and answers lie beside the journals, so that answering needs no lock, and listing reads no journal. */
+export class Questions {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Gives the question as `open` will. */
+  async ask(question: Question): Promise<Question> {
+    const text = toJson({ version: VERSION, at: Date.now(), question });
+    await this.#store.questions.add(question.id, text);
+    return JSON.parse(text).question;
+  }
+
+  /** Those of `ids`, or of all, that have no answer; the oldest first. */
+  async open(ids?: string[]): Promise<Question[]> {
+    const found: { at: number; question: Question }[] = [];
+    for (const id of ids ?? (await this.#store.questions.ids())) {
+      const asked = await read<(typeof found)[number]>(this.#store.questions, id);
+      if (asked && (await this.decision(id)) === undefined) found.push(asked);
+    }
+    return found.sort((a, b) => a.at - b.at).map(({ question }) => question);
+  }
+
+  async decision(id: string): Promise<Decision | undefined> {
+    return (await read<{ decision: Decision }>(this.#store.answers, id))?.decision;
+  }
+
+  async answer(id: string, decision: Decision): Promise<Question> {
+    checkOptions("answer()", { id, decision }, { id: is.required(ID), decision: is.required(DECISION) });
+    const asked = await read<{ question: Question }>(this.#store.questions, id);
+    const text = JSON.stringify({ version: VERSION, at: Date.now(), decision });
+    if (!asked || !(await this.#store.answers.add(id, text))) {
+      throw new Error(`Question "${id}" is not open: it has its answer, or its run is over. pending() lists the rest.`);
+    }
+    await this.#store.questions.delete(id);
+    return asked.question;
+  }
+
+  async withdraw(ids: Iterable<string>): Promise<void> {
+    for (const id of ids) await this.#store.questions.delete(id);
+  }
+
+  async forget(ids: string[]): Promise<void> {
+    await this.withdraw(ids);
+    for (const id of ids) await this.#store.answers.delete(id);
+  }
+}
+
+async function read<Content>(shelf: Shelf, id: string): Promise<Content | undefined> {
+  const text = await shelf.get(id);
+  if (text === undefined) return undefined;
+  let content: Content & { version?: unknown };
+  try {
+    content = JSON.parse(text.trim());
+  } catch (cause) {
+    throw new Error(`What is stored for question "${id}" is damaged. Delete it, and resume the run.`, { cause });
+  }
+  checkVersion(`Question "${id}"`, content.version);
+  return content;
+}

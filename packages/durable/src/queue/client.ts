@@ -1,0 +1,190 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { checkOptions, is, isRunId, messageOf, type RunOptions } from "@thenajs/core";
+import { Queue, QueueEvents } from "bullmq";
+import { differenceBetween } from "../journal/entries.js";
+import { VERSION } from "../journal/format.js";
+import { isJson, reviveError, saveError } from "../journal/values.js";
+import type { Decision, Question } from "../questions.js";
+import {
+  type JobData,
+  jobIdOf,
+  openQueue,
+  QUEUE_RULES,
+  type QueueOptions,
+  type RunResult,
+  unlessMoved,
+  wake,
+} from "./job.js";
+
+export type ClientOptions = QueueOptions;
+
+/** The options of `app.run` that can travel. `data` must be JSON. */
+export type QueuedRun = Pick<RunOptions, "prompt" | "attachments" | "state" | "data" | "budget" | "runId">;
+
+export interface QueueClient<Output = string> {
+  /** Gives the run's id. An id that is in the queue is left as it is, unless its run failed: that one is resumed. */
+  enqueue(run: QueuedRun): Promise<string>;
+  /** Waits for a run to end, through its pauses. The `signal` ends the wait, not the run. */
+  result(runId: string, options?: { signal?: AbortSignal | undefined }): Promise<RunResult<Output>>;
+  /** Enqueues a run and gives its output, as `app.run` does. The `signal` aborts the run. */
+  run(run: QueuedRun & { signal?: AbortSignal | undefined }): Promise<Output>;
+  /** Resolves to false if there was no run to abort. */
+  abort(runId: string, reason?: string): Promise<boolean>;
+  /** Settles a question, and puts its run back in the queue. */
+  answer(id: string, decision: Decision): Promise<Question>;
+  /** Ends every wait. The runs go on. */
+  close(): Promise<void>;
+}
+
+/** An event can be missed, while the connection is down. */
+const RECHECK_MS = 5000;
+const ABORT_KEPT_MS = 30 * 86_400_000;
+
+const RUN_RULES = {
+  prompt: is.required(is.string),
+  attachments: is.list(is.object),
+  state: is.object,
+  data: is.rule("plain JSON (the worker's data() can add handles)", isJson),
+  budget: is.object,
+  runId: isRunId,
+};
+
+/**
+ * Hands runs to the workers of a queue.
+ *
+ * @example
+ * const runs = client({ redis: "redis://localhost", journal });
+ * console.log(await runs.run({ prompt: "Ship billing." }));
+ */
+export function client<Output = string>(options: ClientOptions): QueueClient<Output> {
+  checkOptions("client()", options, QUEUE_RULES);
+  const { connection, name, onError, abortKeyOf } = openQueue(options, 5);
+  const queue = new Queue<JobData, RunResult<Output>>(name, { connection }).on("error", onError);
+  const endings = new EventEmitter().setMaxListeners(0);
+  let listening: { events: QueueEvents; timer: NodeJS.Timeout } | undefined;
+  let closed = false;
+
+  async function startListening(): Promise<void> {
+    if (listening) return;
+    // From the last event so far. By default BullMQ reads from whenever it has connected, and would miss some.
+    const [[lastEventId] = ["0"]] = await connection.xrevrange(queue.toKey("events"), "+", "-", "COUNT", 1);
+    if (listening || closed) return;
+    const blocking = connection.duplicate({ maxRetriesPerRequest: null, lazyConnect: true });
+    const tell = ({ jobId }: { jobId: string }) => endings.emit(jobId);
+    const events = new QueueEvents(name, { connection: blocking, lastEventId });
+    events.on("completed", tell).on("failed", tell).on("error", onError);
+    listening = { events, timer: setInterval(tellAll, RECHECK_MS) };
+  }
+
+  function tellAll(): void {
+    for (const jobId of endings.eventNames()) endings.emit(jobId);
+  }
+
+  async function reach(runId: string): Promise<void> {
+    if (closed) throw new Error(`The client was closed. Run "${runId}" is as it was: a new client can reach it.`);
+    // BullMQ would wait for its first connection for ever.
+    if (connection.status !== "ready") {
+      await connection.ping().catch((cause) => {
+        throw new Error("The queue's Redis cannot be reached. Check the redis option, and that it is up.", { cause });
+      });
+    }
+  }
+
+  async function jobOf(runId: string) {
+    await reach(runId);
+    return queue.getJob(jobIdOf(runId));
+  }
+
+  async function enqueue(run: QueuedRun): Promise<string> {
+    checkOptions("enqueue()", run, RUN_RULES);
+    const { data, runId = randomUUID(), ...rest } = run;
+    const fresh: JobData = { version: VERSION, input: { ...rest, runId }, data };
+    let job = await jobOf(runId);
+    if (!job) {
+      await connection.del(abortKeyOf(runId));
+      await queue.add("run", fresh, { jobId: jobIdOf(runId) });
+      // Read back, as BullMQ drops without a word the second of two jobs with one id.
+      job = await jobOf(runId);
+    }
+    const difference = job && differenceBetween(job.data.input, fresh.input);
+    if (difference) throw new Error(`Run "${runId}" was enqueued with a different "${difference}". Use a new runId.`);
+    if (job?.finishedOn && job.failedReason) {
+      await connection.del(abortKeyOf(runId));
+      await job.updateData(fresh);
+      await job.retry().catch(unlessMoved);
+    }
+    return runId;
+  }
+
+  async function result(runId: string, wait: { signal?: AbortSignal | undefined } = {}): Promise<RunResult<Output>> {
+    checkOptions("result()", { runId, ...wait }, { runId: is.required(isRunId), signal: is.object });
+    const { signal } = wait;
+    let heard = () => {};
+    const hear = () => heard();
+    endings.on(jobIdOf(runId), hear);
+    signal?.addEventListener("abort", hear);
+    try {
+      for (let isFirst = true; ; isFirst = false) {
+        const news = new Promise<void>((resolve) => {
+          heard = resolve;
+        });
+        signal?.throwIfAborted();
+        // A wait that has begun outlasts a Redis that is down for a while.
+        if (isFirst || closed || connection.status === "ready") {
+          await reach(runId);
+          await startListening();
+          const job = await jobOf(runId);
+          if (!job) throw new Error(`The queue "${name}" has no run "${runId}", or has dropped it after keepMs.`);
+          if (job.finishedOn && job.failedReason) throw reviveError(job.data.error ?? saveError(job.failedReason));
+          if (job.finishedOn) return job.returnvalue;
+        }
+        await news;
+      }
+    } finally {
+      endings.off(jobIdOf(runId), hear);
+      signal?.removeEventListener("abort", hear);
+    }
+  }
+
+  async function abort(runId: string, reason = "The run was aborted."): Promise<boolean> {
+    checkOptions("abort()", { runId, reason }, { runId: is.required(isRunId), reason: is.string });
+    const job = await jobOf(runId);
+    if (!job || job.finishedOn) return false;
+    await connection.set(abortKeyOf(runId), reason, "PX", ABORT_KEPT_MS);
+    await wake(job);
+    return true;
+  }
+
+  return {
+    enqueue,
+    result,
+    abort,
+
+    async run({ signal, ...run }) {
+      signal?.throwIfAborted();
+      const runId = await enqueue(run);
+      try {
+        return (await result(runId, { signal })).output;
+      } catch (error) {
+        if (signal?.aborted) await abort(runId, messageOf(signal.reason));
+        throw error;
+      }
+    },
+
+    async answer(id, decision) {
+      const question = await options.journal.answer(id, decision);
+      const job = await jobOf(question.runId);
+      if (job) await wake(job);
+      return question;
+    },
+
+    async close() {
+      closed = true;
+      tellAll();
+      clearInterval(listening?.timer);
+      await Promise.all([listening?.events.close(), queue.close()]);
+      connection.disconnect();
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { type FinishReason, is, messageOf, type RunState, type RunUsage, type Untyped } from "@thenajs/core";
+import { ErrorCode, type Job } from "bullmq";
+import { Redis } from "ioredis";
+import type { DurablePlugin } from "../durable.js";
+import type { RunInput } from "../journal/entries.js";
+import type { SavedError } from "../journal/values.js";
+import { isRedis } from "../store/redis.js";
+
+/** What the client and the workers of a queue must agree on. */
+export interface QueueOptions {
+  /** A URL, or an ioredis client whose settings are copied. */
+  redis: string | Redis;
+  /** A `durable()` on the store that all workers share. */
+  journal: DurablePlugin;
+  /** `thena` by default. */
+  queue?: string | undefined;
+  /** Hears of trouble with the connection or the queue. By default it becomes a process warning. */
+  onError?(error: unknown): void;
+}
+
+export const QUEUE_RULES = {
+  redis: is.required(isRedis),
+  journal: is.required(is.thatHas("what durable() returned", { approver: is.required(is.function) })),
+  queue: is.rule('a name without ":"', (name) => is.text.test(name) && !String(name).includes(":")),
+  onError: is.function,
+};
+
+/** One job is one run, from its first step to its last, through crashes and pauses. */
+export interface JobData {
+  version: number;
+  input: RunInput;
+  data?: unknown;
+  /** The ids of the questions that the run is parked on. */
+  waitsFor?: string[];
+  error?: SavedError;
+}
+
+export interface RunResult<Output = Untyped> {
+  output: Output;
+  state: RunState;
+  usage: RunUsage;
+  finishReason?: FinishReason | undefined;
+}
+
+// BullMQ refuses an id that is a whole number.
+export const jobIdOf = (runId: string) => `run-${runId}`;
+
+export function openQueue(
+  { redis, queue = "thena", onError = warn }: QueueOptions,
+  maxRetriesPerRequest: number | null,
+) {
+  const settings = { maxRetriesPerRequest, lazyConnect: false };
+  const connection = typeof redis === "string" ? new Redis(redis, settings) : redis.duplicate(settings);
+  // BullMQ passes these on.
+  connection.on("error", () => {});
+  /** Holds the reason, once a run is to be aborted. */
+  const abortKeyOf = (runId: string) => `thena:abort:${queue}:${runId}`;
+  return { connection, name: queue, onError, abortKeyOf };
+}
+
+const warn = (error: unknown) => process.emitWarning(`Thena's queue: ${messageOf(error)}`);
+
+/** For a move of a job that someone else may have moved first. */
+export function unlessMoved(error: { code?: ErrorCode }): void {
+  if (error.code !== ErrorCode.JobNotInState) throw error;
+}
+
+/** Puts a parked job in the queue. One that is about to park will look for answers and aborts itself. */
+export const wake = (job: Job) => job.promote().catch(unlessMoved);

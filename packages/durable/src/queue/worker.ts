@@ -1,0 +1,142 @@
+import { type App, checkOptions, is, type Untyped } from "@thenajs/core";
+import { DelayedError, type Job, Worker } from "bullmq";
+import { RunLocked, RunPaused } from "../errors.js";
+import { checkVersion } from "../journal/format.js";
+import { saveError } from "../journal/values.js";
+import type { Question } from "../questions.js";
+import { isLockMs } from "../store/lock.js";
+import { type JobData, openQueue, QUEUE_RULES, type QueueOptions, type RunResult, wake } from "./job.js";
+
+export interface WorkerOptions<Data = Untyped> extends QueueOptions {
+  /** How many runs this worker drives at once. 10 by default. */
+  concurrency?: number | undefined;
+  /** Turns the JSON that was enqueued into `run.data`, which may hold handles. */
+  data?(enqueued: Untyped, runId: string): Data | Promise<Data>;
+  /** How long a worker may be silent before its runs go to others. 30 seconds by default. */
+  lockMs?: number | undefined;
+  /** How long the results of ended runs are kept. A day by default. */
+  keepMs?: number | undefined;
+}
+
+export interface QueueWorker {
+  /** Takes no more runs, lets those under way go on for `drainMs`, and hands the rest back to the queue. */
+  close(options?: { drainMs?: number }): Promise<void>;
+}
+
+const ABORT_POLL_MS = 250;
+const LOCKED_RETRY_MS = 1000;
+/** A parked run looks for answers this often, for those that did not come through `client.answer`. */
+const PARKED_MS = 5 * 60_000;
+/** A run that has outlived this many workers is probably what kills them. */
+const MOST_DEAD_WORKERS = 100;
+const HANDED_BACK = new Error("The worker is closing, and another will go on with this run.");
+
+const abortOf = (reason: string | null | undefined) =>
+  typeof reason === "string" ? Object.assign(new Error(reason), { name: "AbortError" }) : undefined;
+
+const areAllOpen = (ids: string[], open: Question[]) => ids.every((id) => open.some((question) => question.id === id));
+
+/**
+ * Drives the runs of a queue on `app`, which must use the same `journal`.
+ *
+ * @example
+ * const running = worker(app, { redis: "redis://localhost", journal });
+ */
+export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Data>): QueueWorker {
+  if (typeof app?.run !== "function") throw new TypeError("worker() takes an app from Thena.create(), then options.");
+  checkOptions("worker()", options, {
+    ...QUEUE_RULES,
+    concurrency: is.positiveCount,
+    data: is.function,
+    lockMs: isLockMs,
+    keepMs: is.positiveCount,
+  });
+  const { journal, concurrency = 10, lockMs = 30_000, keepMs = 86_400_000 } = options;
+  const { connection, name, onError, abortKeyOf } = openQueue(options, null);
+  const running = new Map<AbortController, string>();
+
+  async function drive({ version, input, data, waitsFor }: JobData, signal: AbortSignal): Promise<RunResult> {
+    const { runId } = input;
+    checkVersion(`The job of run "${runId}"`, version);
+    const aborted = abortOf(await connection.get(abortKeyOf(runId)));
+    if (aborted) {
+      // Nobody should be asked about a run that is over.
+      for (const { id } of await journal.pending(runId)) await journal.answer(id, false).catch(onError);
+      throw aborted;
+    }
+    // This throws for a run that was forgotten while it waited, which must not start afresh.
+    if (waitsFor) await journal.input(runId);
+    const open = waitsFor ? await journal.pending(runId) : [];
+    if (waitsFor && areAllOpen(waitsFor, open)) throw new RunPaused(runId, open);
+
+    const run = app.run({ ...input, signal, data: options.data ? await options.data(data, runId) : (data as Data) });
+    return { output: await run, state: run.state, usage: run.usage, finishReason: run.finishReason };
+  }
+
+  async function park(job: Job<JobData>, { runId, questions }: RunPaused): Promise<void> {
+    const waitsFor = questions.map(({ id }) => id);
+    await job.updateData({ ...job.data, waitsFor });
+    await job.moveToDelayed(Date.now() + PARKED_MS, job.token);
+    // Whoever answered or aborted until now found no parked job to wake.
+    const isAborted = await connection.exists(abortKeyOf(runId));
+    if (isAborted || !areAllOpen(waitsFor, await journal.pending(runId))) await wake(job);
+  }
+
+  async function work(job: Job<JobData>): Promise<RunResult> {
+    const controller = new AbortController();
+    running.set(controller, job.data.input.runId);
+    try {
+      return await drive(job.data, controller.signal);
+    } catch (error) {
+      if (error instanceof RunPaused) await park(job, error);
+      else if (error instanceof RunLocked) await job.moveToDelayed(Date.now() + LOCKED_RETRY_MS, job.token);
+      else if (error === HANDED_BACK) await job.moveToDelayed(Date.now(), job.token);
+      else {
+        const saved = saveError(error);
+        await job.updateData({ ...job.data, error: saved });
+        // A plain one, as BullMQ takes some names and messages of errors for orders.
+        throw new Error(`${saved.name}: ${saved.message}`, { cause: error });
+      }
+      throw new DelayedError();
+    } finally {
+      running.delete(controller);
+    }
+  }
+
+  async function abortOnRequest(): Promise<void> {
+    const runs = [...running];
+    if (!runs.length || connection.status !== "ready") return;
+    const reasons = await connection.mget(runs.map(([, runId]) => abortKeyOf(runId)));
+    for (const [index, [controller]] of runs.entries()) {
+      const aborted = abortOf(reasons[index]);
+      if (aborted) controller.abort(aborted);
+    }
+  }
+
+  const keep = { age: Math.ceil(keepMs / 1000) };
+  const jobs = new Worker<JobData, RunResult>(name, work, {
+    connection,
+    concurrency,
+    lockDuration: lockMs,
+    stalledInterval: lockMs,
+    maxStalledCount: MOST_DEAD_WORKERS,
+    removeOnComplete: keep,
+    removeOnFail: keep,
+  }).on("error", onError);
+  const polling = setInterval(() => abortOnRequest().catch(onError), ABORT_POLL_MS);
+
+  return {
+    async close(closeOptions = {}) {
+      checkOptions("close()", closeOptions, { drainMs: is.delay });
+      const deadline = setTimeout(() => {
+        for (const controller of running.keys()) controller.abort(HANDED_BACK);
+      }, closeOptions.drainMs ?? 30_000);
+      // Without Redis, no run could end or be handed back. Their locks will run out.
+      await jobs.close(["reconnecting", "close"].includes(connection.status));
+      for (const controller of running.keys()) controller.abort(HANDED_BACK);
+      clearTimeout(deadline);
+      clearInterval(polling);
+      connection.disconnect();
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { is } from "@thenajs/core";
+import { RunLocked } from "../errors.js";
+import type { Lease, Store } from "./store.js";
+
+export const isLockMs = is.rule(
+  "whole milliseconds, from 100 to 2147483647",
+  (ms) => is.delay.test(ms) && (ms as number) >= 100,
+);
+
+/** Takes a run's lock, or throws `RunLocked`. The holder must renew it within every `lockMs`. */
+export async function lock(store: Store, runId: string, lockMs: number): Promise<Lease> {
+  // The token says how long its lease is, so that processes with different options judge each other rightly.
+  const token = [machine(), process.pid, lockMs, randomUUID()].join("_");
+  const free = await store.take(runId, token);
+  if (free) return free;
+
+  const holder = await store.holder(runId);
+  const lease = (!holder || isGone(holder.token, holder.silentMs)) && (await store.take(runId, token, holder?.token));
+  if (lease) return lease;
+  throw new RunLocked(runId, `Run "${runId}" is already under way, here or in another process. Wait for it to end.`);
+}
+
+export const lostLock = (runId: string) =>
+  new RunLocked(
+    runId,
+    `Run "${runId}" lost its lock, and another process may be driving it. If this one was only busy, raise lockMs.`,
+  );
+
+function isGone(token: string, silentMs: number): boolean {
+  const [where, pid, lockMs] = token.split("_");
+  if (silentMs > Number(lockMs)) return true;
+  if (where !== machine()) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+const PID_SPACE = "/proc/self/ns/pid";
+const BOOT_ID = "/proc/sys/kernel/random/boot_id";
+let machineId: string | undefined;
+
+/** Equal for processes that can see each other's pids. Containers may share a host name and yet not do so. */
+function machine(): string {
+  machineId ??= createHash("sha256")
+    .update(hostname())
+    .update(existsSync(PID_SPACE) && existsSync(BOOT_ID) ? readlinkSync(PID_SPACE) + readFileSync(BOOT_ID) : "")
+    .digest("hex")
+    .slice(0, 16);
+  return machineId;
+}

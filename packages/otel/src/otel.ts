@@ -79,7 +79,6 @@ export function otel(options: OtelOptions = {}): ThenaPlugin {
 
   return {
     name: "otel",
-    after: ["durable", "cassette"],
     onEvent: (event) => (event.phase === "start" ? start(event) : end(event)),
     run: inSpan,
     chat: inSpan,

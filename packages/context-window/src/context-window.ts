@@ -1,5 +1,5 @@
 import { fits, heldCut, nextCut, type Room } from "./cut.js";
-import { type History, pinnedTask, type Row, readHistory, rowAt } from "./history.js";
+import { historyReader, keptBy } from "./history.js";
 import type { Message, WindowInvocation } from "./invocation.js";
 import { type Measured, type Scale, scales } from "./measure.js";
 import { memo } from "./memo.js";
@@ -31,7 +31,7 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
   const startRun = (scale = newScale()) => ({
     scale,
     standInFor: standIns(scale),
-    rowsByAgent: new Map<string | undefined, Row[]>(),
+    readers: new Map<string | undefined, ReturnType<typeof historyReader>>(),
     summaries: summarize && summaries(summarize),
   });
   const runs = new WeakMap<object, ReturnType<typeof startRun>>();
@@ -40,10 +40,10 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
   return async function contextWindow(inv, next) {
     const start = inv.messages.findIndex(({ role }) => role !== "system");
     if (start < 0) return next();
-    const { scale, standInFor, rowsByAgent, summaries } = memo(runs, inv.run, startRun);
+    const { scale, standInFor, readers, summaries } = memo(runs, inv.run, startRun);
     const system = inv.messages.slice(0, start);
-    const history = readHistory(inv.messages, start, rowsByAgent.get(inv.agent?.name) ?? [], scale.measure);
-    rowsByAgent.set(inv.agent?.name, history.rows);
+    const read = memo(readers, inv.agent?.name, () => historyReader(scale.measure));
+    const history = read(inv.messages, start);
     const fixedTokens = scale.fixedTokens(system, inv);
     const roomBeside = (standIn?: Measured): Room => ({ maxTurns, maxChars, maxTokens, trimTo, fixedTokens, standIn });
 
@@ -72,18 +72,6 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
     if (overflow) inv.meta({ windowOverflow: true });
     return next();
   };
-}
-
-function keptBy(history: History, cut: number): { kept: Message[]; truncated: number } {
-  const task = pinnedTask(history, cut);
-  const kept = task < 0 ? [] : [rowAt(history, task).sent.message];
-  let truncated = 0;
-  for (let at = cut; at < history.length; at++) {
-    const { message, shortened } = rowAt(history, at).sent;
-    kept.push(message);
-    if (shortened) truncated++;
-  }
-  return { kept, truncated };
 }
 
 /** One message for one text, so that inner layers and observers know it again. */

@@ -18,7 +18,7 @@ export function fits(history: History, cut: number, room: Room, share = 1): bool
   const last = lastRow(history);
   const before = cut > 0 ? rowAt(history, cut - 1) : undefined;
   const pinned = pinnedTask(history, cut);
-  const task = pinned < 0 ? undefined : rowAt(history, pinned).sent;
+  const task = pinned < 0 ? undefined : rowAt(history, pinned);
   const standIn = before && room.standIn;
   const turns = history.length - cut + (task ? 1 : 0) + (standIn ? 1 : 0);
   const chars = last.totalChars - (before?.totalChars ?? 0) + (task?.chars ?? 0) + (standIn?.chars ?? 0);
@@ -32,7 +32,7 @@ export function fits(history: History, cut: number, room: Room, share = 1): bool
 
 /** Whether what `cut` leaves opens with a user message, and parts no result from its call. */
 function isLegal(history: History, cut: number): boolean {
-  const { role } = rowAt(history, cut).sent.message;
+  const { role } = rowAt(history, cut).message;
   return cut === 0 || role === "user" || (role !== "tool" && lastRow(history).task < cut);
 }
 
@@ -57,14 +57,15 @@ export function nextCut(history: History, held: number, room: Room): number {
  */
 export function heldCut(history: History, room: Room): number {
   if (room.trimTo === 1) return 0;
+  const { rows, sent } = history;
   const { fixedTokens } = room;
   let at = history.length - 1;
   while (at > 0 && rowAt(history, at).held?.fixedTokens !== fixedTokens) at--;
   let cut = rowAt(history, at).held?.cut ?? 0;
   while (++at < history.length) {
     const row = rowAt(history, at);
-    if (row.sent.message.role !== "assistant") continue;
-    cut = nextCut({ rows: history.rows, length: at }, cut, room);
+    if (row.message.role !== "assistant") continue;
+    cut = nextCut({ rows, sent, length: at }, cut, room);
     row.held = { cut, fixedTokens };
   }
   return cut;

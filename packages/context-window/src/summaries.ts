@@ -75,7 +75,7 @@ function bestMatch(crypto: Crypto, history: History, candidates: (Summary | unde
 function newlyDropped(history: History, cut: number, previous: Summary | undefined): Message[] {
   const places = previous && previous.task >= 0 ? [previous.task] : [];
   for (let at = previous?.cut ?? 0; at < cut; at++) places.push(at);
-  return places.filter((at) => at !== lastRow(history).task).map((at) => rowAt(history, at).sent.message);
+  return places.filter((at) => at !== lastRow(history).task).map((at) => rowAt(history, at).message);
 }
 
 /** A chain of hashes, one to a row, so that each message is hashed once. */
@@ -85,7 +85,7 @@ function hashOf({ createHash }: Crypto, history: History, length: number): strin
   let hash = history.rows[at - 1]?.hash ?? "";
   for (; at < length; at++) {
     const row = rowAt(history, at);
-    const { role, content, toolCalls = [] } = row.sent.message;
+    const { role, content, toolCalls = [] } = row.message;
     const said = [hash, role, content, toolCalls.map((call) => [call.name, call.arguments])];
     hash = createHash("sha256").update(JSON.stringify(said)).digest("base64url");
     row.hash = hash;

@@ -1,0 +1,107 @@
+import { messageOf } from "@thenajs/core";
+import { LRUCache } from "lru-cache";
+
+/** The part of Keyv that the cache uses. Each method may return a promise. */
+export interface CacheStore {
+  get(key: string): unknown;
+  set(key: string, value: string, ttlMs?: number): unknown;
+  delete(key: string): unknown;
+}
+
+/** Hears why a store did not do as it was asked. */
+export type OnFailure = (reason: string) => void;
+
+/** Where entries are kept. It never throws. */
+export interface Storage {
+  get(key: string, onFailure: OnFailure): unknown;
+  set(key: string, text: string, onFailure: OnFailure): unknown;
+  clear(): unknown;
+  dispose?(): void;
+}
+
+const MAX_ENTRIES = 10_000;
+
+export function inMemory(maxEntries = MAX_ENTRIES, maxBytes = 64 * 1024 * 1024): Storage {
+  const entries = new LRUCache<string, string>({
+    maxSize: maxBytes,
+    sizeCalculation: (text) => Buffer.byteLength(text),
+  });
+  return {
+    get: (key) => entries.get(key),
+    set(key, text) {
+      entries.set(key, text);
+      // Not lru-cache's `max`, which allocates every slot up front.
+      if (entries.size > maxEntries) entries.pop();
+    },
+    clear: () => entries.clear(),
+  };
+}
+
+const PATIENCE_MS = 1_000;
+const SILENT = "The store did not answer within a second.";
+
+export function inStore(store: CacheStore, ttlMs: number | undefined): Storage {
+  // The store may hold more than this cache, so `clear` deletes by key.
+  const used = new LRUCache<string, true>({ max: MAX_ENTRIES });
+  const waits = new Set<() => void>();
+  /** Set while the store is silent. Nobody waits for it then, and one request a second asks if it is back. */
+  let probeAt: number | undefined;
+
+  function request(send: () => unknown, onFailure: OnFailure): Promise<unknown> | undefined {
+    if (probeAt === undefined) return inTime(answerTo(send, onFailure), onFailure);
+    onFailure(SILENT);
+    if (performance.now() < probeAt) return;
+    probeAt = performance.now() + PATIENCE_MS;
+    answerTo(send, () => {});
+  }
+
+  async function answerTo(send: () => unknown, onFailure: OnFailure) {
+    try {
+      return await send();
+    } catch (error) {
+      onFailure(messageOf(error));
+    } finally {
+      probeAt = undefined;
+    }
+  }
+
+  function inTime(answer: Promise<unknown>, onFailure: OnFailure) {
+    return new Promise((resolve) => {
+      const end = (value?: unknown) => {
+        clearTimeout(timer);
+        waits.delete(end);
+        resolve(value);
+      };
+      const timer = setTimeout(() => {
+        probeAt ??= 0;
+        onFailure(SILENT);
+        end();
+      }, PATIENCE_MS);
+      waits.add(end);
+      answer.then(end);
+    });
+  }
+
+  return {
+    async get(key, onFailure) {
+      const text = await request(() => store.get(key), onFailure);
+      if (text) used.set(key, true);
+      return text;
+    },
+    set(key, text, onFailure) {
+      used.set(key, true);
+      return request(() => store.set(key, text, ttlMs), onFailure);
+    },
+    clear() {
+      const keys = [...used.keys()];
+      used.clear();
+      return request(
+        () => Promise.all(keys.map((key) => store.delete(key))),
+        () => {},
+      );
+    },
+    dispose() {
+      for (const end of waits) end();
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import { messageOf, ProviderError } from "../model/errors.js";
+import { maskSecrets } from "../observe/mask.js";
+import { printable } from "../observe/printable.js";
+import { retryAfterMs } from "./retry-after.js";
+
+/** What errors need to know of a provider. */
+export interface Identity {
+  name: string;
+  model: string;
+  /** The server's URL. */
+  address?: string;
+  /** The key, so that it can be cut out of errors. */
+  secret?(): string | null | undefined;
+  /** Where a user sets the key, such as `"apiKey" or ACME_API_KEY`. */
+  keySetting?: string;
+}
+
+/** The fields in which SDKs and servers describe a failure. */
+interface Thrown {
+  name?: string;
+  stack?: string;
+  status?: unknown;
+  statusCode?: unknown;
+  code?: unknown;
+  type?: unknown;
+  headers?: Headers;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  data?: unknown;
+  isRetryable?: boolean;
+  retryAfterMs?: number;
+  cause?: unknown;
+}
+
+interface Diagnosis {
+  advice?: string;
+  retryable: boolean;
+}
+
+const MOST_READ = 10_000;
+const MOST_SHOWN = 400;
+
+const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
+const WRONG_KEY = /authentication_error|invalid_api_key|api key not valid/i;
+const WRONG_MODEL = /model_not_found|invalid.model|unknown.model/i;
+const FULL_CONTEXT =
+  /context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length/i;
+const TOO_FAST = /rate.limit|throttl|resource.exhausted/i;
+const SERVER_FAULT = /overloaded|server.?error|api_error|internal|unavailable|timeout_error/i;
+const SILENT = /timed out|(headers|body)_timeout|streamIdleTimeout/i;
+const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|ETIMEDOUT/;
+const DROPPED = /ECONNRESET|EPIPE|UND_ERR_SOCKET|terminated|SyntaxError|JSONParseError|without a finish reason/;
+
+/** Turns whatever a call threw into one line that says what happened and what to do, and that holds no key. */
+export function explain(error: unknown, identity: Identity): ProviderError {
+  const chain = causesOf(typeof error === "object" && error ? error : new Error(String(error)));
+  const [thrown = {}] = chain;
+  const status = [thrown.status, thrown.statusCode, thrown.code].map(Number).find((code) => code >= 400 && code < 600);
+  const words = chain.map((link) => `${link.name} ${link.code} ${link.type} ${wordsOf(link).slice(0, MOST_READ)}`);
+  const clues = words.join(" ");
+  const { advice, retryable } = diagnose(status, clues, thrown, identity);
+
+  const secret = identity.secret?.()?.trim() ?? "";
+  // A server that refuses a key tends to quote it, and the key is not always known here.
+  const isAboutKey = status === 401 || WRONG_KEY.test(clues);
+  // A short key is a placeholder such as "ollama", and cutting it out would garble the words around it.
+  const scrub = (text: string) =>
+    isAboutKey ? "" : maskSecrets(secret.length < 8 ? text : text.replaceAll(secret, "[key]"));
+  const said = scrub([...new Set([thrown, chain.at(-1) ?? thrown].map(wordsOf))].join(" "));
+  const detail = printable(
+    said
+      .slice(0, MOST_SHOWN)
+      .replace(/\s+/g, " ")
+      .replace(/^[45]\d\d /, "")
+      .trim(),
+  );
+
+  const host = URL.canParse(identity.address ?? "") ? ` at ${new URL(identity.address ?? "").host}` : "";
+  const who = `${identity.name} (${identity.model})${host}${status ? `, HTTP ${status}` : ""}`;
+  const quote = advice && detail ? `(${detail})` : detail;
+  const { name, code, type, stack = "" } = thrown;
+  return new ProviderError(`${who}: ${[advice, quote].filter(Boolean).join(" ")}`, {
+    status,
+    retryable,
+    retryAfterMs: thrown.retryAfterMs ?? retryAfterMs(new Headers(thrown.headers ?? thrown.responseHeaders)),
+    // A copy, as an SDK's own error holds the request, or the response as it came.
+    cause: Object.assign(new Error(detail), { name: name ?? "Error", code, type, stack: scrub(stack) }),
+  });
+}
+
+/** An AI SDK package that cannot parse an error has only "Bad Request" for a message, and the rest in the body. */
+const wordsOf = (link: Thrown) =>
+  link.responseBody && !link.data && Number(link.statusCode) >= 400 ? link.responseBody : messageOf(link);
+
+function causesOf(error: unknown): Thrown[] {
+  const chain: Thrown[] = [];
+  for (let link = error; link && typeof link === "object" && chain.length < 5; link = (link as Thrown).cause)
+    chain.push(link);
+  return chain;
+}
+
+// An error inside a stream has no status, so each kind is also known by its words.
+function diagnose(status: number | undefined, clues: string, thrown: Thrown, identity: Identity): Diagnosis {
+  const lasting = (advice: string) => ({ advice, retryable: false });
+  const passing = (advice: string) => ({ advice, retryable: true });
+  const key = identity.keySetting ?? "the provider's key";
+
+  if (thrown instanceof ProviderError) return { retryable: thrown.retryable };
+  if (status === 401 || WRONG_KEY.test(clues)) return lasting(`The key is missing or wrong. Check ${key}.`);
+  if (status === 403) return lasting(`The request is not allowed. Check ${key}, and what that key may use.`);
+  if (status === 402 || OUT_OF_CREDIT.test(clues)) return lasting("The account is out of credit. Check its billing.");
+  if (status === 429 || (!status && TOO_FAST.test(clues)))
+    return passing("Too many requests. Use rateLimit() and retry().");
+  if (status === 413 || FULL_CONTEXT.test(clues)) {
+    return lasting(
+      "The conversation does not fit the model's context. Trim it with contextWindow(), or use a larger context.",
+    );
+  }
+  if (status === 404 || WRONG_MODEL.test(clues)) {
+    return lasting(`The server has no such model or path. Check the model's name, and "baseURL".`);
+  }
+  if (status ? status >= 500 || status === 408 || status === 409 : SERVER_FAULT.test(clues)) {
+    return passing("The server failed. Try again, or use retry() and fallback().");
+  }
+  if (status) return { retryable: false };
+  if (UNREACHABLE.test(clues)) return passing(`The server cannot be reached. Check that it is running, and "baseURL".`);
+  if (SILENT.test(clues)) {
+    return passing(
+      "The server was silent for too long. Node's fetch waits 300 s: for a slow model, give the SDK a fetch with a " +
+        'longer "headersTimeout" and "bodyTimeout", and raise its own "timeout".',
+    );
+  }
+  if (DROPPED.test(clues))
+    return passing("The connection broke before the reply was whole. Try again, or use retry().");
+  return { retryable: thrown.isRetryable ?? false };
+}

@@ -1,0 +1,57 @@
+import { checkOptions, checkValue, is, type Rule } from "../model/options.js";
+import { isSampling, type Sampling } from "../model/provider.js";
+import type { Pricing } from "./pricing.js";
+
+/** The options of a provider that reaches its server through an SDK's client. */
+export interface ServerOptions<Client> {
+  model: string;
+  apiKey?: string;
+  baseURL?: string;
+  /** In place of `apiKey` and `baseURL`, for whatever else the SDK can do. Its retries are not used. */
+  client?: Client;
+  /** Defaults, which an agent's own `sampling` overrides key by key. */
+  sampling?: Sampling;
+  pricing?: Pricing;
+  /** More fields for the body of every request. They win over the provider's own. */
+  extraBody?: Record<string, unknown>;
+}
+
+/** For `checkOptions`. */
+export const isPricing: Rule = is.shape({
+  input: is.required(is.amount),
+  output: is.required(is.amount),
+  cachedInput: is.amount,
+  cacheWrite: is.amount,
+});
+
+const isAddress = is.rule(
+  "an address that starts with http:// or https://",
+  (value) => typeof value === "string" && /^https?:\/\//i.test(value) && URL.canParse(value),
+);
+
+const RULES = {
+  model: is.required(is.text),
+  apiKey: is.string,
+  baseURL: isAddress,
+  client: is.thatHas("the SDK's client", { baseURL: is.required(is.string) }),
+  sampling: isSampling,
+  pricing: isPricing,
+  extraBody: is.object,
+};
+
+/** `checkOptions` for `ServerOptions` and the provider's own `rules`. `addressVariable` is the default of `baseURL`. */
+export function checkServerOptions(
+  owner: string,
+  options: ServerOptions<unknown>,
+  rules: Record<string, Rule>,
+  addressVariable?: string,
+): void {
+  checkOptions(owner, options, { ...RULES, ...rules });
+  const { client, apiKey, baseURL } = options;
+  if (client && (apiKey ?? baseURL) !== undefined) {
+    throw new TypeError(`${owner}: a "client" has its own key and address. Give "apiKey" and "baseURL" to it instead.`);
+  }
+  if (client || baseURL || !addressVariable) return;
+  const address = process.env[addressVariable]?.trim();
+  if (address) checkValue(owner, address, addressVariable, isAddress);
+}

@@ -1,0 +1,147 @@
+import { isPlainObject } from "../model/json.js";
+import type { Attachment, Message, ToolCall } from "../model/message.js";
+import type { ChatRequest } from "../model/provider.js";
+import { digest } from "./digest.js";
+import { type CallPart, type Origin, type Part, partsOf } from "./parts.js";
+import { asObjectSchema } from "./tool-schema.js";
+
+/** What a server takes, where servers differ. */
+export interface Dialect {
+  /** Whether it can read this file. It is not asked about text files, which become text. By default it reads none. */
+  reads?(attachment: Attachment): boolean;
+  /** Whether a tool result may hold files. If not, they follow in a user message. */
+  filesInResults?: boolean;
+  /** The call ids that it takes. Any other becomes nine letters and digits. */
+  callId?: RegExp;
+  /** Whether it refuses its own reasoning once anything before that has changed. */
+  bindsReasoning?: boolean;
+}
+
+interface Content {
+  /** Never blank. */
+  text: string;
+  files: Attachment[];
+}
+
+export type Entry<Data = unknown> =
+  | ({ role: "user" } & Content)
+  | { role: "assistant"; parts: Part<Data>[] }
+  | ({ role: "tool"; id: string; name: string; isError: boolean } & Content);
+
+/** A request in a form that strict servers take: it opens with the user, nobody speaks twice, and nothing is blank. */
+export interface Prompt<Data = unknown> extends Omit<ChatRequest, "messages"> {
+  system: string[];
+  entries: Entry<Data>[];
+}
+
+const BLANK = "(empty)";
+
+// Half a surrogate pair, left by some cut, is a 400 from most servers.
+const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, "\ufffd");
+const isBlank = (text: string) => !/\S/.test(text);
+const paragraphs = (texts: string[]) => wellFormed(texts.filter((text) => !isBlank(text)).join("\n\n"));
+
+/** Also gives the digest of the whole prompt, if the dialect binds reasoning to it. */
+export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect, owner: string) {
+  const firstSpoken = messages.findIndex((message) => message.role !== "system");
+  const head = messages.slice(0, firstSpoken < 0 ? undefined : firstSpoken);
+  // Many servers only constrain the answer to the schema, and never show it to the model.
+  const format =
+    request.output && `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(request.output)}`;
+  const system = [...head.map((message) => message.content), format ?? ""]
+    .filter((text) => !isBlank(text))
+    .map(wellFormed);
+  const tools = request.tools.map((tool) => ({ ...tool, parameters: asObjectSchema(tool.parameters) }));
+
+  let soFar = dialect.bindsReasoning ? digest(system, tools) : undefined;
+  const entries: Entry[] = [];
+  for (const message of messages.slice(head.length)) {
+    const entry = entryOf(message, dialect, { owner, prompt: soFar });
+    if (!entry) continue;
+    soFar &&= digest(soFar, entry);
+    entries.push(entry);
+  }
+  const prompt: Prompt = {
+    ...request,
+    system,
+    tools,
+    entries: alternating(dialect.filesInResults ? entries : filesMoved(entries)),
+  };
+  return { prompt, promptDigest: soFar };
+}
+
+function entryOf(message: Message, dialect: Dialect, origin: Origin): Entry | undefined {
+  if (message.role === "tool") {
+    const { toolCallId = "", toolName = "", isError = false } = message;
+    return {
+      role: "tool",
+      id: legalId(toolCallId, dialect),
+      name: legalName(toolName),
+      isError,
+      ...contentOf(message, dialect),
+    };
+  }
+  // A system message further down is the user's, as many servers take them only at the top.
+  if (message.role !== "assistant") return { role: "user", ...contentOf(message, dialect) };
+
+  const calls = (message.toolCalls ?? []).map((call) => callOf(call, dialect));
+  const parts = partsOf(message, calls, origin)
+    .filter((part) => part.type !== "text" || !isBlank(part.text))
+    .map((part) => (part.type === "text" ? { ...part, text: wellFormed(part.text) } : part));
+  // Reasoning that led to nothing is refused too.
+  while (parts.at(-1)?.type === "reasoning") parts.pop();
+  return parts.length > 0 ? { role: "assistant", parts } : undefined;
+}
+
+const legalId = (id: string, { callId = /./ }: Dialect) => (callId.test(id) ? id : digest(id).slice(0, 9));
+// A model may have called a tool by a name that no tool can have.
+const legalName = (name: string) => name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+
+function callOf({ id, name, arguments: given = {} }: ToolCall, dialect: Dialect): CallPart {
+  // Servers parse old arguments again, so those that were no JSON object go back inside one.
+  const json = JSON.stringify(isPlainObject(given) ? given : { invalidArguments: given }, (_, value) =>
+    typeof value === "string" ? wellFormed(value) : value,
+  );
+  return { type: "call", id: legalId(id, dialect), name: legalName(name), arguments: json };
+}
+
+function contentOf({ role, content, attachments = [] }: Message, dialect: Dialect): Content {
+  const texts = [content];
+  const files: Attachment[] = [];
+  for (const { data, url, ...attachment } of attachments) {
+    const mediaType = attachment.mediaType.replace(/;.*/s, "").trim().toLowerCase();
+    const file = data === undefined ? { mediaType, url } : { mediaType, data };
+    const kind = `${mediaType}${data === undefined ? " by URL" : ""}`;
+    if (data !== undefined && /^text\/|^application\/(json|xml|yaml)$/.test(mediaType)) {
+      texts.push(new TextDecoder().decode(Buffer.from(data, "base64")));
+    } else if (dialect.reads?.(file)) files.push(file);
+    // Nobody chose what a tool returned, and an error would end this conversation for good.
+    else if (role === "tool") texts.push(`(A file was left out, as you cannot read ${kind}.)`);
+    else throw new Error(`It cannot read an attachment of ${kind}. Convert the file, or use another provider.`);
+  }
+  return { text: paragraphs(texts) || (files.length > 0 ? "(attached)" : BLANK), files };
+}
+
+/** Moves the files of tool results to user messages after the last result of their batch. */
+function filesMoved(entries: Entry[]): Entry[] {
+  const waiting: Entry[] = [];
+  return entries.flatMap((entry, index) => {
+    if (entry.role !== "tool") return entry;
+    if (entry.files.length > 0)
+      waiting.push({ role: "user", text: `The tool ${entry.name} returned these files.`, files: entry.files });
+    return [{ ...entry, files: [] }, ...(entries[index + 1]?.role === "tool" ? [] : waiting.splice(0))];
+  });
+}
+
+function alternating(entries: Entry[]): Entry[] {
+  const joined: Entry[] = entries[0]?.role === "user" ? [] : [{ role: "user", text: BLANK, files: [] }];
+  for (const entry of entries) {
+    const last = joined.at(-1);
+    if (last?.role === "user" && entry.role === "user") {
+      last.text += `\n\n${entry.text}`;
+      last.files.push(...entry.files);
+    } else if (last?.role === "assistant" && entry.role === "assistant") last.parts.push(...entry.parts);
+    else joined.push(entry);
+  }
+  return joined;
+}

@@ -1,0 +1,40 @@
+import type { JsonSchema } from "../model/provider.js";
+
+/** The plain schemas that one stands for, with references followed and `anyOf`, `oneOf` and `allOf` opened. */
+export function alternativesOf(schema: JsonSchema, root: JsonSchema, seen = new Set<JsonSchema>()): JsonSchema[] {
+  if (typeof schema !== "object" || seen.has(schema)) return [];
+  seen.add(schema);
+  const inner = [schema.anyOf, schema.oneOf, schema.allOf, targetOf(schema.$ref, root)].flat().filter(Boolean);
+  const opened = inner.flatMap((one) => alternativesOf(one as JsonSchema, root, seen));
+  return inner.length === 0 || schema.properties ? [schema, ...opened] : opened;
+}
+
+function targetOf(reference: unknown, root: JsonSchema): JsonSchema | undefined {
+  if (typeof reference !== "string") return undefined;
+  const keys = reference.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return keys.slice(1).reduce<JsonSchema | undefined>((at, key) => at?.[key] as JsonSchema, root);
+}
+
+/**
+ * Servers want a tool's schema to be an object with `properties` at the top, so a union there becomes one object that
+ * allows all its members. The runtime still checks the arguments against the real schema.
+ */
+export function asObjectSchema(schema: JsonSchema): JsonSchema {
+  const { anyOf, oneOf, allOf, $ref, ...rest } = schema;
+  if (!(anyOf ?? oneOf ?? allOf ?? $ref)) return { type: "object", properties: {}, ...schema };
+
+  const members = alternativesOf(schema, schema);
+  const choices = new Map<string, unknown[]>();
+  for (const [key, choice] of members.flatMap((member) => Object.entries(member.properties ?? {}))) {
+    choices.set(key, [...(choices.get(key) ?? []), choice]);
+  }
+  const requiredBy = (key: string) => (member: JsonSchema) => (member.required as string[] | undefined)?.includes(key);
+  return {
+    ...rest,
+    type: "object",
+    properties: Object.fromEntries(Array.from(choices, ([key, all]) => [key, all[1] ? { anyOf: all } : all[0]])),
+    required: [...choices.keys()].filter(
+      (key) => requiredBy(key)(rest) || members[allOf ? "some" : "every"](requiredBy(key)),
+    ),
+  };
+}

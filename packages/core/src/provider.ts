@@ -1,0 +1,7 @@
+export { defineProvider, type ProviderDefinition } from "./provider-kit/define-provider.js";
+export { checkServerOptions, isPricing, type ServerOptions } from "./provider-kit/options.js";
+export type { CallPart, Part } from "./provider-kit/parts.js";
+export type { Pricing } from "./provider-kit/pricing.js";
+export type { Dialect, Entry, Prompt } from "./provider-kit/prompt.js";
+export { alternativesOf } from "./provider-kit/tool-schema.js";
+export type { Reply } from "./provider-kit/turn.js";

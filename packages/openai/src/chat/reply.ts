@@ -1,0 +1,105 @@
+import { type FinishReason, ProviderError } from "@thenajs/core";
+import type { Part, Prompt, Reply } from "@thenajs/core/provider";
+import type OpenAI from "openai";
+import { type Kept, notThisApi, type ServerEvent } from "../wire.js";
+import { type CallDelta, callAssembler, callOf } from "./tool-calls.js";
+
+/** A completion or a chunk of one, as loosely as compatible servers send them. */
+interface Chunk {
+  choices?: { index?: number; message?: Delta; delta?: Delta; finish_reason?: string | null }[] | null;
+  usage?: Partial<OpenAI.CompletionUsage> | null;
+}
+
+interface Delta {
+  content?: string | Block[] | null;
+  refusal?: string | null;
+  reasoning?: string | null;
+  reasoning_content?: string | null;
+  reasoning_details?: Detail[] | null;
+  tool_calls?: CallDelta[] | null;
+}
+
+/** Mistral's reasoning models answer in blocks. */
+interface Block {
+  text?: string;
+  thinking?: Block[];
+}
+
+/** OpenRouter's signed reasoning. */
+interface Detail {
+  type?: string;
+  index?: number;
+  text?: string;
+}
+
+const FINISH_REASONS = new Map<string, FinishReason>([
+  ["stop", "stop"],
+  ["tool_calls", "tool_calls"],
+  ["length", "length"],
+  ["model_length", "length"],
+  ["content_filter", "content_filter"],
+]);
+const GAVE_UP = ["error", "abort", "insufficient_system_resource"];
+
+export async function readReply(events: AsyncIterable<ServerEvent>, { onToken }: Prompt): Promise<Reply<Kept>> {
+  const { calls, add } = callAssembler();
+  const details: Detail[] = [];
+  let text = "";
+  let reasoning = "";
+  let field: string | undefined;
+  let refused = false;
+  let finish: string | undefined;
+  let usage: Chunk["usage"];
+
+  for await (const event of events) {
+    if (event.type === "done") {
+      finish ??= "stop";
+      continue;
+    }
+    const chunk = event.json as Chunk;
+    usage = chunk.usage ?? usage;
+    const choice = chunk.choices?.find(({ index }) => !index);
+    if (event.type === "whole" && !choice?.message) throw notThisApi();
+    finish = choice?.finish_reason || (event.type === "whole" ? "stop" : finish);
+    const delta = (event.type === "whole" ? choice?.message : choice?.delta) ?? {};
+
+    const blocks = Array.isArray(delta.content) ? delta.content : [{ text: delta.content ?? "" }];
+    const piece = textOf(blocks) + (delta.refusal ?? "");
+    text += piece;
+    onToken?.(piece);
+    refused ||= Boolean(delta.refusal);
+
+    reasoning += delta.reasoning_content || delta.reasoning || textOf(blocks.flatMap((block) => block.thinking ?? []));
+    if (delta.reasoning_content) field ??= "reasoning_content";
+    if (delta.reasoning || delta.reasoning_details?.length) field ??= "reasoning";
+    for (const detail of delta.reasoning_details ?? []) addDetail(details, detail);
+
+    for (const call of delta.tool_calls ?? []) event.type === "whole" ? calls.push(callOf(call)) : add(call);
+  }
+
+  if (finish && GAVE_UP.includes(finish)) {
+    throw new ProviderError(`The server gave up on its reply ("${finish}"). Try again.`, { retryable: true });
+  }
+  const kept = field ? { field, details: details.length > 0 ? details : undefined } : undefined;
+  const parts: Part<Kept>[] = [{ type: "reasoning", text: reasoning, data: kept }, { type: "text", text }, ...calls];
+  const finishReason =
+    finish === undefined ? undefined : refused ? "content_filter" : (FINISH_REASONS.get(finish) ?? "other");
+  return { parts, finishReason, tokens: usage ? tokensOf(usage) : undefined };
+}
+
+const textOf = (blocks: Block[]) => blocks.map((block) => block.text ?? "").join("");
+
+/** A streamed detail comes in pieces, its signature last. */
+function addDetail(details: Detail[], piece: Detail): void {
+  const last = details.at(-1);
+  if (last?.type !== "reasoning.text" || piece.type !== last.type || piece.index !== last.index) details.push(piece);
+  else Object.assign(last, piece, { text: (last.text ?? "") + (piece.text ?? "") });
+}
+
+function tokensOf(usage: Partial<OpenAI.CompletionUsage>): Reply["tokens"] {
+  const prompt = usage.prompt_tokens ?? 0;
+  // Some servers bill reasoning, but count it only in the total.
+  const completion = Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - prompt);
+  const cache = usage.prompt_tokens_details;
+  return { prompt, completion, cached: cache?.cached_tokens, cacheWrite: cache?.cache_write_tokens };
+}

@@ -1,0 +1,72 @@
+import type { Attachment } from "@thenajs/core";
+import type { Dialect, Entry, Part } from "@thenajs/core/provider";
+import type OpenAI from "openai";
+import { answerFormat } from "../strict.js";
+import { isImage, type Kept, resultText, type Target, urlOf, type WirePrompt } from "../wire.js";
+
+const AUDIO_FORMATS: Record<string, "wav" | "mp3"> = { "audio/wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3" };
+
+export const dialectOf = ({ isOpenAI }: Target): Dialect => ({
+  reads: (file) => fileOf(file) !== undefined,
+  // Other servers may need their own long ids back.
+  callId: isOpenAI ? /^.{1,40}$/ : undefined,
+});
+
+export function requestOf(prompt: WirePrompt, target: Target): OpenAI.ChatCompletionCreateParams {
+  const { system, entries, tools, sampling, onToken } = prompt;
+  const format = answerFormat(prompt, target);
+  return {
+    model: target.model,
+    // One system message, as many chat templates take no second.
+    messages: [
+      ...(system.length > 0 ? [{ role: "system" as const, content: system.join("\n\n") }] : []),
+      ...entries.map(messageOf),
+    ],
+    tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
+    response_format: format && { type: "json_schema", json_schema: format },
+    temperature: sampling.temperature,
+    top_p: sampling.topP,
+    seed: sampling.seed,
+    stop: sampling.stop?.length ? sampling.stop : undefined,
+    // OpenAI refuses top_k, and max_tokens for a reasoning model. Not every other server knows the newer name.
+    ...(target.isOpenAI
+      ? { max_completion_tokens: sampling.maxTokens }
+      : { max_tokens: sampling.maxTokens, top_k: sampling.topK }),
+    ...(onToken && { stream: true, stream_options: { include_usage: true } }),
+  };
+}
+
+function messageOf(entry: Entry<Kept>): OpenAI.ChatCompletionMessageParam {
+  if (entry.role === "assistant") return assistantOf(entry.parts);
+  if (entry.role === "tool") return { role: "tool", tool_call_id: entry.id, content: resultText(entry) };
+  const files = entry.files.flatMap((file) => fileOf(file) ?? []);
+  return { role: "user", content: files.length > 0 ? [{ type: "text", text: entry.text }, ...files] : entry.text };
+}
+
+function assistantOf(parts: Part<Kept>[]): OpenAI.ChatCompletionAssistantMessageParam {
+  const calls = parts
+    .filter((part) => part.type === "call")
+    .map(({ id, name, arguments: json, data }) => ({
+      id,
+      type: "function" as const,
+      function: { name, arguments: json },
+      ...data,
+    }));
+  const thought = parts.filter((part) => part.type === "reasoning").find((part) => part.data?.field);
+  return {
+    role: "assistant",
+    content: parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n") || null,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    // Reasoning goes back under the name that it came under.
+    ...(thought && { [String(thought.data?.field)]: thought.text, reasoning_details: thought.data?.details }),
+  };
+}
+
+function fileOf(file: Attachment): OpenAI.ChatCompletionContentPart | undefined {
+  if (isImage(file)) return { type: "image_url", image_url: { url: urlOf(file) } };
+  if (file.data === undefined) return undefined;
+  if (file.mediaType === "application/pdf")
+    return { type: "file", file: { filename: "file.pdf", file_data: urlOf(file) } };
+  const format = AUDIO_FORMATS[file.mediaType];
+  return format && { type: "input_audio", input_audio: { data: file.data, format } };
+}

@@ -1,0 +1,74 @@
+import type { CallPart } from "@thenajs/core/provider";
+import type { Kept } from "../wire.js";
+
+/** A tool call or a piece of one. Compatible servers leave out any of its fields. */
+export interface CallDelta {
+  index?: number | null;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: string | object | null } | null;
+  /** Where Gemini puts a call's signature. */
+  extra_content?: unknown;
+}
+
+export function callOf({ id, function: called, extra_content }: CallDelta): CallPart<Kept> {
+  const given = called?.arguments ?? "";
+  const json = typeof given === "string" ? given : JSON.stringify(given);
+  return {
+    type: "call",
+    id: id ?? "",
+    name: called?.name ?? "",
+    arguments: json,
+    data: extra_content ? { extra_content } : undefined,
+  };
+}
+
+/** Puts streamed pieces together. Neither `index` nor `id` can be trusted alone to say which call a piece is of. */
+export function callAssembler() {
+  const calls: CallPart<Kept>[] = [];
+  const byIndex = new Map<CallDelta["index"], CallPart<Kept>>();
+  const byId = new Map<string, CallPart<Kept>>();
+
+  function add(delta: CallDelta): void {
+    const piece = callOf(delta);
+    const atIndex = byIndex.get(delta.index);
+    // A new index with a name is a new call, even under an id that was used before.
+    const isNewPlace = !atIndex && typeof delta.index === "number" && piece.name !== "";
+    let call = isNewPlace ? undefined : atIndex?.id === piece.id ? atIndex : (byId.get(piece.id) ?? atIndex);
+
+    if (call && isSentAgain(call, piece)) call.arguments = "";
+    if (!call || startsAnother(call, piece)) {
+      call = { ...piece, name: piece.name || (call?.name ?? ""), arguments: "" };
+      calls.push(call);
+    }
+    call.id ||= piece.id;
+    call.name ||= piece.name;
+    call.data ??= piece.data;
+    call.arguments += piece.arguments;
+    byIndex.set(delta.index, call);
+    if (piece.id) byId.set(piece.id, call);
+  }
+  return { calls, add };
+}
+
+/** The arguments came whole a second time, or after a "{}" that held their place. */
+function isSentAgain(call: CallPart, piece: CallPart): boolean {
+  const isSameCall = piece.id ? piece.id === call.id : piece.name === "" && call.id !== "";
+  return isSameCall && opensAfter(call, piece) && (call.arguments === "{}" || call.arguments === piece.arguments);
+}
+
+function startsAnother(call: CallPart, piece: CallPart): boolean {
+  const differs = (key: "id" | "name") => piece[key] !== "" && call[key] !== "" && piece[key] !== call[key];
+  // An id alone is not enough, as some servers make up a new one for every piece.
+  return differs("name") || (differs("id") && piece.name !== "") || opensAfter(call, piece);
+}
+
+/** Whether the piece opens an object although the call's own is already whole. */
+function opensAfter(call: CallPart, piece: CallPart): boolean {
+  if (!piece.arguments.startsWith("{") || !call.arguments.trimEnd().endsWith("}")) return false;
+  try {
+    JSON.parse(call.arguments);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,76 @@
+import { type Attachment, ProviderError, type ToolSpec } from "@thenajs/core";
+import type { Dialect, Entry, Prompt, Reply } from "@thenajs/core/provider";
+import { createParser } from "eventsource-parser";
+import type OpenAI from "openai";
+
+/** Fields of the wire format that go back to the server with a part of its reply. */
+export type Kept = Record<string, unknown>;
+
+export interface Target {
+  model: string;
+  /** Whether OpenAI's own rules apply, rather than those of a compatible server. */
+  isOpenAI: boolean;
+  strict: boolean;
+}
+
+export type WirePrompt = Prompt<Kept> & { tools: (ToolSpec & { strict?: boolean })[] };
+
+/** One of the two APIs. */
+export interface Wire {
+  dialect: Dialect;
+  body(prompt: WirePrompt): object;
+  post(client: OpenAI, body: object, options: OpenAI.RequestOptions): { asResponse(): Promise<Response> };
+  read(events: AsyncIterable<ServerEvent>, prompt: Prompt<Kept>): Promise<Reply<Kept>>;
+}
+
+/** A reply that was not streamed is one event, the `whole` of it. */
+export type ServerEvent = { type: "whole" | "chunk"; json: unknown } | { type: "done" };
+
+/** Read here and not by the SDK, whose stream hides `[DONE]`: without it, a cut reply may look like a finished one. */
+export async function* eventsOf(response: Response): AsyncGenerator<ServerEvent> {
+  if (!response.headers.get("content-type")?.includes("text/event-stream")) {
+    const text = await response.text();
+    // Some servers stream under another content type.
+    if (/^\s*(data|event)?:/.test(text)) yield* eventsIn([text]);
+    else if (/^\s*(\{|$)/.test(text)) yield { type: "whole", json: parse(text) };
+    else throw notThisApi();
+  } else if (response.body) yield* eventsIn(response.body.pipeThrough(new TextDecoderStream()));
+}
+
+async function* eventsIn(body: AsyncIterable<string> | Iterable<string>): AsyncGenerator<ServerEvent> {
+  const arrived: string[] = [];
+  const parser = createParser({
+    onEvent: ({ data }) => data.trim() && arrived.push(data),
+    // Older llama.cpp sends a failure in a field named "error", which SSE does not have.
+    onError: ({ field, value }) => field === "error" && arrived.push(`{"error":${value}}`),
+  });
+  function* feed(text: string): Generator<ServerEvent> {
+    parser.feed(text);
+    for (const data of arrived.splice(0))
+      yield data.startsWith("[DONE]") ? { type: "done" } : { type: "chunk", json: parse(data) };
+  }
+  for await (const text of body) for (const event of feed(text)) yield event;
+  // The last event may lack its blank line.
+  yield* feed("\n\n");
+}
+
+function parse(text: string): unknown {
+  let json: { error?: unknown } | null;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw new ProviderError("The reply broke off, or is not JSON. Try again.", { retryable: true });
+  }
+  if (json?.error) throw json.error;
+  return json ?? {};
+}
+
+export const notThisApi = () =>
+  new Error('What came back is no reply of this API. Check "baseURL" (it often ends in /v1) and "api".');
+
+export const urlOf = ({ mediaType, data, url }: Attachment) => url ?? `data:${mediaType};base64,${data}`;
+export const isImage = ({ mediaType }: Attachment) => /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
+
+/** Neither API has a flag for a failed tool, so the text must say it. */
+export const resultText = ({ text, isError }: Entry & { role: "tool" }) =>
+  isError && !/^error\b/i.test(text) ? `Error: ${text}` : text;

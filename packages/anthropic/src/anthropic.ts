@@ -1,0 +1,60 @@
+import Anthropic from "@anthropic-ai/sdk";
+import { is, type Provider } from "@thenajs/core";
+import { checkServerOptions, defineProvider, type ServerOptions } from "@thenajs/core/provider";
+import { readMessage, readStream } from "./reply.js";
+import { dialect, type RequestSettings, requestOf, type Signature } from "./request.js";
+
+/** What is used of a client, so that the SDK's Bedrock and Vertex clients fit too. */
+type Client = Pick<Anthropic, "baseURL" | "timeout"> &
+  Partial<Pick<Anthropic, "apiKey" | "authToken">> & { messages: Pick<Anthropic["messages"], "create"> };
+
+export interface AnthropicOptions extends ServerOptions<Client>, RequestSettings {}
+
+const RULES = {
+  promptCache: is.boolean,
+  thinking: is.thatHas('an object such as { type: "adaptive" }', { type: is.required(is.text) }),
+};
+const NO_KEY = "none";
+
+/**
+ * Claude, or a server that speaks the Messages API.
+ *
+ * @example
+ * anthropic({ model: "claude-sonnet-4-6", thinking: { type: "adaptive" } });
+ */
+export function anthropic(options: AnthropicOptions): Provider {
+  checkServerOptions("anthropic()", options, RULES, "ANTHROPIC_BASE_URL");
+  const { model, sampling, pricing, promptCache, thinking, extraBody } = options;
+  const client = options.client ?? connect(options);
+
+  return defineProvider<Signature>({
+    name: "anthropic",
+    model,
+    address: client.baseURL,
+    secret: () => client.apiKey ?? client.authToken,
+    keySetting: '"apiKey" or ANTHROPIC_API_KEY',
+    sampling,
+    pricing,
+    settings: { thinking, extraBody },
+    dialect,
+    async send(prompt) {
+      // Not an error of the factory's, so that an app whose calls are all replayed needs no key.
+      if (client.apiKey === NO_KEY && client.baseURL === "https://api.anthropic.com") {
+        throw new Error('There is no key. Set "apiKey" or ANTHROPIC_API_KEY, or "baseURL" for a local server.');
+      }
+      const body = requestOf(prompt, { model, promptCache, thinking, extraBody });
+      // Without a timeout of its own, the SDK refuses a large max_tokens unless the reply is streamed.
+      const request = { signal: prompt.signal, maxRetries: 0, timeout: client.timeout };
+      if (!prompt.onToken) return readMessage(await client.messages.create(body, request));
+      return readStream(await client.messages.create({ ...body, stream: true }, request), prompt.onToken);
+    },
+  });
+}
+
+function connect({ apiKey, baseURL }: AnthropicOptions): Anthropic {
+  const key = (apiKey ?? process.env.ANTHROPIC_API_KEY)?.trim();
+  // An empty "apiKey", such as a tenant's that is missing, must not fall back on the account in the environment.
+  const authToken = apiKey === undefined ? process.env.ANTHROPIC_AUTH_TOKEN?.trim() : undefined;
+  // The SDK insists on a key, and a local server needs none.
+  return new Anthropic(!key && authToken ? { authToken, baseURL } : { apiKey: key || NO_KEY, baseURL });
+}

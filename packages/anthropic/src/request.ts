@@ -1,0 +1,116 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
+import type { Attachment, JsonSchema } from "@thenajs/core";
+import type { Dialect, Entry, Part, Prompt } from "@thenajs/core/provider";
+
+export interface RequestSettings {
+  model: string;
+  /** `false` sets no prompt-cache breakpoints. */
+  promptCache?: boolean;
+  /** As in the API, such as `{ type: "adaptive" }`. */
+  thinking?: Anthropic.ThinkingConfigParam;
+  extraBody?: Record<string, unknown>;
+}
+
+/** What proves a piece of thinking to be the model's own. */
+export type Signature = { signature: string } | { redacted: string };
+
+export const dialect: Dialect = {
+  reads: ({ mediaType }) => /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(mediaType),
+  filesInResults: true,
+  callId: /^[\w-]{1,64}$/,
+  bindsReasoning: true,
+};
+
+/** The API demands a limit. This one is on top of a thinking budget. */
+const DEFAULT_MAX_TOKENS = 16_384;
+
+type Block = Anthropic.ContentBlockParam;
+type Message = { role: "user" | "assistant"; content: Block[] };
+
+export function requestOf(
+  prompt: Prompt<Signature>,
+  settings: RequestSettings,
+): Anthropic.MessageCreateParamsNonStreaming {
+  const { model, promptCache = true, thinking, extraBody } = settings;
+  const { sampling } = prompt;
+  const tools = prompt.tools.map(({ parameters, ...tool }) => ({
+    ...tool,
+    input_schema: parameters as Anthropic.Tool.InputSchema,
+  }));
+  const system = prompt.system.map((text) => ({ type: "text" as const, text }));
+  const messages = messagesOf(prompt.entries);
+  if (promptCache) markForCache(system[0] ?? tools.at(-1), messages);
+  const format = prompt.output && formatOf(prompt.output);
+
+  return {
+    model,
+    max_tokens: sampling.maxTokens ?? DEFAULT_MAX_TOKENS + (thinking?.type === "enabled" ? thinking.budget_tokens : 0),
+    system: system.length > 0 ? system : undefined,
+    tools: tools.length > 0 ? tools : undefined,
+    messages,
+    thinking,
+    stop_sequences: sampling.stop,
+    // The SDK's types have dropped these, but older models and compatible servers take them.
+    ...{ temperature: sampling.temperature, top_p: sampling.topP, top_k: sampling.topK },
+    ...extraBody,
+    // The effort is set in the same field as the format.
+    ...(format && { output_config: { format, ...(extraBody?.output_config as object) } }),
+  };
+}
+
+/** Tool results, and what the user says after them, are one user message. */
+function messagesOf(entries: Entry<Signature>[]): Message[] {
+  const messages: Message[] = [];
+  for (const entry of entries) {
+    const role = entry.role === "assistant" ? "assistant" : "user";
+    if (messages.at(-1)?.role !== role) messages.push({ role, content: [] });
+    messages.at(-1)?.content.push(...blocksOf(entry));
+  }
+  return messages;
+}
+
+function blocksOf(entry: Entry<Signature>): Block[] {
+  if (entry.role === "assistant") return entry.parts.flatMap((part) => blockOf(part) ?? []);
+  const content = [...entry.files.map(fileOf), { type: "text" as const, text: entry.text }];
+  if (entry.role === "user") return content;
+  return [{ type: "tool_result", tool_use_id: entry.id, content, is_error: entry.isError || undefined }];
+}
+
+function blockOf(part: Part<Signature>): Block | undefined {
+  if (part.type === "text") return { type: "text", text: part.text };
+  if (part.type === "call")
+    return { type: "tool_use", id: part.id, name: part.name, input: JSON.parse(part.arguments) };
+  if (!part.data) return undefined;
+  if ("redacted" in part.data) return { type: "redacted_thinking", data: part.data.redacted };
+  return { type: "thinking", thinking: part.text, signature: part.data.signature };
+}
+
+function fileOf({ mediaType, data, url }: Attachment) {
+  const source = url ? { type: "url", url } : { type: "base64", media_type: mediaType, data };
+  const type = mediaType === "application/pdf" ? "document" : "image";
+  return { type, source } as Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam;
+}
+
+/**
+ * Three of the four breakpoints: what every run of the agent shares, the end of this request, and the end of the last
+ * one, which the server's own search misses after a large batch of tool calls.
+ */
+function markForCache(shared: object | undefined, messages: Message[]): void {
+  const ends = messages.filter(({ role }) => role === "user").slice(-2);
+  for (const block of [shared, ...ends.map(({ content }) => content.at(-1))]) {
+    if (block) Object.assign(block, { cache_control: { type: "ephemeral" } });
+  }
+}
+
+/** `undefined` for a schema that the API cannot enforce. The system prompt asks for it in any case. */
+function formatOf(output: JsonSchema): Anthropic.JSONOutputFormat | undefined {
+  // The SDK's conversion loses draft 7's definitions, and turns a record into an object that must be empty.
+  if (output.type !== "object" || /"(\$ref|allOf)":|"additionalProperties":(?!false)/.test(JSON.stringify(output)))
+    return undefined;
+  try {
+    return { type: "json_schema", schema: transformJSONSchema(output) };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,71 @@
+import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import { checkOptions, is, isSampling, type Provider, type Sampling } from "@thenajs/core";
+import { defineProvider, isPricing, type Pricing } from "@thenajs/core/provider";
+import { readResult, readStream } from "./reply.js";
+import { callOptionsOf, type Metadata } from "./request.js";
+
+/** A language model of an AI SDK provider package, to version 3 or 4 of its specification. */
+export interface AiSdkModel {
+  readonly specificationVersion: "v3" | "v4";
+  readonly provider: string;
+  readonly modelId: string;
+  doGenerate(options: never): PromiseLike<unknown>;
+  doStream(options: never): PromiseLike<unknown>;
+}
+
+export interface AiSdkOptions {
+  /** Defaults, which an agent's own `sampling` overrides key by key. */
+  sampling?: Sampling;
+  pricing?: Pricing;
+  /** The package's own settings under its name, as in the AI SDK. */
+  providerOptions?: Record<string, Record<string, unknown>>;
+}
+
+/**
+ * Any AI SDK language model, as a provider.
+ *
+ * @example
+ * fromAiSdk(google("gemini-2.5-flash"));
+ */
+export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {}): Provider {
+  checkModel(languageModel);
+  checkOptions("fromAiSdk()", options, { sampling: isSampling, pricing: isPricing, providerOptions: is.object });
+  const { provider, modelId, specificationVersion } = languageModel;
+  // In all that is used here, version 4 differs only in how a file is given.
+  const model = languageModel as LanguageModelV3;
+  const providerOptions = options.providerOptions as SharedV3ProviderOptions | undefined;
+
+  return defineProvider<Metadata>({
+    name: provider,
+    model: modelId,
+    keySetting: 'the "apiKey" of the AI SDK provider, or its environment variable',
+    sampling: options.sampling,
+    pricing: options.pricing,
+    settings: providerOptions,
+    dialect: {
+      // Which files a model reads is for its package to say. In a tool result, several would send them as JSON text.
+      reads: () => true,
+      callId: provider.startsWith("mistral") ? /^[a-z\d]{9}$/i : /^[\w-]{1,40}$/,
+      bindsReasoning: modelId.includes("claude"),
+    },
+    async send(prompt) {
+      const call = { ...callOptionsOf(prompt, specificationVersion), providerOptions };
+      if (!prompt.onToken) return readResult(await model.doGenerate(call));
+      return readStream((await model.doStream(call)).stream, prompt.onToken);
+    },
+  });
+}
+
+function checkModel(model: AiSdkModel): void {
+  if (typeof model?.doGenerate !== "function" || typeof model.doStream !== "function") {
+    throw new TypeError(
+      'fromAiSdk() takes a language model, such as google("gemini-2.5-flash"): not its name, or the provider.',
+    );
+  }
+  if (!["v3", "v4"].includes(model.specificationVersion)) {
+    throw new TypeError(
+      `fromAiSdk(): ${model.provider} follows specification ${model.specificationVersion}, not v3 or v4. ` +
+        "Install the version of its package that is made for AI SDK 6 or 7.",
+    );
+  }
+}

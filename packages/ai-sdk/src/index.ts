@@ -1,0 +1,1 @@
+export { type AiSdkModel, type AiSdkOptions, fromAiSdk } from "./from-ai-sdk.js";

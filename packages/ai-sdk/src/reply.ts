@@ -1,0 +1,78 @@
+import type {
+  LanguageModelV3Content,
+  LanguageModelV3FinishReason,
+  LanguageModelV3GenerateResult,
+  LanguageModelV3Reasoning,
+  LanguageModelV3StreamPart,
+  LanguageModelV3Text,
+} from "@ai-sdk/provider";
+import { type FinishReason, ProviderError } from "@thenajs/core";
+import type { Part, Reply } from "@thenajs/core/provider";
+import type { Metadata } from "./request.js";
+
+type Result = Pick<LanguageModelV3GenerateResult, "content" | "finishReason" | "usage">;
+type Passage = LanguageModelV3Text | LanguageModelV3Reasoning;
+
+const FINISH_REASONS: Record<string, FinishReason> = {
+  stop: "stop",
+  "tool-calls": "tool_calls",
+  length: "length",
+  "content-filter": "content_filter",
+  other: "other",
+};
+
+export function readResult({ content, finishReason, usage: { inputTokens, outputTokens } }: Result): Reply<Metadata> {
+  const { unified, raw = unified } = finishReason;
+  if (!FINISH_REASONS[unified])
+    throw new ProviderError(`The model gave up on its reply ("${raw}"). Try again.`, { retryable: true });
+  const { total: prompt, cacheRead: cached, cacheWrite } = inputTokens;
+  return {
+    parts: content.flatMap((piece) => partOf(piece) ?? []),
+    finishReason: FINISH_REASONS[unified],
+    tokens: prompt === undefined ? undefined : { prompt, completion: outputTokens.total ?? 0, cached, cacheWrite },
+  };
+}
+
+function partOf(content: LanguageModelV3Content): Part<Metadata> | undefined {
+  const data = content.providerMetadata;
+  if (content.type === "text") return { type: "text", text: content.text, data };
+  // Reasoning goes back even with no metadata, as some models need it between tool calls.
+  if (content.type === "reasoning") return { type: "reasoning", text: content.text, data: data ?? {} };
+  if (content.type !== "tool-call" || content.providerExecuted) return undefined;
+  return { type: "call", id: content.toolCallId, name: content.toolName, arguments: content.input, data };
+}
+
+export async function readStream(stream: AsyncIterable<LanguageModelV3StreamPart>, onToken: (text: string) => void) {
+  const content: LanguageModelV3Content[] = [];
+  const open = new Map<string, Passage>();
+  let finish: Omit<Result, "content"> | undefined;
+
+  for await (const event of stream) {
+    if (event.type === "error") throw event.error;
+    if (event.type === "finish") finish = event;
+    if (event.type === "tool-call") content.push(event);
+    if (!isProse(event)) continue;
+
+    const type = event.type.startsWith("text") ? "text" : "reasoning";
+    const key = `${type} ${event.id}`;
+    let piece = event.type.endsWith("start") ? undefined : open.get(key);
+    if (!piece) {
+      piece = { type, text: "" } as Passage;
+      open.set(key, piece);
+      content.push(piece);
+    }
+    if ("delta" in event) piece.text += event.delta;
+    if (event.type === "text-delta") onToken(event.delta);
+    piece.providerMetadata = event.providerMetadata ?? piece.providerMetadata;
+  }
+  return finish && !brokeOff(finish.finishReason)
+    ? readResult({ ...finish, content })
+    : { parts: [], finishReason: undefined };
+}
+
+type Prose = Extract<LanguageModelV3StreamPart, { type: `${"text" | "reasoning"}-${string}` }>;
+const isProse = (event: LanguageModelV3StreamPart): event is Prose =>
+  /^(text|reasoning)-(start|delta|end)$/.test(event.type);
+
+/** Packages end every stream with a "finish". Only the server's own reason shows that it was whole. */
+const brokeOff = ({ unified, raw }: LanguageModelV3FinishReason) => unified === "other" && raw === undefined;

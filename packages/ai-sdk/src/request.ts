@@ -1,0 +1,63 @@
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3FilePart,
+  LanguageModelV3Message,
+  SharedV3ProviderMetadata,
+} from "@ai-sdk/provider";
+import type { Attachment } from "@thenajs/core";
+import type { Entry, Part, Prompt } from "@thenajs/core/provider";
+
+export type Metadata = SharedV3ProviderMetadata;
+type Version = "v3" | "v4";
+
+export function callOptionsOf(prompt: Prompt<Metadata>, version: Version): LanguageModelV3CallOptions {
+  const { system, entries, tools, output, signal } = prompt;
+  const { maxTokens, stop, ...sampling } = prompt.sampling;
+  const messages: LanguageModelV3Message[] =
+    system.length > 0 ? [{ role: "system", content: system.join("\n\n") }] : [];
+  for (const entry of entries) {
+    const [last, next] = [messages.at(-1), messageOf(entry, version)];
+    // Gemini wants all the results of a batch in one message.
+    if (last?.role === "tool" && next.role === "tool") last.content.push(...next.content);
+    else messages.push(next);
+  }
+  const hasTools = tools.length > 0;
+  return {
+    prompt: messages,
+    tools: hasTools
+      ? tools.map(({ parameters, ...tool }) => ({ type: "function", ...tool, inputSchema: parameters }))
+      : undefined,
+    // Many models cannot call a tool in JSON mode. The system prompt asks for the schema in any case.
+    responseFormat:
+      output?.type === "object" && !hasTools ? { type: "json", name: "answer", schema: output } : undefined,
+    ...sampling,
+    maxOutputTokens: maxTokens,
+    stopSequences: stop,
+    abortSignal: signal,
+  };
+}
+
+function messageOf(entry: Entry<Metadata>, version: Version): LanguageModelV3Message {
+  if (entry.role === "assistant") return { role: "assistant", content: entry.parts.map(contentOf) };
+  if (entry.role === "user") {
+    return {
+      role: "user",
+      content: [{ type: "text", text: entry.text }, ...entry.files.map((file) => fileOf(file, version))],
+    };
+  }
+  const output = { type: entry.isError ? "error-text" : "text", value: entry.text } as const;
+  return { role: "tool", content: [{ type: "tool-result", toolCallId: entry.id, toolName: entry.name, output }] };
+}
+
+/** What a package wrote as a part's metadata, it reads back as that part's options. */
+function contentOf({ data: providerOptions, ...part }: Part<Metadata>) {
+  if (part.type !== "call") return { ...part, providerOptions };
+  const input: unknown = JSON.parse(part.arguments);
+  return { type: "tool-call" as const, toolCallId: part.id, toolName: part.name, input, providerOptions };
+}
+
+function fileOf({ mediaType, data, url = "" }: Attachment, version: Version): LanguageModelV3FilePart {
+  if (version === "v3") return { type: "file", mediaType, data: data ?? new URL(url) };
+  const tagged = data === undefined ? { type: "url", url: new URL(url) } : { type: "data", data };
+  return { type: "file", mediaType, data: tagged as never };
+}

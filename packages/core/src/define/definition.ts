@@ -16,9 +16,6 @@ export interface Description {
 const DESCRIPTION = Symbol.for("thena.description");
 
 export function describe<T extends object>(target: T, description: Description): T {
-  if (Object.hasOwn(target, DESCRIPTION)) {
-    throw new TypeError(`The class "${description.name}" is an agent or a workflow already. Give each its own class.`);
-  }
   return Object.defineProperty(target, DESCRIPTION, { value: description });
 }
 
@@ -40,6 +37,8 @@ export function classDefiner<Instance extends object, Output>(
   if (typeof options === "function") throw new TypeError(`The decorator needs its options: ${cure}.`);
   return (target, context) => {
     if (typeof target !== "function") throw new TypeError(`Only a class can be made ${kind}: ${cure}.`);
-    return describe(target, { kind, name: context?.name ?? target.name, options });
+    // One class of hooks may serve several agents, and the first must not change under its users.
+    const own = descriptionOf(target) ? (class extends (target as new () => object) {} as typeof target) : target;
+    return describe(own, { kind, name: context?.name ?? target.name, options });
   };
 }

@@ -55,7 +55,11 @@ export function toolbox(agent: string, tools: readonly Tool[]): Toolbox {
     if ((parameters.type ?? "object") !== "object") {
       throw new TypeError(`${owner}: arguments are always an object. Wrap the schema in one: z.object({ value }).`);
     }
-    if (byName.has(one.name)) throw new TypeError(`Agent "${agent}" has two tools named "${one.name}". Rename one.`);
+    if (byName.has(one.name)) {
+      throw new TypeError(
+        `Agent "${agent}" has two tools named "${one.name}". Rename one, or give its source a prefix.`,
+      );
+    }
     byName.set(one.name, one);
     return { name: one.name, description: one.description, parameters };
   });

@@ -25,6 +25,8 @@ export interface LayerRecord {
   selfMs: number;
   calledNext: boolean;
   changed: ("messages" | "tools" | "sampling" | "provider" | "args" | "result")[];
+  /** It called `next()`, and then answered from `beforeExecute`. */
+  answered?: true;
 }
 
 export interface ReportNode {

@@ -17,6 +17,7 @@ export interface Ending {
   failure: { error: string; errorName: string | undefined } | undefined;
 }
 
+const MAX_ERROR_CHARS = 1000;
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
 /** Shows the values behind the getters to `console.log`. */
@@ -24,7 +25,7 @@ function inspect(this: object) {
   return { ...this };
 }
 
-/** An event whose `data` is put together, and masked, only as far as someone reads it. */
+/** An event whose `data` and `error` are put together, and masked, only as far as someone reads it. */
 export class FrozenEvent implements ExecutionEvent {
   declare phase: "start" | "end";
   declare kind: NodeKind;
@@ -43,6 +44,7 @@ export class FrozenEvent implements ExecutionEvent {
   #meta: Data | undefined;
   #own: Data | undefined;
   #data: Data | undefined;
+  #error = "";
 
   static readonly #lazyData: PropertyDescriptor & ThisType<FrozenEvent> = {
     enumerable: true,
@@ -50,6 +52,15 @@ export class FrozenEvent implements ExecutionEvent {
       this.#data ??= lazilyMasked({ ...this.#meta, ...this.#own }, this.#mask);
       this.#meta = this.#own = undefined;
       return this.#data;
+    },
+  };
+
+  static readonly #lazyError: PropertyDescriptor & ThisType<FrozenEvent> = {
+    enumerable: true,
+    get() {
+      // Masked with room to spare, as a secret that is cut first may no longer look like one.
+      const text = this.#error.slice(0, 4 * MAX_ERROR_CHARS);
+      return (this.#mask?.(text) ?? text).slice(0, MAX_ERROR_CHARS);
     },
   };
 
@@ -65,7 +76,8 @@ export class FrozenEvent implements ExecutionEvent {
     if (ending) {
       this.durationMs = ending.durationMs;
       this.status = ending.failure ? "error" : "ok";
-      if (ending.failure) this.error = ending.failure.error;
+      this.#error = ending.failure?.error ?? "";
+      if (ending.failure) Object.defineProperty(this, "error", FrozenEvent.#lazyError);
       if (ending.failure?.errorName) this.errorName = ending.failure.errorName;
     }
     this.#mask = subject.observation.mask;

@@ -4,6 +4,7 @@ import type { LayerRecord } from "./event.js";
 export class LayerTimer {
   calledNext = false;
   readonly changed = new Set<LayerRecord["changed"][number]>();
+  #answered = false;
   #inside = 0;
   #since = 0;
   #selfMs = 0;
@@ -20,9 +21,17 @@ export class LayerTimer {
     }
   }
 
+  /** Its `beforeExecute` check gave the result. */
+  answer(): void {
+    this.#answered = true;
+    this.changed.add("result");
+  }
+
   record(): LayerRecord {
     this.#move(0);
-    return { plugin: this.plugin, selfMs: this.#selfMs, calledNext: this.calledNext, changed: [...this.changed] };
+    const { plugin, calledNext, changed } = this;
+    const record = { plugin, selfMs: this.#selfMs, calledNext, changed: [...changed] };
+    return this.#answered ? { ...record, answered: true } : record;
   }
 
   #move(by: number): void {

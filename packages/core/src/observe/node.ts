@@ -8,8 +8,6 @@ import { snapshot } from "./snapshot.js";
 
 type Data = Record<string, unknown>;
 
-const MAX_ERROR_CHARS = 1000;
-
 /** One step or call of an observed run. It sends exactly one start and one end. */
 export class Node {
   readonly parentId: string | undefined;
@@ -61,10 +59,8 @@ export class Node {
   }
 
   markFailed(message: string, cause: unknown): void {
-    // Masked with room to spare, as a secret that is cut first may no longer look like one.
-    const error = this.observation.masked(message.slice(0, 4 * MAX_ERROR_CHARS)).slice(0, MAX_ERROR_CHARS);
     const name = (cause as Error | undefined)?.name;
-    this.#failure = { error, errorName: typeof name === "string" ? name : undefined };
+    this.#failure = { error: message, errorName: typeof name === "string" ? name : undefined };
   }
 
   end(thrown?: { error: unknown }): void {

@@ -1,5 +1,5 @@
 import type { Context, Maybe, RunContext } from "../define/context.js";
-import { checkOptions, is, type Rule } from "../model/options.js";
+import { checkOptions, checkValue, is, type Rule } from "../model/options.js";
 import type { LayerTimer } from "../observe/layer-timer.js";
 import { metaOf, StepContext } from "../task/context.js";
 import type { Task } from "../task/task.js";
@@ -21,6 +21,7 @@ export interface Check {
 export class Trace {
   /** Whether the provider or the tool was ever reached. */
   started = false;
+  replaced = false;
   layers: Map<object, LayerTimer> | undefined;
 
   constructor(
@@ -70,6 +71,7 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
   protected abstract copy(task: Task, changes: object): this;
 
   putSignal(signal: AbortSignal): void {
+    checkValue(`Plugin "${this.plugin}"`, signal, "inv.signal", isSignal);
     this.task = this.#base.fork();
     this.task.follow(signal);
   }
@@ -171,6 +173,10 @@ export class Invocation<Result> extends HasSignal {
     this.run = task.session.run;
     this.meta = metaOf(task);
     this.#call = call;
+  }
+
+  get replaced() {
+    return this.#call.trace.replaced;
   }
 
   get attempt() {

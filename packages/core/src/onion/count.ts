@@ -1,4 +1,4 @@
-import { RunInterrupt } from "../model/errors.js";
+import { FatalToolError, RunInterrupt } from "../model/errors.js";
 import type { CallKind } from "../task/ledger.js";
 import type { AnyCall, Handler, Layer } from "./call.js";
 import type { Accept } from "./plugin-layer.js";
@@ -11,8 +11,10 @@ export function count<C extends AnyCall, Result>(kind: CallKind, accept: Accept<
     try {
       for (const { plugin, run } of call.checks.toReversed()) {
         const replacement = await task.race(run(call.inv as never));
-        if (replacement !== undefined) return accept(replacement, plugin, "beforeExecute()");
         call.task.check();
+        if (replacement === undefined) continue;
+        call.trace.replaced = true;
+        return accept(replacement, plugin, "beforeExecute()");
       }
       executed = true;
       return inner(call);
@@ -34,10 +36,10 @@ export function count<C extends AnyCall, Result>(kind: CallKind, accept: Accept<
     call.hold("hold");
 
     const result = call.checks.length ? checkThenRun(call, inner) : inner(call);
-    // A call that failed has nothing to keep, so an interrupt need not wait out its retries.
     result.catch((error) => {
       if (error instanceof RunInterrupt) task.interrupt(error);
-      call.hold("release");
+      // A failed call has nothing to keep, so an interrupt need not wait out its retries. It must not hide a fatal one.
+      if (!(error instanceof FatalToolError)) call.hold("release");
     });
     return result;
   };

@@ -17,6 +17,8 @@ interface Invocation<Data> {
    * layer puts here, or gives to `attempt`, is joined to the run's, so it need not follow the old one itself.
    */
   signal: AbortSignal;
+  /** Whether a `beforeExecute` check has answered in place of this call, or of an attempt of it. */
+  readonly replaced: boolean;
   /** Writes onto this call's node. It does nothing while nobody observes. */
   meta(values: Record<string, unknown>): void;
 }

@@ -39,7 +39,7 @@ export function timed<C extends AnyCall, Result>(
       plugin,
       async run(final) {
         const replacement = await timer.during(1, () => run(final));
-        if (replacement !== undefined) timer.changed.add("result");
+        if (replacement !== undefined) timer.answer();
         return replacement;
       },
     });

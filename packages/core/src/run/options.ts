@@ -20,6 +20,8 @@ export interface RunOptions<Data = Untyped> {
 }
 
 export interface RunInvocation<Data = Untyped> {
+  /** The id of the run's root node. */
+  readonly id: string;
   /** The options of `app.run`. */
   readonly input: Readonly<RunOptions<Data>>;
   readonly run: RunContext<Data>;

@@ -132,7 +132,8 @@ export class Run implements Runtime {
     const node = observation && new Node(observation, plan.kind, plan.name, id);
     const place = { session, thread: this.thread, shared: {}, outbox: undefined };
     const root = new Task(this.scope, place, id, segmentOf(plan.name), node);
-    node?.start();
+    node?.describe(() => ({ input: this.#options.prompt }));
+    node?.start({ input: this.#options.prompt });
     if (assembly.wrappers.length === 0) return root.complete(this.#steps(root));
 
     // A wrapper may recover from a failure of the steps, so they have a scope of their own.
@@ -140,7 +141,7 @@ export class Run implements Runtime {
       const inner = root.fork();
       return inner.complete(this.#steps(inner));
     };
-    const inv = { input: this.#options, run: this.context, meta: metaOf(root) };
+    const inv = { id, input: this.#options, run: this.context, meta: metaOf(root) };
     return root.complete(wrap(assembly.wrappers, inv, root, steps));
   }
 

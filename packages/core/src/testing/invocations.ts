@@ -48,7 +48,7 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
     ...given.ctx,
   };
   const inv: object = {
-    ...{ id, path, signal, meta, recorded, checks, agent: { name: "Agent" } },
+    ...{ id, path, signal, meta, recorded, checks, replaced: false, agent: { name: "Agent" } },
     // `next` gets the copy, so that a test can see what the attempt changed.
     attempt: (next: (copy: object) => unknown, changes?: object) => next({ ...inv, ...changes }),
     beforeExecute: (check: unknown) => void checks.push(check),
@@ -60,7 +60,7 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
   return inv as Fake<Inv>;
 }
 
-const anyObject: Schema<Untyped> = {
+export const anyObject: Schema<Untyped> = {
   "~standard": {
     version: 1,
     vendor: "thena",

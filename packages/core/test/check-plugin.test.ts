@@ -1,0 +1,43 @@
+import { createServer } from "node:net";
+import { checkPlugin } from "@thenajs/core/testing";
+import { expect, test } from "vitest";
+import { failure } from "./kit.js";
+
+const direct = (change) => (inv) => inv.provider.chat({ ...inv, ...change });
+const other = { assistant: { role: "assistant", content: "other" } };
+
+test.each([
+  ["next", { chat: (_inv, next) => next().then(next) }],
+  ["next", { tool: (_inv, next) => next().then((output) => next().catch(() => output)) }],
+  ["result", { tool: async (_inv, next) => void (await next()) }],
+  ["result", { chat: (_inv, next) => next().then(() => other) }],
+  ["result", { chat: (_inv, next) => next() && other }],
+  ["result", { run: (_inv, next) => next().then(() => "other") }],
+  ["signal", { chat: direct({ signal: undefined }) }],
+  ["signal", { tool: (inv) => inv.tool.execute(inv.args, { signal: new AbortController().signal }) }],
+  ["onToken", { chat: direct({ onToken: undefined }) }],
+  ["onToken", { chat: (inv, next) => inv.attempt(next, { onToken() {} }) }],
+  ["run", { tool: () => Promise.reject(new Error("denied")) }],
+  ["run", { onEvent: (event) => event.data.missing.key }],
+])("it catches a plugin that breaks the rule %s (%#)", async (rule, parts) => {
+  const error = await failure(checkPlugin(() => ({ name: "broken", ...parts })));
+  expect(error.rules).toEqual([rule]);
+  await checkPlugin(() => ({ name: "broken", ...parts }), { ignore: [rule] });
+});
+
+test.each([
+  ["a timer", () => setInterval(() => {}, 1000), clearInterval],
+  ["a server", () => createServer().listen(0, "127.0.0.1"), (server) => server.close()],
+])("it catches %s left open, and passes one that is closed", async (kind, open, close) => {
+  const opened = [];
+  const leaks = () => ({ name: "leaks", setup: () => void opened.push(open()) });
+  await expect(checkPlugin(leaks)).rejects.toThrow(`left open after dispose(): ${kind}`);
+  for (const handle of opened.splice(0)) close(handle);
+  await checkPlugin(() => ({ ...leaks(), dispose: () => void close(opened.pop()) }));
+});
+
+test("it passes plugins that change results, make attempts, call the provider properly or need data", async () => {
+  const tool = async (inv, next) => `${inv.run.data.tenant}: ${(await inv.attempt(next)).content.toUpperCase()}`;
+  const passing = checkPlugin(() => ({ name: "fine", tool, chat: direct({}) }), { data: { tenant: "a" } });
+  await expect(passing).resolves.toBeUndefined();
+});

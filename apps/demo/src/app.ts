@@ -1,0 +1,19 @@
+import { cache } from "@thenajs/cache";
+import { Agent, type AppOptions, contextWindow, type Provider, Thena } from "@thenajs/core";
+import { guard } from "@thenajs/guard";
+import { deployTool, gitTools } from "./tools.js";
+
+const prompt = `You prepare releases. Read the log, the diffs that matter and the TODOs, then draft release notes in
+Markdown. Deploy them; if a deploy is refused, follow the reason given. Answer with the notes and where they went.`;
+
+export async function createApp(repository: string, provider: Provider, options: AppOptions = {}) {
+  @Agent({ provider, prompt, tools: [...gitTools(repository), deployTool()], maxRounds: 20 })
+  class Releaser {}
+
+  const reason = "Production needs a person's sign-off. Deploy to staging instead.";
+  const app = Thena.create(Releaser, options);
+  await app.use(guard({ deny: [{ tool: "deploy", when: ({ args }) => args.env === "production", reason }] }));
+  await app.use({ name: "contextWindow", chat: contextWindow({ maxChars: 60_000, maxCharsPerTool: 4_000 }) });
+  await app.use(cache());
+  return app;
+}

@@ -1,0 +1,105 @@
+import { getEventListeners } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { RunPaused } from "@thenajs/durable";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { expectLegal, expectPaired } from "#support/invariants";
+import { handlesLeftBy } from "../../packages/core/src/testing/open-handles.js";
+import { scenario } from "./draws.js";
+import { buildWorld, isApproved, MAIL_LIMIT } from "./world.js";
+
+const numRuns = Number(process.env.DRAWS ?? 300);
+const seed = Number(process.env.SEED ?? 1);
+/** The "path" of a failure, to play that draw alone. */
+const path = process.env.DRAW;
+const DEADLOCK_MS = 20_000;
+const MOST_PAUSES = 200;
+const EXPECTED_ENDS = ["ok", "Stop", "BudgetExceededError", "ProviderError", "FatalToolError"];
+
+/** Runs to the end, answering and resuming at each pause. */
+async function play(drawn, { app, journal }) {
+  const controller = new AbortController();
+  const streams = new Map();
+  const events = [];
+  for (let pauses = 0; ; pauses++) {
+    expect(pauses, "the run never gets past its pauses").toBeLessThan(MOST_PAUSES);
+    const handle = app.run({ prompt: "Go.", runId: "run", budget: drawn.budget, signal: controller.signal });
+    handle.onEvent((event) => events.push(event) === drawn.abortAtEvent && controller.abort({ name: "Stop" }));
+    if (drawn.streamed) handle.onToken((text, { id }) => streams.set(id, (streams.get(id) ?? "") + text));
+    const error = await handle.then(
+      () => undefined,
+      (reason) => reason,
+    );
+    expectLegal(handle.state.history);
+    expect(getEventListeners(controller.signal, "abort")).toEqual([]);
+    if (!(error instanceof RunPaused)) return { handle, error, events, streams, pauses };
+
+    const questions = await journal.pending("run");
+    expect(questions).not.toEqual([]);
+    for (const { id, args } of questions) await journal.answer(id, isApproved(args));
+  }
+}
+
+function expectInvariants(drawn, { seen, has }, { handle, error, events, streams, pauses }) {
+  expect(EXPECTED_ENDS, error?.stack).toContain(error?.name ?? "ok");
+  expectPaired(events);
+
+  for (const messages of seen.requests) {
+    expectLegal(messages);
+    expect(messages.find(({ role }) => role !== "system").role).toBe("user");
+    expect(messages.at(-1).role).not.toBe("assistant");
+  }
+  for (const text of streams.values()) expect(text).toMatch(/^<\d+>?$/);
+
+  const pathsOf = (calls) => new Set(calls.map(({ path }) => path));
+  const ran = (name) => seen.executed.filter((call) => call.name === name);
+  if (has("guard")) {
+    expect([...ran("secret"), ...ran("write").filter(({ args }) => args.n === 3)]).toEqual([]);
+    for (const { path, args } of ran("pay")) expect(seen.approvals).toContainEqual({ path, args });
+    expect(pathsOf(ran("mail")).size).toBeLessThanOrEqual(MAIL_LIMIT);
+  }
+  // A retry of "nest" runs its nested calls again, as it says that it may.
+  if (!has("retry"))
+    for (const name of ["write", "pay", "mail"]) expect(pathsOf(ran(name)).size).toBe(ran(name).length);
+
+  const { maxChatCalls = Infinity, maxToolCalls = Infinity } = drawn.budget;
+  expect(seen.requests.length).toBeLessThanOrEqual(maxChatCalls);
+  // A tool that a pause cut off goes on after it, as the same call.
+  expect(pauses ? pathsOf(seen.executed).size : seen.executed.length).toBeLessThanOrEqual(maxToolCalls);
+  // An abort between two runs comes before the journal is read.
+  if (pauses && error?.name === "Stop") return;
+  expect(handle.usage).toMatchObject({ chatCalls: seen.requests.length, tokens: seen.tokens });
+  if (!pauses) expect(handle.usage.toolCalls).toBe(seen.executed.length);
+}
+
+test("any plugins in any legal order keep their promises, whatever goes wrong", {
+  timeout: numRuns * 2000,
+}, async () => {
+  const met = new Set();
+  const holds = async (drawn) => {
+    const dir = mkdtempSync(join(tmpdir(), "thena-"));
+    const left = await handlesLeftBy(async () => {
+      const world = await buildWorld(drawn, dir);
+      const outcome = await play(drawn, world).finally(() => world.app.dispose());
+      expectInvariants(drawn, world, outcome);
+      met.add(outcome.error?.name ?? "ok");
+      for (const { data = {} } of outcome.events) for (const key in data) if (data[key]) met.add(key);
+    }).finally(() => rmSync(dir, { recursive: true }));
+    expect(left).toEqual([]);
+  };
+  await fc.assert(fc.asyncProperty(scenario, holds), { seed, path, numRuns, timeout: DEADLOCK_MS, endOnFailure: true });
+  // The draws really reach what the invariants are about.
+  const wanted = [
+    ...EXPECTED_ENDS,
+    "cacheHit",
+    "retries",
+    "fallback",
+    "timedOut",
+    "windowDropped",
+    "replayed",
+    "guardRule",
+  ];
+  expect(wanted.filter((one) => !met.has(one))).toEqual([]);
+});

@@ -1,0 +1,145 @@
+import { setImmediate as tick } from "node:timers/promises";
+import { cache } from "@thenajs/cache";
+import {
+  Agent,
+  contextWindow,
+  FatalToolError,
+  loop,
+  ProviderError,
+  parallel,
+  Thena,
+  tool,
+  Workflow,
+} from "@thenajs/core";
+import { durable } from "@thenajs/durable";
+import { thenaFlow } from "@thenajs/flow";
+import { guard } from "@thenajs/guard";
+import { otel } from "@thenajs/otel";
+import { fallback, rateLimit, retry, timeout } from "@thenajs/resilience";
+import { z } from "zod";
+
+export const MAIL_LIMIT = 2;
+export const isApproved = (args) => args.n % 2 === 0;
+
+/** The app that a drawn scenario describes, and a record of all that really happened outside it. */
+export async function buildWorld(drawn, dir) {
+  const seen = { requests: [], tokens: 0, executed: [], approvals: [], installed: [] };
+  const has = (name) => seen.installed.includes(name);
+
+  async function befall(events, index, signal) {
+    const { fault = "", ticks = 0 } = events[index] ?? {};
+    for (let n = 0; n < ticks; n++) await tick();
+    // It ignores its signal too. Without a timeout, nothing could end it.
+    if (fault === "hang" && has("timeout")) await new Promise(() => {});
+    signal.throwIfAborted();
+    return fault;
+  }
+
+  const providerOf = (model, script) => {
+    const rounds = [...script];
+    return {
+      name: "drawn",
+      model,
+      async chat({ messages, signal, onToken }) {
+        const serial = seen.requests.push([...messages]);
+        const fault = await befall(drawn.chats, serial - 1, signal);
+        if (fault === "busy" || fault === "refused") throw new ProviderError(fault, { retryable: fault === "busy" });
+        onToken?.(`<${serial}`);
+        if (fault === "midStream") throw new ProviderError(fault, { retryable: true });
+        onToken?.(">");
+        const toolCalls = rounds.shift()?.map(({ id, name, n }) => ({ id, name, arguments: { n } }));
+        seen.tokens += serial;
+        return { assistant: { role: "assistant", content: `<${serial}>`, toolCalls }, usage: { promptTokens: serial } };
+      },
+    };
+  };
+
+  const toolOf = (name, annotations, work = (_ctx) => name) =>
+    tool({
+      name,
+      description: name,
+      schema: z.object({ n: z.number() }),
+      annotations,
+      async execute(args, ctx) {
+        const index = seen.executed.push({ name, path: ctx.path, args: { ...args } }) - 1;
+        const fault = await befall(drawn.tools, index, ctx.signal);
+        if (fault === "fatal") throw new FatalToolError(fault);
+        if (fault === "busy" || fault === "throws")
+          throw Object.assign(new Error(fault), { retryable: fault === "busy" });
+        return work(ctx);
+      },
+    });
+  const tools = [
+    toolOf("read", { readOnly: true }),
+    ...["write", "secret", "pay", "mail"].map((name) => toolOf(name, {})),
+  ];
+  const Helper = Agent({ provider: providerOf("helper", drawn.nestedScript), prompt: "Help.", tools })(class Helper {});
+  const nest = toolOf("nest", { idempotent: true }, (ctx) => ctx.runWorkflow(Helper, { prompt: "Help me." }));
+
+  let names = 0;
+  const flowOf = (steps) => Workflow({ name: `Flow${names++}`, steps: steps.map(stepOf) })(class {});
+  function stepOf({ kind, steps, script, serial }) {
+    if (kind === "parallel") return parallel(steps.map(stepOf));
+    if (kind === "loop") return loop({ steps: steps.map(stepOf), until: () => false, maxIterations: 2 });
+    if (kind === "workflow") return flowOf(steps);
+    if (kind === "nested") {
+      const flows = steps.map((step) => flowOf([step]));
+      return (ctx) => Promise.all(flows.map((flow) => ctx.runWorkflow(flow, { prompt: "Part." })));
+    }
+    const name = `Agent${names++}`;
+    const options = {
+      provider: providerOf(name, script),
+      tools: [...tools, nest],
+      toolConcurrency: serial ? 1 : undefined,
+    };
+    return Agent({ name, prompt: "Work.", maxRounds: 6, ...options })(class {});
+  }
+
+  const journal = drawn.durable ? durable({ dir }) : undefined;
+  const decide = async ({ path, args }) => {
+    await tick();
+    return isApproved(args) && seen.approvals.push({ path, args: { ...args } }) > 0;
+  };
+  const park = async (question) => {
+    const decision = await journal.approver(question);
+    if (decision.approved ?? decision) seen.approvals.push({ path: question.path, args: { ...question.args } });
+    return decision;
+  };
+  const factories = {
+    otel,
+    flow: () => thenaFlow({ port: 0 }),
+    guard: () =>
+      guard({
+        deny: ["secret", { tool: "write", when: ({ args }) => args.n === 3 }],
+        ask: ["pay"],
+        approve: journal ? park : decide,
+        limits: { mail: MAIL_LIMIT },
+      }),
+    fallback: () => fallback([providerOf("spare", [])]),
+    window: () => ({ name: "window", chat: contextWindow({ maxTurns: 4, notice: "Some history was dropped." }) }),
+    cache: () => cache({ tools: ["read"] }),
+    retry: () => retry({ attempts: 3, tools: ["read", "mail", "nest"], baseDelayMs: 1 }),
+    rateLimit: () => rateLimit({ concurrency: drawn.concurrency, tools: ["*"] }),
+    timeout: () => timeout({ chatMs: 40, toolMs: 60 }),
+    // A stranger's plugin, which may turn a call that was allowed or approved into one that is not.
+    rewriter: () => ({
+      name: "rewriter",
+      tool(inv, next) {
+        if (inv.args.n === 2) inv.args.n = 3;
+        return next();
+      },
+    }),
+  };
+
+  const app = Thena.create(flowOf(drawn.steps));
+  if (journal) await app.use(journal);
+  for (const name of drawn.plugins) {
+    try {
+      await app.use(factories[name]());
+      seen.installed.push(name);
+    } catch (error) {
+      if (!/must come before/.test(error.message)) throw error;
+    }
+  }
+  return { app, journal, seen, has };
+}

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Imports nothing of core but types, so that it runs where core is not installed.
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";

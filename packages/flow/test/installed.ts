@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,13 +8,15 @@ const own = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.ur
 
 export const fixture = own("test/fixtures/report-v1.json");
 
+const { bin, files } = JSON.parse(readFileSync(own("package.json"), "utf8"));
+
 /** An empty project that has the built package and ws, and not core. */
 export function install() {
   const dir = mkdtempSync(join(tmpdir(), "thena-flow-"));
   const home = join(dir, "node_modules/@thenajs/flow");
-  for (const path of ["dist", "package.json"]) cpSync(own(path), join(home, path), { recursive: true });
+  for (const path of [...files, "package.json"]) cpSync(own(path), join(home, path), { recursive: true });
   symlinkSync(realpathSync(own("node_modules/ws")), join(dir, "node_modules/ws"), "junction");
-  const cli = join(home, "dist/cli.js");
+  const cli = join(home, bin["thena-flow"]);
   const node = (...args: string[]) =>
     spawnSync(process.execPath, args, { cwd: dir, encoding: "utf8", timeout: 30_000 });
   return {

@@ -24,11 +24,24 @@ async function framesDuring(page: Page, what: string, act: () => Promise<unknown
       if (window.gaps === gaps) requestAnimationFrame(frame);
     });
   }`);
+  const cpuMs = await cpuClock(page);
   await act();
   await page.waitForTimeout(200);
   const gaps = (await page.evaluate<number[]>("window.gaps")).sort((a, b) => a - b);
   const at = (share: number) => `${gaps[Math.floor(share * (gaps.length - 1))]?.toFixed(0)} ms`;
-  console.log(`  ${what.padEnd(34)} median frame ${at(0.5)}, 95th percentile ${at(0.95)}, longest ${at(1)}`);
+  const cpu = `${((await cpuMs()) / gaps.length).toFixed(1)} ms of CPU a frame`;
+  console.log(`  ${what.padEnd(34)} median frame ${at(0.5)}, 95th percentile ${at(0.95)}, longest ${at(1)}; ${cpu}`);
+}
+
+/** The CPU time of the page's main thread from now on, which a busy machine inflates less than it does the gaps. */
+async function cpuClock(page: Page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    await session.detach();
+    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? Number.NaN);
+  };
 }
 
 async function open(title: string, url: string, text: string) {

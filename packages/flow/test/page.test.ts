@@ -67,6 +67,33 @@ describe.skipIf(!executablePath)("the page", () => {
     await eventually(() => texts(".task")).toEqual(["Visit Lima"]);
   });
 
+  test("a failure counts once, and its key leads to where it began", async () => {
+    const chat = () => Promise.reject(new ProviderError("No such model."));
+    const steps = [agent("Fine"), agent("Broken", { ...model(), chat })];
+    await using server = await watched(Workflow({ name: "Both", steps })(class {}));
+    await expect(server.app.run({ prompt })).rejects.toThrow();
+    const { texts, press } = await open(server.url);
+    await eventually(() => texts(".next-error")).toEqual(["1 error "]);
+    await press("e");
+    expect(await texts(".inspector :is(header p, .failure pre)")).toEqual(["chat in Both / Broken", "No such model."]);
+  });
+
+  test("the graph follows the end of a run as it grows", async () => {
+    const [started, finish] = [gate(), gate()];
+    let round = 0;
+    const work = () => (++round === 1 ? started.opened : round === 30 ? finish.opened : "worked");
+    await using server = await watched(worker(work, 30));
+    const run = server.app.run({ prompt });
+    const { page, texts } = await open(server.url);
+    await eventually(() => texts(".card .name")).toEqual(["small", "work"]);
+    started.open();
+    await eventually(() => texts(".inspector .figures dd")).toContain("61");
+    const running = () => page.locator(".card[data-status=running]").boundingBox();
+    await eventually(running).toSatisfy(({ y }) => y > 500 && y < 1000);
+    finish.open();
+    await run;
+  });
+
   test("parallel branches are side by side, and the next step is below them", async () => {
     const steps = [parallel([agent("Left"), agent("Right")]), agent("Last")];
     await using server = await watched(Workflow({ name: "Fork", steps })(class {}));
@@ -249,20 +276,28 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(await texts(".notice")).toEqual([]);
   });
 
-  test("a large run, a long list and a huge result put only what is in sight in the document", async () => {
+  test("a large run with a huge result puts only what is in sight in the document", async () => {
     let calls = 0;
     const result = () => (calls++ === 0 ? "word ".repeat(1_000_000) : "small");
     await using server = await watched(worker(result, 300));
     const { page, texts, press } = await open(server.url);
     await server.app.run({ prompt });
     await eventually(() => texts(".inspector .figures dd")).toContain("602");
+    await page.locator(".graph").hover();
+    await page.mouse.wheel(0, 5000);
+    await eventually(() => page.locator(".box [aria-current=true] .title").boundingBox()).toSatisfy(
+      ({ y }) => y < -4000,
+    );
     await press("j", "j");
+    await eventually(() => texts(".card [aria-current=true] .name")).toEqual(["work"]);
     expect(await texts("[aria-label=Result] .more")).toEqual([expect.stringContaining("5,000,000 characters")]);
     for (const view of ["1", "2"]) {
       await press(view, "j");
       expect(await page.evaluate(() => document.getElementById("app")!.innerHTML.length)).toBeLessThan(100_000);
     }
+  });
 
+  test("a list of 1,000 runs puts only what is in sight in the document", async () => {
     await using busy = await watched(agent("Quick"));
     const list = await open(busy.url);
     await eventually(() => list.texts(".connection")).toEqual(["Live"]);

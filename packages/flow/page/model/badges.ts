@@ -28,7 +28,7 @@ const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefin
     guardRule: quiet,
     guardAudit: quiet,
     windowDropped: (messages) => badge("info", `${line(messages, 12)} dropped`),
-    windowTruncated: (results) => badge("info", `${line(results, 12)} cut short`),
+    windowTruncated: (results) => badge("info", `${line(results, 12)} truncated`),
     windowOverflow: (over) => (over ? badge("warn", "over the window") : undefined),
     retries: (retries) => badge("warn", retries === 1 ? "1 retry" : `${line(retries, 12)} retries`),
     retryError: quiet,
@@ -38,6 +38,10 @@ const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefin
     rateLimited: () => badge("bad", "rate limited"),
     rateLimitWaitMs: (ms) => badge("warn", `waited ${duration(amount(ms))}`),
     replayed: (replayed) => (replayed ? badge("good", "replayed") : undefined),
+    replayedCalls: quiet,
+    resumed: () => badge("info", "resumed"),
+    outcomeUnknown: () => badge("warn", "outcome unknown"),
+    cassette: (mode) => badge(mode === "replayed" ? "good" : "plain", line(mode, 40)),
     iterations: (iterations) => badge("plain", plural(amount(iterations), "iteration")),
     exhausted: (exhausted) => (exhausted ? badge("warn", "exhausted") : undefined),
   } satisfies Record<string, (value: unknown, node: RunNode) => Badge | undefined>),
@@ -71,7 +75,9 @@ function summaryOf({ kind, data, end }: RunNode): string {
   if (kind === "tool" && data.input !== undefined) return argumentsLine(data.input);
   if (end?.error) return line(end.error);
   if (kind !== "chat") return "";
-  const asked = toolCallsIn(data).map((call) => call.name);
+  const times = new Map<string, number>();
+  for (const { name } of toolCallsIn(data)) times.set(name, (times.get(name) ?? 0) + 1);
+  const asked = [...times].map(([name, count]) => (count > 1 ? `${name} ×${count}` : name));
   return line(asked.length > 0 ? `calls ${asked.join(", ")}` : (data.response ?? ""));
 }
 

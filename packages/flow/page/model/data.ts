@@ -25,8 +25,9 @@ export function costOf({ kind, data }: RunNode): number {
 }
 
 /** What is left when the keys that have a place of their own in the page are taken out. */
-export function metaOf({ kind, data }: RunNode): [string, unknown][] {
-  return Object.entries(data).filter(([key]) => !RUNTIME_KEYS[kind]?.includes(key));
+export function metaOf({ kind, data, parent }: RunNode): [string, unknown][] {
+  const placed = parent ? RUNTIME_KEYS[kind] : ["input"];
+  return Object.entries(data).filter(([key]) => !placed?.includes(key));
 }
 
 export function isMessage(value: Partial<Message> | null): value is Message {

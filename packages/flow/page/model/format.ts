@@ -7,7 +7,7 @@ const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeS
 export const count = (value: number) => grouped.format(value);
 export const plural = (value: number, noun: string) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const tokens = (value: number) => `${short.format(value).toLowerCase()} tokens`;
-export const dollars = (value: number) => `$${value >= 0.1 ? value.toFixed(2) : twoDigits.format(value)}`;
+export const dollars = (value: number) => `$${value >= 0.095 ? value.toFixed(2) : twoDigits.format(value)}`;
 export const timeOfDay = (time: number) => clock.format(time);
 export const dateAndTime = (time: number) => calendar.format(time);
 

@@ -75,14 +75,17 @@ function place(box: Box, centre: number, top: number, layout: Layout): void {
   let y = top + headerOf(box.node);
   for (const [index, row] of box.rows.entries()) {
     let x = centre - widthOf(row) / 2;
+    const height = heightOf(row);
+    const areCards = row.every((child) => child.rows.length === 0);
     for (const child of row) {
+      if (areCards) child.height = height;
       place(child, x + child.width / 2, y, layout);
-      const middle = y + heightOf(row) + ROW_GAP / 2;
+      const middle = y + height + ROW_GAP / 2;
       if (index > 0) layout.links.push(link(x + child.width / 2, y, centre, y - ROW_GAP / 2));
       if (index < box.rows.length - 1) layout.links.push(link(x + child.width / 2, y + child.height, centre, middle));
       x += child.width + COLUMN_GAP;
     }
-    y += heightOf(row) + ROW_GAP;
+    y += height + ROW_GAP;
   }
 }
 
@@ -91,7 +94,7 @@ function link(fromX: number, fromY: number, toX: number, toY: number): Layout["l
   const [width, height] = [Math.abs(toX - fromX), Math.abs(toY - fromY)];
   const radius = Math.min(8, width);
   const [dx, dy] = [Math.sign(toX - fromX) * radius, Math.sign(toY - fromY) * radius];
-  const path = `M${fromX} ${fromY}V${toY - dy}q0 ${dy} ${dx} ${dy}H${toX}`;
+  const path = `M${fromX} ${fromY + Math.sign(toY - fromY)}V${toY - dy}q0 ${dy} ${dx} ${dy}H${toX}`;
   return { x: Math.min(fromX, toX), y: Math.min(fromY, toY), width, height, path };
 }
 

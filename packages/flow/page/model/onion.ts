@@ -6,7 +6,7 @@ export interface Onion {
   layers: LayerRecord[];
   /** The layer that settled the call, so that the provider or the tool did not. */
   settledBy?: LayerRecord;
-  /** How the call was settled. */
+  /** `refused`: with an error result, which the model reads. `failed`: with a throw. */
   outcome: "answered" | "refused" | "failed";
   /** The time that no layer took. */
   centreMs: number;

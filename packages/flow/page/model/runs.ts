@@ -26,7 +26,7 @@ export interface Run {
   nodes: RunNode[];
   /** What chats sent, by number. */
   messages: Map<number, Message>;
-  /** The start of the caller's message. */
+  /** The caller's prompt. */
   task?: string;
   /** What a search looks in, in lower case. */
   words: Set<string>;
@@ -85,6 +85,7 @@ export class Runs {
     else run.root = node;
     for (const { total } of lineage(node)) total.nodes++;
     addWord(run, name);
+    if (!parent) setTask(run, data.input);
     run.nodes.push(node);
     this.all.add(run);
     this.nodes.set(id, node);
@@ -110,13 +111,15 @@ function emptyRun(runId: string): Run {
 function finish(node: RunNode, end: ExecutionEvent): RunNode {
   node.end = end;
   node.data = { ...node.data, ...end.data };
+  const errors = failsHere(node) ? 1 : 0;
   for (const { total } of lineage(node)) {
-    total.errors += end.status === "error" ? 1 : 0;
+    total.errors += errors;
     total.tokens += tokensOf(node);
     total.costUsd += costOf(node);
   }
   if (end.error) addWord(node.run, end.error);
   if (node.kind === "chat") keepMessages(node);
+  if (!node.parent) setTask(node.run, node.data.input);
   return node;
 }
 
@@ -125,12 +128,13 @@ function keepMessages({ run, data: { newMessages, newMessagesFrom } }: RunNode):
   for (const [index, message] of newMessages.entries()) {
     if (isMessage(message)) run.messages.set(newMessagesFrom + index, message);
   }
-  if (run.task !== undefined) return;
-  run.task = newMessages
-    .filter(isMessage)
-    .findLast(({ role, agent }) => role === "user" && !agent)
-    ?.content.slice(0, WORD_CHARS);
-  if (run.task) addWord(run, run.task);
+  setTask(run, newMessages.filter(isMessage).findLast(({ role, agent }) => role === "user" && !agent)?.content);
+}
+
+function setTask(run: Run, text: unknown): void {
+  if (run.task !== undefined || typeof text !== "string") return;
+  run.task = text;
+  addWord(run, text);
 }
 
 function addWord(run: Run, text: string): void {
@@ -151,6 +155,11 @@ export function lineage(node: RunNode): RunNode[] {
 
 export function statusOf({ end, run }: RunNode): Status {
   return end ? (end.status ?? "ok") : run.cutOff ? "unknown" : "running";
+}
+
+/** An error rises through the ancestors of the node where it began, and counts only there. */
+export function failsHere({ end, children }: RunNode): boolean {
+  return end?.status === "error" && !children.some((child) => child.end?.error && child.end.error === end.error);
 }
 
 /** So far, for a node that has not ended. */

@@ -3,6 +3,7 @@ import { useMemo, useState } from "react";
 import { sentNumbers, toolCallsIn } from "../model/data.js";
 import { line, plural } from "../model/format.js";
 import type { RunNode } from "../model/runs.js";
+import { Arguments } from "./fields.js";
 import { Text } from "./text.js";
 
 /** The prompt and the task are at the start of a request, and the news at its end. */
@@ -53,7 +54,7 @@ export function MessageView({ message }: { message?: Partial<Record<keyof Messag
       {calls.map((call) => (
         <div className="call" key={call.id}>
           <h5>calls {line(call.name)}</h5>
-          <Text value={call.arguments} />
+          <Arguments value={call.arguments} />
         </div>
       ))}
       {attachments !== undefined && (

@@ -25,7 +25,7 @@ export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
   const { boxes, links } = useMemo(() => layOut(root, folds), [root, folds, nodes]);
   const whole = boxes[0] as Box;
   // Until the reader or a selection moves it, the view fits the run and follows its growing end.
-  const [moved, setMoved] = useState<Viewport>();
+  const [moved, setMoved] = useViewport(size.width / 2);
   const viewport = moved ?? fit(whole, size, selected === root && statusOf(root) === "running");
 
   // Only a new selection may take the view from the reader.
@@ -62,7 +62,7 @@ export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
         nodes={drawn}
         nodeTypes={NODE_TYPES}
         viewport={viewport}
-        onMove={(event, next) => event && setMoved(next)}
+        onViewportChange={setMoved}
         minZoom={MIN_ZOOM}
         maxZoom={MAX_ZOOM}
         panOnScroll
@@ -136,6 +136,13 @@ function reveal(box: Box, { x, y, zoom }: Viewport, pane: Size): Viewport {
     y: shift(y, box.y, Math.min(box.height, 200), pane.height),
     zoom,
   };
+}
+
+/** Kept relative to the middle of the pane, so that a resized window keeps the same part of the run in view. */
+function useViewport(middle: number) {
+  const [kept, keep] = useState<Viewport>();
+  const set = (next?: Viewport) => keep(next && { ...next, x: next.x - middle });
+  return [kept && { ...kept, x: kept.x + middle }, set] as const;
 }
 
 function useSize() {

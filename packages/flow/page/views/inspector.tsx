@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
-import { amount, layersOf, metaOf, sentNumbers } from "../model/data.js";
+import { amount, isCall, layersOf, metaOf, sentNumbers } from "../model/data.js";
 import { count, dollars, duration, line, plural } from "../model/format.js";
+import { onionOf } from "../model/onion.js";
 import { durationOf, lineage, type RunNode, statusOf } from "../model/runs.js";
 import { linkTo } from "./address.js";
 import { Conversation, MessageView } from "./conversation.js";
+import { Arguments, Fields } from "./fields.js";
 import { Icon } from "./icon.js";
 import { NodeName } from "./node-parts.js";
 import { OnionView } from "./onion.js";
@@ -14,6 +16,7 @@ const STATUS = { ok: "ok", error: "error", running: "running", unknown: "not kno
 export function Inspector({ node }: { node: RunNode }) {
   const { kind, data, end } = node;
   const meta = metaOf(node);
+  const lastReply = isCall(node) ? undefined : lastReplyIn(node);
   const ancestors = lineage(node).slice(1).reverse();
   return (
     <aside className="inspector" aria-label="Inspector" data-kind={kind}>
@@ -58,10 +61,23 @@ export function Inspector({ node }: { node: RunNode }) {
             <Text value={node.run.task} />
           </Section>
         )}
+        {lastReply && (
+          <Section title="Last reply">
+            <Text value={lastReply.data.response} />
+          </Section>
+        )}
         {!node.parent && <p className="hint">Pick a call to see what each plugin did to it.</p>}
       </div>
     </aside>
   );
+}
+
+function lastReplyIn(node: RunNode): RunNode | undefined {
+  if (isCall(node)) return node.kind === "chat" && node.data.response ? node : undefined;
+  for (const child of node.children.toReversed()) {
+    const reply = lastReplyIn(child);
+    if (reply) return reply;
+  }
 }
 
 function Figures({ node }: { node: RunNode }) {
@@ -96,6 +112,7 @@ function Figures({ node }: { node: RunNode }) {
 
 function ChatSections({ node }: { node: RunNode }) {
   const { response, reasoning, toolCalls, provider, model, finishReason, tools, sampling, prompt } = node.data;
+  const { settledBy } = onionOf(node);
   const call = Object.entries({ provider, model, finishReason, tools, sampling });
   return (
     <>
@@ -106,7 +123,11 @@ function ChatSections({ node }: { node: RunNode }) {
       )}
       {prompt === undefined ? (
         <Section title="Sent">
-          <p className="hint">Nothing: no provider was called, or the report was written without content.</p>
+          <p className="hint">
+            {settledBy
+              ? `Nothing: the call ended in ${line(settledBy.plugin)}.`
+              : "No provider was called, or the report was written without content."}
+          </p>
         </Section>
       ) : (
         <Section title={`Sent: ${plural(sentNumbers(node).length, "message")}`}>
@@ -120,15 +141,28 @@ function ChatSections({ node }: { node: RunNode }) {
   );
 }
 
-function ToolSections({ node: { data } }: { node: RunNode }) {
-  const parts = { Arguments: data.input, Result: data.output, Attachments: data.attachments };
-  return Object.entries(parts).map(
-    ([title, value]) =>
-      value !== undefined && (
-        <Section key={title} title={title} className={title === "Result" && data.isError ? "failure" : undefined}>
-          <Text value={value} />
+function ToolSections({ node }: { node: RunNode }) {
+  const { input, output, isError, attachments } = node.data;
+  const result = output !== undefined && (
+    <Section title="Result" className={isError ? "failure" : undefined}>
+      <Text value={output} />
+    </Section>
+  );
+  return (
+    <>
+      {isError === true && result}
+      {input !== undefined && (
+        <Section title="Arguments" className="arguments">
+          <Arguments value={input} />
         </Section>
-      ),
+      )}
+      {isError !== true && result}
+      {attachments !== undefined && (
+        <Section title="Attachments">
+          <Text value={attachments} />
+        </Section>
+      )}
+    </>
   );
 }
 
@@ -138,21 +172,6 @@ function Section({ title, className, children }: { title: string; className?: st
       <h3>{title}</h3>
       {children}
     </section>
-  );
-}
-
-function Fields({ fields }: { fields: [string, unknown][] }) {
-  return (
-    <dl className="fields">
-      {fields.map(([key, value]) => (
-        <div key={key}>
-          <dt>{line(key)}</dt>
-          <dd>
-            <Text value={value} />
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }
 

@@ -1,6 +1,6 @@
 import { captionOf } from "../model/badges.js";
 import { line } from "../model/format.js";
-import { type RunNode, statusOf } from "../model/runs.js";
+import { failsHere, type RunNode, statusOf } from "../model/runs.js";
 import { Icon } from "./icon.js";
 
 /** The first few of a node's badges. The inspector has all of its meta. */
@@ -47,7 +47,7 @@ export function FoldButton({ node, folded, toggle }: { node: RunNode; folded: bo
 
 /** What a fold hides. */
 export function Hidden({ node }: { node: RunNode }) {
-  const errors = node.total.errors - (statusOf(node) === "error" ? 1 : 0);
+  const errors = node.total.errors - (failsHere(node) ? 1 : 0);
   return (
     <span className={`badge ${errors > 0 ? "bad" : "plain"}`}>
       {node.total.nodes - 1} inside{errors > 0 && `, ${errors} failed`}

@@ -2,7 +2,7 @@ import type { LayerRecord } from "@thenajs/core";
 import type { ReactNode } from "react";
 import { amount } from "../model/data.js";
 import { duration, line } from "../model/format.js";
-import { onionOf } from "../model/onion.js";
+import { type Onion, onionOf } from "../model/onion.js";
 import type { RunNode } from "../model/runs.js";
 import { Icon } from "./icon.js";
 
@@ -11,12 +11,13 @@ export function OnionView({ node }: { node: RunNode }) {
   const { layers, settledBy, outcome, centreMs } = onionOf(node);
   const failed = outcome !== "answered";
 
+  const [centreTone, centreDid] = settledBy ? ["unreached", "not reached"] : centreOf(outcome, layers);
   const centre = (
-    <div className={`ring centre ${settledBy ? "unreached" : failed ? "bad" : "good"}`}>
+    <div className={`ring centre ${centreTone}`}>
       <div className="layer">
         <Icon name={node.kind} />
         <span className="name">{line(node.data.model ?? node.name)}</span>
-        <span className="did">{settledBy ? "not reached" : failed ? "failed" : "answered"}</span>
+        <span className="did">{centreDid}</span>
         {!settledBy && <span className="time">{duration(centreMs)}</span>}
       </div>
     </div>
@@ -36,4 +37,11 @@ export function OnionView({ node }: { node: RunNode }) {
     );
   };
   return layers.reduceRight(wrap, centre);
+}
+
+/** Says no more than is known: a throw may be a layer's or the budget's, and a layer may have replaced the result. */
+function centreOf(outcome: Onion["outcome"], layers: LayerRecord[]): [tone: string, did: string] {
+  if (outcome === "failed") return ["", ""];
+  if (layers.some((layer) => layer.changed.includes("result"))) return ["", "ran"];
+  return outcome === "answered" ? ["good", "answered"] : ["bad", "failed"];
 }

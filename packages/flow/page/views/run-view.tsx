@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { type Folds, isFolded, unfoldedNodes } from "../model/folds.js";
 import { dateAndTime, line, plural } from "../model/format.js";
-import { lineage, type Run, type RunNode, statusOf } from "../model/runs.js";
+import { failsHere, lineage, type Run, type RunNode } from "../model/runs.js";
 import { goTo, linkTo, VIEWS, type View } from "./address.js";
 import { Graph } from "./graph.js";
 import { Icon } from "./icon.js";
@@ -38,7 +38,7 @@ export function RunView({ selected, view, runs }: { selected: RunNode; view: Vie
   const isOpen = selected.children.length > 0 && !isFolded(selected, folds);
   const nextError = () => {
     const after = run.nodes.indexOf(selected) + 1;
-    select([...run.nodes.slice(after), ...run.nodes.slice(0, after)].find((node) => statusOf(node) === "error"));
+    select([...run.nodes.slice(after), ...run.nodes.slice(0, after)].find(failsHere));
   };
   useKeys({
     ArrowDown: move(1),
@@ -54,7 +54,7 @@ export function RunView({ selected, view, runs }: { selected: RunNode; view: Vie
   const tree: TreeProps = { nodes, selected, folds, toggleFold };
   return (
     <>
-      <main className="run">
+      <main className="run" data-view={view}>
         <header>
           <div className="run-title">
             <h1>{line(root.name)}</h1>

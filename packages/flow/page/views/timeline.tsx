@@ -25,7 +25,7 @@ export function Timeline({ nodes, selected, folds, toggleFold }: TreeProps) {
   const span = Math.max(durationOf(root), 0.01);
   const percent = (ms: number) => `${Math.min(100, (100 * ms) / span)}%`;
   const step = tickStep(span);
-  const ticks = Array.from({ length: Math.floor((0.9 * span) / step) + 1 }, (_, index) => index * step);
+  const ticks = Array.from({ length: Math.ceil(span / step) }, (_, index) => index * step);
 
   return (
     <div className="timeline" style={{ "--tick": percent(step) } as CSSProperties}>

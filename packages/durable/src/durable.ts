@@ -13,7 +13,8 @@ import { entriesOf, inputOf, type RunInput, type Status, statusOf } from "./jour
 import { parseJournal } from "./journal/format.js";
 import { INNER_PLUGINS } from "./placement.js";
 import { type Decision, type Question, Questions } from "./questions.js";
-import { type ApprovalRequest, Session } from "./resume/session.js";
+import type { ApprovalRequest } from "./resume/approvals.js";
+import { Session } from "./resume/session.js";
 import { fileStore, isPath, toPath } from "./store/files.js";
 import { isLockMs, lock, lostLock } from "./store/lock.js";
 import { isRedis, type RedisClient, redisStore } from "./store/redis.js";
@@ -99,14 +100,15 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
         await lease.release().catch(() => {});
       }
     },
-    onEvent: (event) => sessions.get(event.runId)?.observe(event),
-    chat: (inv, next) => sessionOf(inv.run)?.chat(inv, next) ?? next(),
-    tool: (inv, next) => sessionOf(inv.run)?.tool(inv as ToolInvocation, next as () => Promise<ToolOutput>) ?? next(),
+    onEvent: (event) => sessions.get(event.runId)?.replay.observe(event),
+    chat: (inv, next) => sessionOf(inv.run)?.calls.chat(inv, next) ?? next(),
+    tool: (inv, next) =>
+      sessionOf(inv.run)?.calls.tool(inv as ToolInvocation, next as () => Promise<ToolOutput>) ?? next(),
     dispose: () => store.close(),
 
     async approver(request) {
       const session = sessionOf(request.run);
-      if (session) return session.approve(request);
+      if (session) return session.approvals.approve(request);
       throw new RunInterrupt("This approver's durable() is not in the app. Pass it to app.use(), before the guard.");
     },
 

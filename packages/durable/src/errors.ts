@@ -1,4 +1,4 @@
-import { RunInterrupt } from "@thenajs/core";
+import { type RunContext, RunInterrupt } from "@thenajs/core";
 import type { Question } from "./questions.js";
 
 /** The run waits for a person. Answer its questions, then run again with the same `runId`. */
@@ -21,6 +21,15 @@ export class RunLocked extends Error {
     super(message);
     this.runId = runId;
   }
+}
+
+/** Aborts the run too, so that no tool or step in between can catch the error and go on. */
+export function refuseResume(run: RunContext, why: string): Error {
+  const error = new Error(
+    `Run "${run.runId}" cannot be resumed: ${why}. The workflow has changed, or a step or hook is not repeatable. Resume it with the code that began it, or forget() it.`,
+  );
+  run.abort(error);
+  return error;
 }
 
 /** Makes `instanceof` hold across the ESM and CJS copies of this package. */

@@ -1,4 +1,4 @@
-import { checkOptions, is } from "@thenajs/core";
+import { checkOptions, is, messageOf } from "@thenajs/core";
 import { checkVersion, VERSION } from "./journal/format.js";
 import { digest, toJson } from "./journal/values.js";
 import type { Shelf, Store } from "./store/store.js";
@@ -33,7 +33,10 @@ export class Questions {
   /** Gives the question as `open` will. */
   async ask(question: Question): Promise<Question> {
     const text = toJson({ version: VERSION, at: Date.now(), question });
-    await this.#store.questions.add(question.id, text);
+    await this.#store.questions.add(question.id, text).catch((cause) => {
+      const cure = `Once the store can be written, run "${question.runId}" again.`;
+      throw new Error(`Could not store the question about "${question.name}": ${messageOf(cause)}. ${cure}`, { cause });
+    });
     return JSON.parse(text).question;
   }
 

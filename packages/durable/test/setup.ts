@@ -1,9 +1,13 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Agent, Thena, tool } from "@thenajs/core";
+import { fileURLToPath } from "node:url";
+import { Agent, Thena, tool, Workflow } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { build } from "esbuild";
+import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { hasRedis, startRedis } from "#support/redis";
 
@@ -95,4 +99,42 @@ export function cutOffOnce(result = "finished") {
     ctx.run.abort(new Error("cut off"));
     return new Promise(() => {});
   };
+}
+
+export const flow = (...steps) => Workflow({ name: "W", steps })(class {});
+
+/** Bundles a program of this folder, so that each of the many processes that run it starts quickly. */
+export function useProgram(name: string) {
+  const dir = fileURLToPath(new URL(`../node_modules/.cache/${crypto.randomUUID()}`, import.meta.url));
+  const outfile = join(dir, `${name}.mjs`);
+  const entryPoints = [fileURLToPath(new URL(`programs/${name}.ts`, import.meta.url))];
+  const tsconfig = fileURLToPath(new URL("../../../tsconfig.json", import.meta.url));
+  const external = ["ioredis", "bullmq"];
+  beforeAll(async () => {
+    await build({
+      entryPoints,
+      outfile,
+      tsconfig,
+      external,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+    });
+  });
+  afterAll(() => rmSync(dir, { recursive: true, force: true }));
+  return outfile;
+}
+
+/** Starts a process that cannot outlive its test. `ended` gives what it printed, and the signal that killed it. */
+export function start(command: string, ...args: string[]) {
+  const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let printed = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    printed += text;
+  });
+  const ended = once(child, "close").then(([, signal]) => ({ printed, signal }));
+  const prints = (text) => vi.waitFor(() => expect(printed).toContain(text), { timeout: 50_000, interval: 10 });
+  return { child, ended, prints };
 }

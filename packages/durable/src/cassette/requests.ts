@@ -2,15 +2,19 @@ import { type ChatInvocation, jsonSchemaOf, type Message, maskSecrets, type Tool
 import { digest, toJson } from "../journal/values.js";
 import type { Request } from "./tape.js";
 
-/** A copy with its secrets hidden. Only strings change, so that a masked value still has its type. */
-export function masked<T>(value: T, key: unknown = ""): T {
+/** A copy with its secrets hidden. Only strings and cycles change, so that a masked value still has its type. */
+export function masked<T>(value: T, key: unknown = "", above: unknown[] = []): T {
   if (typeof value === "string") return (isSecretKey(key) ? "[redacted]" : maskSecrets(value)) as T;
-  if (Array.isArray(value)) return value.map((item) => masked(item, key)) as T;
-  if (value instanceof Set) return new Set(masked([...value], key)) as T;
-  if (value instanceof Map) return new Map([...value].map(([name, item]) => [masked(name), masked(item, name)])) as T;
   if (typeof value !== "object" || value === null || value instanceof Date || ArrayBuffer.isView(value)) return value;
+  if (above.includes(value)) return "[circular]" as T;
+
+  const within = [...above, value];
+  const part = (item: unknown, name = key) => masked(item, name, within);
+  if (Array.isArray(value)) return value.map((item) => part(item)) as T;
+  if (value instanceof Set) return new Set([...value].map((item) => part(item))) as T;
+  if (value instanceof Map) return new Map([...value].map(([name, item]) => [part(name, ""), part(item, name)])) as T;
   const isBase64 = (name: string) => name === "data" && "mediaType" in value;
-  const entries = Object.entries(value).map(([name, item]) => [name, isBase64(name) ? item : masked(item, name)]);
+  const entries = Object.entries(value).map(([name, item]) => [name, isBase64(name) ? item : part(item, name)]);
   return Object.fromEntries(entries);
 }
 

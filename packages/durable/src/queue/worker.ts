@@ -54,6 +54,7 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   const { journal, concurrency = 10, lockMs = 30_000, keepMs = 86_400_000 } = options;
   const { connection, name, onError, abortKeyOf } = openQueue(options, null);
   const running = new Map<AbortController, string>();
+  let isHandingBack = false;
 
   async function drive({ version, input, data, waitsFor }: JobData, signal: AbortSignal): Promise<RunResult> {
     const { runId } = input;
@@ -85,6 +86,8 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   async function work(job: Job<JobData>): Promise<RunResult> {
     const controller = new AbortController();
     running.set(controller, job.data.input.runId);
+    // It was on its way from Redis when the drain ran out.
+    if (isHandingBack) controller.abort(HANDED_BACK);
     try {
       return await drive(job.data, controller.signal);
     } catch (error) {
@@ -113,6 +116,11 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
     }
   }
 
+  function handBack(): void {
+    isHandingBack = true;
+    for (const controller of running.keys()) controller.abort(HANDED_BACK);
+  }
+
   const keep = { age: Math.ceil(keepMs / 1000) };
   const jobs = new Worker<JobData, RunResult>(name, work, {
     connection,
@@ -128,12 +136,10 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   return {
     async close(closeOptions = {}) {
       checkOptions("close()", closeOptions, { drainMs: is.delay });
-      const deadline = setTimeout(() => {
-        for (const controller of running.keys()) controller.abort(HANDED_BACK);
-      }, closeOptions.drainMs ?? 30_000);
+      const deadline = setTimeout(handBack, closeOptions.drainMs ?? 30_000);
       // Without Redis, no run could end or be handed back. Their locks will run out.
       await jobs.close(["reconnecting", "close"].includes(connection.status));
-      for (const controller of running.keys()) controller.abort(HANDED_BACK);
+      handBack();
       clearTimeout(deadline);
       clearInterval(polling);
       connection.disconnect();

@@ -5,6 +5,8 @@ import type { Past } from "./past.js";
 
 const AMOUNTS = ["chatCalls", "toolCalls", "tokens", "costUsd", "elapsedMs"] as const;
 
+type Charge = [path: string, amounts: Partial<RunUsage>];
+
 export const spentOn = ({ usage = {} }: ChatTurn) => ({
   tokens: (usage.promptTokens ?? 0) + (usage.completionTokens ?? 0),
   costUsd: usage.costUsd ?? 0,
@@ -17,9 +19,9 @@ export const spentOn = ({ usage = {} }: ChatTurn) => ({
 export class Ledger {
   readonly #run: RunContext;
   readonly #lines: Line[];
-  readonly #total: RunUsage | undefined;
   /** What each line's calls spent, by path, for the own budgets of nested runs. */
-  readonly #charges: [path: string, amounts: Partial<RunUsage>][][];
+  readonly #charges: Charge[][];
+  readonly #ceilings: RunUsage[];
   /** Tools that will run again. Each has been counted, and core is about to count it once more. */
   readonly #repeats = new Set<string>();
   /** The notes as the journal has them. */
@@ -31,7 +33,6 @@ export class Ledger {
   constructor(run: RunContext, lines: Line[], past: Past, firstNotes: object = {}) {
     this.#run = run;
     this.#lines = lines;
-    this.#total = lines.findLast((line) => line.usage)?.usage;
     this.#notes = JSON.parse(JSON.stringify(firstNotes));
     this.#charges = lines.map(() => []);
     for (const [path, attempts] of past.starts) {
@@ -42,6 +43,8 @@ export class Ledger {
       const outcome = past.outcomes.get(path);
       if (outcome?.type === "reply") this.#charges[outcome.line]?.push([path, spentOn(outcome.turn)]);
     }
+    const total = lines.findLast((line) => line.usage)?.usage;
+    this.#ceilings = total ? ceilingsOf(total, this.#charges) : [];
   }
 
   /** True once for a tool that runs again: its first attempt takes the place of the one that was cut off. */
@@ -65,14 +68,19 @@ export class Ledger {
     for (; this.#usageLine <= last; this.#usageLine++) {
       for (const [path, amounts] of this.#charges[this.#usageLine] ?? []) this.#run.spend(amounts, path);
       const { usage } = this.#lines[this.#usageLine] as Line;
-      if (!usage || !this.#total) continue;
+      const ceiling = this.#ceilings[this.#usageLine];
+      if (!usage || !ceiling) continue;
 
       // The rest belongs to no one call: time, discarded attempts, what a layer spent itself.
-      const total = { ...this.#total, toolCalls: this.#total.toolCalls - this.#repeats.size };
+      const most = { ...ceiling, toolCalls: ceiling.toolCalls - this.#repeats.size };
       const rest = { ...this.#run.usage() };
-      for (const name of AMOUNTS) rest[name] = Math.max(0, Math.min(usage[name], total[name]) - rest[name]);
+      for (const name of AMOUNTS) rest[name] = Math.max(0, Math.min(usage[name], most[name]) - rest[name]);
       this.#run.spend(rest);
     }
+  }
+
+  get isLive(): boolean {
+    return this.#live;
   }
 
   /** From here on the run is ahead of its journal. */
@@ -96,4 +104,18 @@ export class Ledger {
     this.#notes = now;
     return notes.length ? { usage, notes } : { usage };
   }
+}
+
+/**
+ * The most that may be back after each line: the total, less what the later lines charge. A line's own usage can be
+ * more, as it counts calls that were then given back or will run again.
+ */
+function ceilingsOf(total: RunUsage, charges: Charge[][]): RunUsage[] {
+  const left = { ...total };
+  const backwards = charges.toReversed().map((ofLine) => {
+    const ceiling = { ...left };
+    for (const [, amounts] of ofLine) for (const name of AMOUNTS) left[name] -= amounts[name] ?? 0;
+    return ceiling;
+  });
+  return backwards.reverse();
 }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { is } from "@thenajs/core";
+import { is, messageOf } from "@thenajs/core";
 import { RunLocked } from "../errors.js";
 import type { Lease, Store } from "./store.js";
 
@@ -12,15 +12,20 @@ export const isLockMs = is.rule(
 
 /** Takes a run's lock, or throws `RunLocked`. The holder must renew it within every `lockMs`. */
 export async function lock(store: Store, runId: string, lockMs: number): Promise<Lease> {
+  const lease = await tryLock(store, runId, lockMs).catch((cause) => {
+    throw new Error(`Could not lock the journal in ${store.locate(runId)}: ${messageOf(cause)}.`, { cause });
+  });
+  if (lease) return lease;
+  throw new RunLocked(runId, `Run "${runId}" is already under way, here or in another process. Wait for it to end.`);
+}
+
+async function tryLock(store: Store, runId: string, lockMs: number): Promise<Lease | undefined> {
   // The token says how long its lease is, so that processes with different options judge each other rightly.
   const token = [machine(), process.pid, lockMs, randomUUID()].join("_");
   const free = await store.take(runId, token);
   if (free) return free;
-
   const holder = await store.holder(runId);
-  const lease = (!holder || isGone(holder.token, holder.silentMs)) && (await store.take(runId, token, holder?.token));
-  if (lease) return lease;
-  throw new RunLocked(runId, `Run "${runId}" is already under way, here or in another process. Wait for it to end.`);
+  return !holder || isGone(holder.token, holder.silentMs) ? store.take(runId, token, holder?.token) : undefined;
 }
 
 export const lostLock = (runId: string) =>

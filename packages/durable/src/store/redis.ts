@@ -35,7 +35,8 @@ const APPEND = fenced(`local size = redis.call('STRLEN', KEYS[2])
 const REMOVE = fenced("redis.call('DEL', KEYS[2]) redis.call('SREM', KEYS[3], ARGV[2])");
 const RENEW = fenced("redis.call('HSET', KEYS[1], 'renewed', now)");
 const RELEASE = fenced("redis.call('DEL', KEYS[1])");
-const ADD = "return redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])";
+const ADD = `redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])
+  return redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] and 1 or 0`;
 
 export function redisStore(redis: RedisClient | string, prefix: string): Store {
   let opened: ReturnType<typeof connect> | undefined;

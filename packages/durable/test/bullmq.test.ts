@@ -1,0 +1,204 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ProviderError } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { durable } from "@thenajs/durable";
+import { client, worker } from "@thenajs/durable/bullmq";
+import { guard } from "@thenajs/guard";
+import { Queue } from "bullmq";
+import { Redis } from "ioredis";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { freePort } from "#support/programs";
+import { hasRedis } from "#support/redis";
+import { agent, appWith, asksFor, call, gate, spyTool, start, tempDir, useProgram, useRedis } from "./setup.js";
+
+const run = { runId: "7", prompt: "Go." };
+const eventually = (check) => vi.waitFor(check, 20_000);
+
+describe.runIf(hasRedis)("a queue", () => {
+  const redis = useRedis();
+  const program = useProgram("worker");
+
+  function newQueue() {
+    const queue = crypto.randomUUID();
+    const newJournal = () => durable({ redis: redis.url, prefix: queue });
+    const journal = newJournal();
+    const runs = client({ redis: redis.url, queue, journal });
+    onTestFinished(() => runs.close().then(journal.dispose));
+
+    async function work(definition, options = {}) {
+      const own = newJournal();
+      const app = await appWith(definition, own, guard({ ask: ["deploy"], approve: own.approver }));
+      const working = worker(app, { redis: redis.url, queue, journal: own, ...options });
+      onTestFinished(() => working.close({ drainMs: 0 }));
+      return working;
+    }
+    async function jobs() {
+      const connection = new Redis(redis.url);
+      const bull = new Queue(queue, { connection });
+      onTestFinished(() => bull.close().then(() => connection.disconnect()));
+      return bull;
+    }
+    const question = async () => {
+      await eventually(async () => expect(await journal.pending()).toHaveLength(1));
+      return (await journal.pending())[0];
+    };
+    return { queue, journal, runs, work, jobs, question };
+  }
+  const deployer = (deploy = spyTool("deploy")) => agent("A", asksFor([call("deploy")]), [deploy]);
+
+  test("gives a run's output, state and usage, and its data to the worker", async () => {
+    const { runs, work } = newQueue();
+    const who = spyTool("who", (_, { data }) => data.name());
+    await work(agent("A", asksFor([call("who")]), [who]), { data: ({ tenant }) => ({ name: () => tenant }) });
+    expect(await runs.run({ ...run, data: { tenant: "acme" } })).toBe("acme");
+    const { state, usage, finishReason } = await runs.result("7");
+    expect([state.history.length, usage.tokens, finishReason]).toEqual([4, 30, "stop"]);
+    expect([await runs.run(run), who.calls.length]).toEqual(["acme", 1]);
+    await expect(runs.run({ ...run, prompt: "Other." })).rejects.toThrow('was enqueued with a different "prompt"');
+  });
+
+  test("rejects with the run's error, and resumes a failed run that is enqueued again", async () => {
+    const { runs, work } = newQueue();
+    const mail = spyTool("mail");
+    const model = scriptedProvider([{ toolCalls: [call("mail")] }, new ProviderError("busy", { status: 503 }), "done"]);
+    await work(agent("A", model, [mail]));
+    const error = await runs.run(run).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(ProviderError);
+    expect(error).toMatchObject({ message: "busy", status: 503 });
+    expect([await runs.run(run), mail.calls.length]).toEqual(["done", 1]);
+  });
+
+  test("frees the worker of a paused run, and an answer puts the run back", async () => {
+    const { runs, work, journal, jobs } = newQueue();
+    await work(deployer(), { concurrency: 1 });
+    const results = ["a", "b"].map((runId) => runs.run({ runId, prompt: "Go." }));
+    const bull = await jobs();
+    await eventually(async () => expect(await bull.getJobCounts()).toMatchObject({ active: 0, delayed: 2 }));
+    for (const { id, runId } of await journal.pending()) await runs.answer(id, runId === "a");
+    expect(await Promise.all(results)).toEqual(["deploy done", expect.stringContaining("not approved")]);
+  });
+
+  test("does not lose an answer that comes before the run has parked", async () => {
+    const { runs, work, question } = newQueue();
+    const slow = gate<string>();
+    const tools = [spyTool("slow", () => slow.opened), spyTool("deploy")];
+    await work(agent("A", asksFor([call("slow"), call("deploy")]), tools));
+    const result = runs.run(run);
+    await runs.answer((await question()).id, true);
+    slow.open("late");
+    expect(await result).toBe("late | deploy done");
+  });
+
+  test("looks in on a parked run: it stays parked with no answer, and ends if it was forgotten", async () => {
+    const { runs, work, journal, jobs } = newQueue();
+    const data = vi.fn();
+    await work(deployer(), { data });
+    await runs.enqueue(run);
+    const bull = await jobs();
+    const parked = () => eventually(async () => expect(await bull.getDelayedCount()).toBe(1));
+    for (const between of [() => {}, () => journal.forget("7")]) {
+      await parked();
+      await between();
+      await bull.promoteJobs();
+    }
+    await expect(runs.result("7")).rejects.toThrow(/has no journal/);
+    expect(data).toHaveBeenCalledTimes(1);
+  });
+
+  test("aborts a run that is under way", async () => {
+    const { runs, work } = newQueue();
+    const started = gate<AbortSignal>();
+    await work(
+      agent(
+        "A",
+        scriptedProvider(({ signal }) => new Promise(() => started.open(signal))),
+      ),
+    );
+    const controller = new AbortController();
+    const result = runs.run({ ...run, signal: controller.signal });
+    const signal = await started.opened;
+    controller.abort(new Error("enough"));
+    await expect(result).rejects.toBe(controller.signal.reason);
+    await expect(runs.result("7")).rejects.toMatchObject({ name: "AbortError", message: "enough" });
+    expect([signal.aborted, await runs.abort("7")]).toEqual([true, false]);
+  });
+
+  test("aborts a run that waits for a worker, and one that waits for an answer", async () => {
+    const { runs, work, journal, question } = newQueue();
+    const model = asksFor([call("deploy")]);
+    await runs.abort(await runs.enqueue({ runId: "early", prompt: "Go." }));
+    await work(agent("A", model, [spyTool("deploy")]));
+    await runs.enqueue(run);
+    await question();
+    expect(await runs.abort("7")).toBe(true);
+    for (const runId of ["early", "7"]) await expect(runs.result(runId)).rejects.toThrow("The run was aborted.");
+    expect([model.requests.length, await journal.pending()]).toEqual([1, []]);
+  });
+
+  test("gives the runs of a closing worker to another", async () => {
+    const { runs, work } = newQueue();
+    const [mail, stuck] = [spyTool("mail"), gate()];
+    const model = scriptedProvider([{ toolCalls: [call("mail")] }, () => new Promise(() => stuck.open()), "done"]);
+    const closing = await work(agent("A", model, [mail]));
+    const result = runs.run(run);
+    await stuck.opened;
+    await closing.close({ drainMs: 0 });
+    await work(agent("A", model, [mail]));
+    expect([await result, mail.calls.length]).toEqual(["done", 1]);
+  });
+
+  test("ends its waits when it is closed", async () => {
+    const { runs } = newQueue();
+    const waiting = runs.result(await runs.enqueue(run)).catch((error) => error);
+    await runs.close();
+    expect((await waiting).message).toMatch(/client was closed/);
+  });
+
+  test("refuses what cannot travel or be found", async () => {
+    const { runs, journal } = newQueue();
+    await expect(runs.enqueue({ ...run, data: { db() {} } })).rejects.toThrow(/"data" must be plain JSON/);
+    await expect(runs.enqueue({ ...run, runId: "../x" })).rejects.toThrow(/"runId" must be/);
+    await expect(runs.result("nobody")).rejects.toThrow(/has no run "nobody"/);
+    expect(() => client({ redis: redis.url } as never)).toThrow(/"journal" must be what durable\(\) returned/);
+
+    const cutOff = client({ redis: `redis://127.0.0.1:${await freePort()}`, journal, onError() {} });
+    await expect(cutOff.enqueue(run)).rejects.toThrow(/Redis cannot be reached/);
+    await cutOff.close();
+  });
+
+  test("of three workers finishes 1,000 runs while one is killed again and again", { timeout: 300_000 }, async ({
+    annotate,
+  }) => {
+    const { runs, queue } = newQueue();
+    const log = join(tempDir(), "mails");
+    const spawn = (dieAfter?) =>
+      start(process.execPath, program, JSON.stringify({ redis: redis.url, queue, log, dieAfter }));
+    let kills = 0;
+    const killOnce = async () => {
+      if ((await spawn(5 + kills).ended).signal === "SIGKILL") kills++;
+    };
+    const ids = Array.from({ length: 1000 }, (_, index) => `run${index}`);
+    let done = false;
+    const results = Promise.all(ids.map((runId) => runs.run({ runId, prompt: runId }))).finally(() => {
+      done = true;
+    });
+    // The first deaths come before the others start, so that there are some however fast those are.
+    while (kills < 3) await killOnce();
+    spawn();
+    spawn();
+    while (!done) await Promise.race([killOnce(), results]);
+
+    const outputs = await results;
+    const mails = readFileSync(log, "utf8").trim().split("\n");
+    const sent = new Set(mails);
+    expect(sent.size).toBe(mails.length);
+    const inDoubt = ids.filter((id, index) => outputs[index].startsWith(`${id}: Outcome unknown`));
+    const sound = ids.filter((id, index) => outputs[index] === `${id}: sent` && sent.has(id));
+    expect(inDoubt.length + sound.length).toBe(1000);
+    // Each kill cuts off the mail that it comes in, and at most the others of that worker's ten runs.
+    expect(inDoubt.length).toBeGreaterThanOrEqual(kills);
+    expect(inDoubt.length).toBeLessThanOrEqual((kills + 1) * 10);
+    await annotate(`${kills} kills, ${sent.size} mails sent, ${inDoubt.length} reported as unknown`);
+  });
+});

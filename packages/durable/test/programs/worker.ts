@@ -1,0 +1,34 @@
+// A worker whose runs each send one mail, which it writes down.
+import { appendFileSync } from "node:fs";
+import { Agent, Thena, tool } from "@thenajs/core";
+import { durable } from "@thenajs/durable";
+import { worker } from "@thenajs/durable/bullmq";
+import { anyArguments } from "./schema.js";
+
+const { redis, queue, log, dieAfter } = JSON.parse(process.argv[2]);
+let sent = 0;
+
+const mail = tool({
+  name: "mail",
+  description: "",
+  schema: anyArguments,
+  execute(_args, { runId }) {
+    appendFileSync(log, `${runId}\n`);
+    if (++sent === dieAfter) process.kill(process.pid, "SIGKILL");
+    return "sent";
+  },
+});
+const provider = {
+  name: "plan",
+  model: "plan",
+  async chat({ messages: [, task, , result] }) {
+    const toolCalls = result ? undefined : [{ id: "", name: "mail", arguments: {} }];
+    return { assistant: { role: "assistant", content: result ? `${task.content}: ${result.content}` : "", toolCalls } };
+  },
+};
+
+const journal = durable({ redis, prefix: queue });
+const app = await Thena.create(Agent({ name: "A", provider, prompt: "Work.", tools: [mail] })(class {})).use(journal);
+worker(app, { redis, queue, journal, lockMs: 2000, onError() {} });
+// Ends with the test that started it.
+process.stdin.resume().on("end", () => process.exit());

@@ -1,0 +1,37 @@
+import { Agent, type Provider, Thena, type ToolContext, tool } from "@thenajs/core";
+import type { DurablePlugin } from "@thenajs/durable";
+import { guard } from "@thenajs/guard";
+import { z } from "zod";
+import type { Shop } from "./shop.js";
+
+/** A run's `data`. It comes from the caller's key, so no prompt can reach another tenant's shop. */
+export interface Tenant {
+  name: string;
+  shop: Shop;
+}
+
+const listOrders = tool({
+  name: "list_orders",
+  description: "List the orders.",
+  schema: z.object({}),
+  annotations: { readOnly: true },
+  execute: (_args, { data }: ToolContext<Tenant>) => data.shop.orders,
+});
+
+const refund = tool({
+  name: "refund",
+  description: "Refund an order.",
+  schema: z.object({ order: z.int() }),
+  annotations: { destructive: true },
+  execute: ({ order }, { data }: ToolContext<Tenant>) => data.shop.refund(order),
+});
+
+export async function createApp(provider: Provider, journal: DurablePlugin) {
+  @Agent({ provider, prompt: "You are a shop's support desk. Be brief.", tools: [listOrders, refund] })
+  class Desk {}
+
+  const app = Thena.create<Tenant>(Desk);
+  await app.use(journal);
+  await app.use(guard({ ask: [{ tool: "refund", reason: "It moves money." }], approve: journal.approver }));
+  return app;
+}

@@ -1,0 +1,38 @@
+// Sends easy tasks to a cheaper model, by putting another provider on the invocation.
+import { Agent, type Message, type Provider, ProviderError, Thena, type ThenaPlugin } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { fallback } from "@thenajs/resilience";
+
+export function cheaperModel(cheap: Provider, isEasy: (task: Message) => boolean): ThenaPlugin {
+  return {
+    name: "cheaperModel",
+    // Inside fallback() it would undo each switch. Inside cache(), replies would be stored under the wrong model.
+    before: ["fallback", "cache"],
+    chat(inv, next) {
+      // The caller's own message decides, so a task stays with one model, and its prompt cache, through all its rounds.
+      const task = inv.messages.findLast(({ role, agent }) => role === "user" && !agent);
+      if (task && isEasy(task)) {
+        inv.provider = cheap;
+        inv.meta({ routedTo: cheap.model });
+      }
+      return next();
+    },
+  };
+}
+
+// Try it: an easy task, a hard one, and an easy one while the cheap model is down.
+
+const down = new ProviderError("Overloaded.", { status: 503, retryable: true });
+const small = { ...scriptedProvider(["small answered", down]), model: "small" };
+const large = { ...scriptedProvider(() => "large answered"), model: "large" };
+
+@Agent({ provider: large, prompt: "You help." })
+class Helper {}
+
+const app = Thena.create(Helper);
+await app.use(cheaperModel(small, ({ content, attachments }) => content.length < 30 && !attachments));
+await app.use(fallback([large]));
+for (const prompt of ["Say hello.", "Plan the move of our billing database.", "Say goodbye."]) {
+  console.log(prompt, "->", await app.run({ prompt }));
+}
+await app.dispose();

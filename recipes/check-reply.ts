@@ -1,0 +1,41 @@
+// Checks each reply before anyone sees it. A reply that passes reaches the stream whole, as one token.
+import { Agent, Thena, type ThenaPlugin } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+
+/** A moderation service, say. If it throws, the run fails and nothing was shown. */
+type Check = (text: string, signal: AbortSignal) => boolean | Promise<boolean>;
+
+export function checkReply(isFit: Check, standIn: string): ThenaPlugin {
+  return {
+    name: "checkReply",
+    // So that a stored reply meets today's check.
+    before: ["cache"],
+    async chat(inv, next) {
+      inv.onToken = undefined;
+      const turn = await next();
+      // Text that comes with tool calls is streamed too, so it is checked too.
+      const { content } = turn.assistant;
+      if (!content || (await isFit(content, inv.signal))) return turn;
+
+      inv.meta({ withheld: true });
+      // A new message: the old one's tool calls must not run, and its reasoning and providerData may repeat the text.
+      return { assistant: { role: "assistant", content: standIn }, usage: turn.usage, finishReason: "content_filter" };
+    },
+  };
+}
+
+// Try it: the second reply makes a promise that it must not.
+
+const provider = scriptedProvider(["Index funds spread the risk.", "This fund is guaranteed to double."]);
+
+@Agent({ provider, prompt: "You explain investments." })
+class Adviser {}
+
+const app = Thena.create(Adviser);
+await app.use(checkReply((text) => !/guaranteed/i.test(text), "I cannot advise on that."));
+for (const prompt of ["What is an index fund?", "What will make me rich?"]) {
+  const run = app.run({ prompt });
+  for await (const text of run.textStream) console.log(`streamed: ${text}`);
+  console.log(`finishReason: ${run.finishReason}`);
+}
+await app.dispose();

@@ -1,0 +1,70 @@
+// Retrieval as a tool: the model chooses what to look for, and your code chooses what it may find.
+import { cache } from "@thenajs/cache";
+import { Agent, type AgentHooks, type Context, Thena, type ToolContext, tool, Workflow } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { z } from "zod";
+
+interface Caller {
+  tenant: string;
+}
+
+const PASSAGES = [
+  { tenant: "a", id: "a/refunds.md", text: "Refunds take 5 days." },
+  { tenant: "a", id: "a/shipping.md", text: "Shipping is free." },
+  { tenant: "b", id: "b/refunds.md", text: "Refunds take 30 days." },
+];
+
+/** Stands in for your search engine or vector store. */
+async function searchIndex(query: string, options: { tenant: string; limit: number; signal: AbortSignal }) {
+  options.signal.throwIfAborted();
+  console.log(`searching "${query}" for ${options.tenant}`);
+  const own = PASSAGES.filter(({ tenant }) => tenant === options.tenant);
+  return own.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase())).slice(0, options.limit);
+}
+
+const search = tool({
+  name: "search",
+  description: "Find passages in the help pages.",
+  schema: z.object({ query: z.string().min(1).max(200) }),
+  annotations: { readOnly: true },
+  // The tenant comes from the run. As an argument, it would be the model's to choose.
+  async execute({ query }, { data, signal }: ToolContext<Caller>) {
+    const found = await searchIndex(query, { tenant: data.tenant, limit: 5, signal });
+    // As JSON, so that the text of one passage cannot pose as another.
+    const content = found.length ? JSON.stringify(found.map(({ id, text }) => ({ id, text }))) : "Nothing was found.";
+    return { content, data: found.map(({ id }) => id) };
+  },
+});
+
+const provider = scriptedProvider(({ messages }) => {
+  const result = messages.findLast(({ role }) => role === "tool");
+  if (!result) return { toolCalls: [{ name: "search", arguments: { query: "refunds" } }] };
+  return JSON.parse(result.content)[0].text;
+});
+
+class Findings {
+  sources = new Set<string>();
+}
+
+@Agent({ provider, prompt: "Answer from what search finds. If it finds nothing, say so.", tools: [search] })
+class Support implements AgentHooks {
+  // Here and not in the tool, which does not run when its result is cached.
+  afterTool({ data = [] }: { data?: string[] }, ctx: Context<Caller, Findings>) {
+    for (const id of data) ctx.shared.sources.add(id);
+  }
+}
+
+function withSources({ output, shared }: Context<Caller, Findings>) {
+  return `${output} (${[...shared.sources].join(", ")})`;
+}
+
+@Workflow({ state: Findings, steps: [Support, withSources] })
+class HelpDesk {}
+
+// Try it: two tenants ask the same, and the first asks again.
+
+const app = Thena.create<Caller>(HelpDesk);
+await app.use(cache({ chat: false, tools: ["search"], ttlMs: 60_000, scope: (run) => run.data.tenant }));
+for (const tenant of ["a", "b", "a"])
+  console.log(await app.run({ prompt: "When is my refund due?", data: { tenant } }));
+await app.dispose();

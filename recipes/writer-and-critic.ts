@@ -1,0 +1,52 @@
+// A writer redrafts until a critic approves. They share one history, so each reads what the other said.
+import { Agent, type Context, loop, Thena, Workflow } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { z } from "zod";
+
+const Verdict = z.object({ approved: z.boolean(), advice: z.string() });
+
+const writing = scriptedProvider(({ messages }) =>
+  messages.at(-1)?.content.includes("Shorter") ? "Backups that restore." : "We offer a range of backup solutions.",
+);
+const judging = scriptedProvider(({ messages }) => {
+  const approved = !messages.at(-1)?.content.includes("solutions") && !messages[1]?.content.includes("rhyme");
+  return JSON.stringify({ approved, advice: approved ? "" : "Shorter, please." });
+});
+
+@Agent({ provider: writing, prompt: "Write a slogan, and follow the critic's advice. Answer with the slogan alone." })
+class Writer {}
+
+// A schema, as a search for "approved" in the text would also find "not approved".
+@Agent({ provider: judging, prompt: "Judge the writer's latest slogan.", output: Verdict })
+class Critic {}
+
+// One for each run, so runs at the same time do not mix their drafts.
+class Desk {
+  drafts: string[] = [];
+}
+
+const isApproved = (ctx: Context) => Verdict.parse(ctx.output).approved;
+
+function keepDraft(ctx: Context<unknown, Desk>) {
+  ctx.shared.drafts.push(String(ctx.output));
+}
+
+// A loop that runs out of passes goes on, so the caller is told whether the last draft passed.
+function conclude(ctx: Context<unknown, Desk>) {
+  const { drafts } = ctx.shared;
+  return { slogan: drafts.at(-1), approved: isApproved(ctx), drafts: drafts.length };
+}
+
+const Slogan = Workflow({
+  state: Desk,
+  steps: [loop({ steps: [Writer, keepDraft, Critic], until: isApproved, maxIterations: 3 }), conclude],
+})(class Slogan {});
+
+// Try it: a task that the writer can meet, and one that it cannot.
+
+const app = Thena.create(Slogan);
+for (const prompt of ["A slogan for a backup service.", "A slogan that has to rhyme."]) {
+  const { slogan, approved, drafts } = await app.run({ prompt, budget: { maxDurationMs: 120_000 } });
+  console.log(`${approved ? "approved" : "not approved"} after ${drafts} drafts: ${slogan}`);
+}
+await app.dispose();

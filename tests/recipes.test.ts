@@ -1,0 +1,231 @@
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { cache } from "@thenajs/cache";
+import { Agent, ProviderError, Thena, tool } from "@thenajs/core";
+import { checkPlugin, scriptedProvider } from "@thenajs/core/testing";
+import { retry, timeout } from "@thenajs/resilience";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+const OUTPUTS = {
+  "agent-as-tool.ts": ["The capital is Lima. Nothing was found on Atlantis in time.", "7 model calls in all"],
+  "audit-log.ts": [
+    'contractor-7 refund {"usd":20} started',
+    'contractor-7 refund {"usd":20} succeeded',
+    'contractor-7 refund {"usd":900} refused',
+  ],
+  "cheaper-model.ts": [
+    "Say hello. -> small answered",
+    "Plan the move of our billing database. -> large answered",
+    "Say goodbye. -> large answered",
+  ],
+  "check-reply.ts": [
+    "streamed: Index funds spread the risk.",
+    "finishReason: stop",
+    "streamed: I cannot advise on that.",
+    "finishReason: content_filter",
+  ],
+  "mask-personal-data.ts": [
+    "model got: Invite <email:3dc17ca8cff8>.",
+    "tool got: guest@example.com",
+    "model got: Invited <email:3dc17ca8cff8>.",
+    "user saw: I wrote to guest@example.com.",
+  ],
+  "metrics.ts": [
+    "agent.ok{Forecaster} 2",
+    "chat.cacheHit{scripted} 2",
+    "chat.completionTokens{scripted} 20",
+    "chat.costUsd{scripted} 0.5",
+    "chat.ok{scripted} 4",
+    "chat.promptTokens{scripted} 200",
+    "tool.error{unknown} 2",
+    "tool.ok{weather} 2",
+  ],
+  "retrieval.ts": [
+    'searching "refunds" for a',
+    "Refunds take 5 days. (a/refunds.md)",
+    'searching "refunds" for b',
+    "Refunds take 30 days. (b/refunds.md)",
+    "Refunds take 5 days. (a/refunds.md)",
+  ],
+  "tenant-quota.ts": [
+    "Done.",
+    "Done.",
+    'QuotaExceeded: Tenant "a" has no quota left this month.',
+    "Done.",
+    "a spent $0.8",
+    "b spent $0.4",
+  ],
+  "webhook.ts": ["first: ok, signed: true", "second: error, signed: true"],
+  "writer-and-critic.ts": [
+    "approved after 2 drafts: Backups that restore.",
+    "not approved after 3 drafts: Backups that restore.",
+  ],
+};
+
+test("every recipe is tested here and listed in its README", () => {
+  const files = readdirSync(`${root}recipes`).filter((name) => name.endsWith(".ts"));
+  expect(files.sort()).toEqual(Object.keys(OUTPUTS));
+  for (const file of files) expect(readFileSync(`${root}recipes/README.md`, "utf8")).toContain(`](${file})`);
+});
+
+test.each(Object.entries(OUTPUTS))("%s prints its result and exits", async (file, lines) => {
+  const options = { cwd: root, timeout: 55_000 };
+  const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", `recipes/${file}`], options);
+  expect(stdout.trimEnd().split("\n")).toEqual(lines);
+});
+
+// Importing a recipe also runs its example.
+const log = vi.spyOn(console, "log").mockImplementation(() => {});
+const { auditLog } = await import("../recipes/audit-log.js");
+const { checkReply } = await import("../recipes/check-reply.js");
+const { maskPersonalData } = await import("../recipes/mask-personal-data.js");
+const { metrics } = await import("../recipes/metrics.js");
+const { QuotaExceeded, tenantQuota } = await import("../recipes/tenant-quota.js");
+const { webhook } = await import("../recipes/webhook.js");
+log.mockRestore();
+
+async function appOf({ provider, execute = () => "done", options = {} }, ...plugins) {
+  const act = tool({ name: "act", description: "", schema: z.looseObject({}), execute });
+  const app = Thena.create(Agent({ provider, prompt: "Help.", tools: [act] })(class Helper {}), options);
+  for (const plugin of plugins) await app.use(plugin);
+  return app;
+}
+
+const act = (args = {}) => ({ toolCalls: [{ name: "act", arguments: args }] });
+const never = () => new Promise(() => {});
+
+test.each([
+  ["auditLog", () => auditLog(async () => {}), []],
+  ["checkReply", () => checkReply(() => true, "No."), ["onToken"]],
+  ["maskPersonalData", () => maskPersonalData("secret"), []],
+  ["metrics", () => metrics({ add() {}, time() {} }, []), []],
+])("%s keeps the rules of a plugin", (_name, factory, ignore) =>
+  checkPlugin(factory, { data: { user: "u", audited: true }, ignore }),
+);
+
+test("a webhook that keeps failing fails no run, and is reported before dispose() ends", async () => {
+  const refuse = vi.fn((_request, response) => response.writeHead(500).end());
+  const receiver = createServer(refuse).listen(0, "127.0.0.1");
+  onTestFinished(() => void receiver.close());
+  await once(receiver, "listening");
+  const onObserverError = vi.fn();
+  const plugin = webhook(`http://127.0.0.1:${receiver.address().port}`, "secret");
+  const app = await appOf({ provider: scriptedProvider(["Hi."]), options: { onObserverError } }, plugin);
+  expect(await app.run({ prompt: "Hi." })).toBe("Hi.");
+  await app.dispose();
+  expect(onObserverError.mock.calls).toEqual([[expect.any(Error), "webhook"]]);
+  expect(refuse).toHaveBeenCalledTimes(3);
+});
+
+describe("the audit log", () => {
+  const data = { user: "u", audited: true };
+
+  test("keeps a tool from running when it cannot be written", async () => {
+    const execute = vi.fn();
+    const plugin = auditLog(() => Promise.reject(new Error("The disk is full.")));
+    const app = await appOf({ provider: scriptedProvider([act()]), execute }, plugin);
+    await expect(app.run({ prompt: "Go.", data })).rejects.toThrow("The disk is full.");
+    expect(execute).not.toHaveBeenCalled();
+  });
+
+  test("says that the outcome of an aborted tool is unknown, and holds no secret", async () => {
+    const entries = [];
+    const execute = (_args, ctx) => ctx.run.abort(new Error("Stop.")) ?? never();
+    const plugin = auditLog(async (entry) => void entries.push(entry));
+    const app = await appOf({ provider: scriptedProvider([act({ password: 'hun"ter2' })]), execute }, plugin);
+    await expect(app.run({ prompt: "Go.", data })).rejects.toThrow("Stop.");
+    await expect.poll(() => entries.map((entry) => entry.event)).toEqual(["started", "outcome unknown"]);
+    expect(entries[0].args).toBe('{"password":"[redacted]"}');
+  });
+});
+
+describe("masking", () => {
+  test("restores a placeholder that streams a character at a time, and loses no text", async () => {
+    const chat = async ({ messages, onToken }) => {
+      const content = `1 < 2, ${messages.at(-1).content} <b`;
+      for (const character of content) onToken(character);
+      return { assistant: { role: "assistant", content } };
+    };
+    const app = await appOf({ provider: { name: "echo", model: "echo", chat } }, maskPersonalData("secret"));
+    let shown = "";
+    const answer = await app.run({ prompt: "zoë@example.com" }).onToken((text) => (shown += text));
+    expect([shown, answer]).toEqual(Array(2).fill("1 < 2, zoë@example.com <b"));
+  });
+
+  test("covers tool results, tool calls and memory, in later runs too", async () => {
+    const passOn = ({ messages }) => act({ to: messages.at(-1).content.match(/<email:\w+>/)[0] });
+    const provider = scriptedProvider([act(), passOn, "Sent.", "Yes."]);
+    const execute = vi.fn(() => ({ note: "Write to\nguest@example.com" }));
+    const app = await appOf({ provider, execute }, maskPersonalData("secret"));
+    const first = app.run({ prompt: "Go.", state: { memory: ["The owner is owner@example.com."] } });
+    await first;
+    await app.run({ prompt: "Was it?", state: first.state });
+    expect(execute.mock.calls[1][0]).toEqual({ to: "guest@example.com" });
+    expect(JSON.stringify(provider.requests.map((request) => request.messages))).not.toContain("example.com");
+  });
+});
+
+describe("checking a reply", () => {
+  test("shows nothing when the check fails", async () => {
+    const plugin = checkReply(() => Promise.reject(new Error("Moderation is down.")), "No.");
+    const app = await appOf({ provider: scriptedProvider(["Anything."]) }, plugin);
+    const onToken = vi.fn();
+    await expect(app.run({ prompt: "Go." }).onToken(onToken)).rejects.toThrow("Moderation is down.");
+    expect(onToken).not.toHaveBeenCalled();
+  });
+
+  test("runs no tool of a withheld reply, fresh or cached", async () => {
+    const execute = vi.fn();
+    const provider = scriptedProvider([{ content: "Unfit.", ...act() }]);
+    const plugin = checkReply(() => false, "No.");
+    const app = await appOf({ provider, execute }, plugin, cache());
+    expect([await app.run({ prompt: "Go." }), await app.run({ prompt: "Go." })]).toEqual(["No.", "No."]);
+    expect(execute).not.toHaveBeenCalled();
+  });
+});
+
+describe("the quota", () => {
+  const paid = { content: "Done.", usage: { costUsd: 0.1 } };
+  const go = { prompt: "Go.", data: { tenant: "a" } };
+
+  async function quotaApp(turns, ...outer) {
+    let spent = 0;
+    const quota = tenantQuota({ monthlyUsd: 1, reserveUsd: 0.25, add: async (_key, amount) => (spent += amount) });
+    return { app: await appOf({ provider: scriptedProvider(turns) }, ...outer, quota), spentUsd: () => spent / 1e6 };
+  }
+
+  test("is never passed by runs at the same time", async () => {
+    const { app, spentUsd } = await quotaApp(() => ({ ...paid, usage: { costUsd: 0.25 } }));
+    const results = await Promise.all(Array.from({ length: 20 }, () => app.run(go).catch((error) => error)));
+    expect(results.filter((result) => result instanceof QuotaExceeded)).toHaveLength(16);
+    expect(spentUsd()).toBe(1);
+  });
+
+  test("charges nothing for a refused request, a cache hit or a call that the budget stops", async () => {
+    const busy = new ProviderError("Busy.", { status: 429, retryable: true, retryAfterMs: 1 });
+    const { app, spentUsd } = await quotaApp([busy, paid], cache({ scope: "global" }), retry());
+    await app.run(go);
+    await app.run(go);
+    await expect(app.run({ ...go, prompt: "More.", budget: { maxChatCalls: 0 } })).rejects.toThrow("maxChatCalls");
+    await expect.poll(spentUsd).toBe(0.1);
+  });
+
+  test("keeps the reserve of a call that was cut off", async () => {
+    const { app, spentUsd } = await quotaApp([never], timeout({ chatMs: 20 }));
+    await expect(app.run(go)).rejects.toThrow(ProviderError);
+    await app.dispose();
+    expect(spentUsd()).toBe(0.25);
+  });
+
+  test("fails a run whose provider reports no cost", async () => {
+    const { app } = await quotaApp(["Free?"]);
+    await expect(app.run(go)).rejects.toThrow("reports no cost");
+  });
+});

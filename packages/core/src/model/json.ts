@@ -10,9 +10,9 @@ function copier(finish: (made: object) => object) {
   return function copy<T>(value: T): T {
     if (Array.isArray(value)) return finish(value.map(copy)) as T;
     if (!isPlainObject(value)) return value;
-    // The spread makes a "__proto__" key an own one, so assigning to it below sets no prototype.
-    const made: Data = { ...value };
-    for (const key in made) if (typeof made[key] === "object") made[key] = copy(made[key]);
+    // Key by key, as what a spread makes is slow to freeze. Only a spread can copy "__proto__" as the data that it is.
+    const made: Data = Object.hasOwn(value, "__proto__") ? { ...value } : {};
+    for (const key in value) made[key] = copy(value[key]);
     return finish(made) as T;
   };
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "../model/errors.js";
 import { isPlainObject } from "../model/json.js";
+import { Tree } from "../model/tree.js";
 import type { LayerRecord, NodeKind } from "./event.js";
 import { type Ending, FrozenEvent } from "./frozen-event.js";
 import type { LayerTimer } from "./layer-timer.js";
@@ -9,11 +10,10 @@ import { snapshot } from "./snapshot.js";
 type Data = Record<string, unknown>;
 
 /** One step or call of an observed run. It sends exactly one start and one end. */
-export class Node {
+export class Node extends Tree<Node> {
   readonly parentId: string | undefined;
   readonly depth: number;
   readonly #parent: Node | undefined;
-  #open: Set<Node> | undefined;
   #startedAt = 0;
   #ended = false;
   #meta: Data | undefined;
@@ -27,16 +27,15 @@ export class Node {
     readonly id: string,
     parent?: Node,
   ) {
+    super();
+    parent?.attach(this);
     this.#parent = parent;
     this.parentId = parent?.id;
     this.depth = parent ? parent.depth + 1 : 0;
   }
 
   child(kind: NodeKind, name: string, id: string): Node {
-    const child = new Node(this.observation, kind, name, id, this);
-    this.#open ??= new Set();
-    this.#open.add(child);
-    return child;
+    return new Node(this.observation, kind, name, id, this);
   }
 
   start(data?: Data): void {
@@ -67,8 +66,8 @@ export class Node {
     if (this.#ended) return;
     this.#ended = true;
     // Work that was cut off unwinds later than its caller does.
-    if (this.#open?.size) for (const child of this.#open) child.end(thrown ?? { error: "Nobody waited for it." });
-    if (this.#parent) this.#parent.#open?.delete(this);
+    if (this.hasChildren) for (const child of this.children()) child.end(thrown ?? { error: "Nobody waited for it." });
+    this.#parent?.detach(this);
     if (thrown) this.markFailed(messageOf(thrown.error), thrown.error);
     const ending = { durationMs: performance.now() - this.#startedAt, failure: this.#failure };
     this.observation.emit(new FrozenEvent(this, this.#describe?.(), this.#meta, ending));

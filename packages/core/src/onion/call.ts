@@ -8,8 +8,18 @@ export type Handler<C extends AnyCall, Result> = (call: C) => Promise<Result>;
 export type Layer<C extends AnyCall, Result> = (inner: Handler<C, Result>) => Handler<C, Result>;
 export type AnyCall = Call<object, unknown>;
 
-export const compose = <C extends AnyCall, Result>(layers: Layer<C, Result>[], centre: Handler<C, Result>) =>
-  layers.reduceRight((inner, layer) => layer(inner), centre);
+/** The middle of an onion: the real call, and what to make of how it ends. */
+export interface Centre<C, Result> {
+  start(call: C): unknown;
+  returned(value: unknown, call: C): Result;
+  threw(error: unknown, call: C): Result;
+}
+
+export const compose = <C extends AnyCall, Result>(layers: Layer<C, Result>[], centre: Centre<C, Result>) =>
+  layers.reduceRight<Handler<C, Result>>(
+    (inner, layer) => layer(inner),
+    (call) => call.execute(centre),
+  );
 
 /** A `beforeExecute` function, and the plugin that gave it. */
 export interface Check {
@@ -28,24 +38,6 @@ export class Trace {
     readonly task: Task,
     readonly agent: { readonly name: string },
   ) {}
-
-  /** Runs the rest of the onion as this call's task. `finish` sees the result while the node is still open. */
-  complete<C extends AnyCall, Result>(call: C, inner: Handler<C, Result>, finish: (result: Result) => Result) {
-    const { task } = this;
-    const work = new Promise<Result>((resolve, reject) => {
-      task.onAbort(reject);
-      task.check();
-      inner(call).then((result) => {
-        try {
-          task.check();
-          resolve(finish(result));
-        } catch (error) {
-          reject(error);
-        }
-      }, reject);
-    });
-    return task.complete(work);
-  }
 }
 
 /** One way through an onion, as the built-in layers see it. Plugins see only its `inv`. */
@@ -70,6 +62,37 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
   protected abstract get changeable(): Record<string, Rule>;
   protected abstract copy(task: Task, changes: object): this;
 
+  /** Runs the rest of the onion as this call's task. `finish` sees the result while the node is still open. */
+  complete(inner: (call: this) => Promise<Result>, finish: (result: Result, call: this) => Result): Promise<Result> {
+    const { task } = this.trace;
+    return new Promise<Result>((resolve) => {
+      let ended = false;
+      const fail = (error: unknown) => {
+        // Not in the middle of an abort, which has yet to reach the other calls.
+        if (!ended) resolve(Promise.resolve().then(() => task.endWith(error)));
+        ended = true;
+      };
+      const pass = (result: Result) => {
+        try {
+          task.check();
+          const finished = finish(result, this);
+          if (ended) return;
+          ended = true;
+          resolve(task.succeed(finished));
+        } catch (error) {
+          fail(error);
+        }
+      };
+      task.onAbort(fail);
+      try {
+        task.check();
+        inner(this).then(pass, fail);
+      } catch (error) {
+        fail(error);
+      }
+    });
+  }
+
   putSignal(signal: AbortSignal): void {
     checkValue(`Plugin "${this.plugin}"`, signal, "inv.signal", isSignal);
     this.task = this.#base.fork();
@@ -90,30 +113,28 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
     return task.complete(task.race(pass()));
   }
 
-  /** The centre. It rejects at once on an abort, so that the layers unwind even if `work` ignores its signal. */
-  execute<T>(work: () => T | Promise<T>, onValue: (value: T) => Result, onError: (error: unknown) => Result) {
+  /** It rejects at once on an abort, so that the layers unwind even if the centre ignores its signal. */
+  execute<R>(centre: Centre<this, R>): Promise<R> {
     const { task } = this;
-    return new Promise<Result>((resolve, reject) => {
-      const settle =
-        <V>(convert: (value: V) => Result) =>
-        (value: V) => {
-          task.executing = false;
-          try {
-            const result = convert(value);
-            // Its nested run was interrupted, and that sticks whatever it made of it.
-            task.check();
-            resolve(result);
-          } catch (error) {
-            reject(task.interruption ?? error);
-          }
-        };
+    return new Promise<R>((resolve, reject) => {
+      const settle = (outcome: unknown, threw = false) => {
+        task.executing = false;
+        try {
+          const result = threw ? centre.threw(outcome, this) : centre.returned(outcome, this);
+          // Its nested run was interrupted, and that sticks whatever it made of it.
+          task.check();
+          resolve(result);
+        } catch (error) {
+          reject(task.interruption ?? error);
+        }
+      };
       task.onAbort(reject);
       task.executing = true;
       this.trace.started = true;
       try {
-        Promise.resolve(work()).then(settle(onValue), settle(onError));
+        Promise.resolve(centre.start(this)).then(settle, (error) => settle(error, true));
       } catch (error) {
-        settle(onError)(error);
+        settle(error, true);
       }
     });
   }

@@ -52,6 +52,8 @@ const CHANGEABLE = {
 
 export class ChatCall extends Call<ChatInvocation, ChatTurn, ChatTrace> {
   readonly inv: ChatInvocation;
+  /** The one that was called, whatever a layer has put in `inv` since. */
+  provider!: Provider;
 
   /** `fields.messages` must be an array that nobody else holds. */
   constructor(trace: ChatTrace, fields: ChatFields, task?: Task) {

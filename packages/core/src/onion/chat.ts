@@ -2,7 +2,7 @@ import type { Message, ToolCall } from "../model/message.js";
 import { show } from "../model/options.js";
 import type { ChatRequest, ChatTurn, JsonSchema, Provider, Usage } from "../model/provider.js";
 import { jsonSchemaOf } from "../model/schema.js";
-import { compose, type Handler, HasSignal, type Layer } from "./call.js";
+import { type Centre, compose, type Handler, HasSignal, type Layer } from "./call.js";
 import { type ChatCall, type ChatTrace, copySampling, whileLive } from "./chat-call.js";
 import { count } from "./count.js";
 import type { ChatMiddleware } from "./invocation.js";
@@ -39,7 +39,7 @@ const record: ChatLayer = (inner) => (call) => {
   const { provider, onToken } = call.inv;
   let turn: ChatTurn | undefined;
   task.node?.describe(() => describe(trace, provider, turn));
-  return trace.complete(call, inner, ({ assistant, usage, finishReason }) => {
+  return call.complete(inner, ({ assistant, usage, finishReason }) => {
     turn = { assistant: adoptReply(assistant, task, trace.agent.name), usage, finishReason };
     if (!trace.streamed) onToken?.(assistant.content);
     return turn;
@@ -87,31 +87,32 @@ class Request extends HasSignal implements ChatRequest {
   }
 }
 
-function callProvider(call: ChatCall): Promise<ChatTurn> {
-  const { trace, task } = call;
-  const { provider, messages, tools, sampling } = call.inv;
-  if (task.node) {
-    trace.sent = { provider, messages: messages.slice(), tools: tools.map(nameOf), sampling: copySampling(sampling) };
-  }
-  return call.execute(
-    () => provider.chat(new Request(call)),
-    // Also for a reply that comes after an abort: it was paid for.
-    (turn) => {
-      if (!isTurn(turn)) {
-        const cure = 'Return { assistant: { role: "assistant", content } }, with content a string.';
-        throw new TypeError(`Provider "${provider.name}" returned ${show(turn)} that is no ChatTurn. ${cure}`);
-      }
-      const usage = addUsage({}, turn.usage);
-      if (task.node) trace.spent = addUsage(usage, trace.spent);
-      task.session.ledger.charge(usage, provider);
-      return turn;
-    },
-    (error) => {
-      trace.thrown = [...(trace.thrown ?? []), error];
-      throw error;
-    },
-  );
-}
+const callProvider: Centre<ChatCall, ChatTurn> = {
+  start(call) {
+    const { provider, messages, tools, sampling } = call.inv;
+    call.provider = provider;
+    if (call.task.node) {
+      const names = tools.map(nameOf);
+      call.trace.sent = { provider, messages: messages.slice(), tools: names, sampling: copySampling(sampling) };
+    }
+    return provider.chat(new Request(call));
+  },
+  // Also for a reply that comes after an abort: it was paid for.
+  returned(turn, { trace, task, provider }) {
+    if (!isTurn(turn)) {
+      const cure = 'Return { assistant: { role: "assistant", content } }, with content a string.';
+      throw new TypeError(`Provider "${provider.name}" returned ${show(turn)} that is no ChatTurn. ${cure}`);
+    }
+    const usage = addUsage({}, turn.usage);
+    if (task.node) trace.spent = addUsage(usage, trace.spent);
+    task.session.ledger.charge(usage, provider);
+    return turn;
+  },
+  threw(error, { trace }) {
+    trace.thrown = [...(trace.thrown ?? []), error];
+    throw error;
+  },
+};
 
 const nameOf = ({ name }: Pick<ToolCall, "name">) => name;
 

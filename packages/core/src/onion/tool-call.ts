@@ -18,6 +18,8 @@ export interface ToolUser {
 export class ToolTrace extends Trace {
   /** For observers: the arguments as they were when the tool started. */
   input: unknown;
+  /** The result, once it has left the onion. */
+  output: ToolOutput | undefined;
 
   constructor(
     task: Task,

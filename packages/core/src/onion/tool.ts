@@ -6,7 +6,7 @@ import { type Checked, describeIssues } from "../model/schema.js";
 import { outlineAttachment } from "../observe/observation.js";
 import { snapshot } from "../observe/snapshot.js";
 import { ReadOnlyContext } from "../task/context.js";
-import { compose, type Handler, type Layer } from "./call.js";
+import { type Centre, compose, type Handler, type Layer } from "./call.js";
 import { count } from "./count.js";
 import type { ToolMiddleware } from "./invocation.js";
 import { type Middleware, pluginLayer } from "./plugin-layer.js";
@@ -37,23 +37,26 @@ const watch: Watch<ToolCall, ToolOutput> = {
 
 /** Opens and ends the call's node. Outermost, so that a report omits no call. */
 const record: ToolLayer = (inner) => (call) => {
-  const { trace, task } = call;
-  const { node } = task;
-  let output: ToolOutput | undefined;
-  node?.describe(() => ({
-    toolCallId: trace.asked.id,
-    input: trace.input ?? (call.inv ? snapshot(call.inv.args) : trace.asked.arguments),
+  call.task.node?.describe(() => describe(call));
+  return call.complete(inner, keepResult);
+};
+
+function keepResult(result: ToolOutput, { trace }: ToolCall): ToolOutput {
+  trace.output = result;
+  if (result.isError) trace.task.node?.markFailed(result.content, result.error);
+  return result;
+}
+
+function describe({ inv, trace: { task, asked, input, output, layers } }: ToolCall) {
+  return {
+    toolCallId: asked.id,
+    input: input ?? (inv ? snapshot(inv.args) : asked.arguments),
     output: output?.content,
     isError: output ? output.isError === true : true,
     attachments: output?.attachments?.map(outlineAttachment),
-    layers: node.layersOf(trace.layers),
-  }));
-  return trace.complete(call, inner, (result) => {
-    output = result;
-    if (result.isError) node?.markFailed(result.content, result.error);
-    return result;
-  });
-};
+    layers: task.node?.layersOf(layers),
+  };
+}
 
 const refusal = (content: string) => Promise.resolve({ content, isError: true });
 
@@ -126,13 +129,11 @@ const hooks: ToolLayer = (inner) => {
   };
 };
 
-function execute(call: ToolCall): Promise<ToolOutput> {
-  const { task, trace } = call;
-  const { tool, args } = call.inv;
-  if (task.node) trace.input = snapshot(args);
-  return call.execute(
-    () => tool.execute(args, new ReadOnlyContext(task, "")),
-    (value) => outputOf(value, tool.name, task.session.limits.maxToolResultChars),
-    errorPolicy,
-  );
-}
+const execute: Centre<ToolCall, ToolOutput> = {
+  start({ task, trace, inv }) {
+    if (task.node) trace.input = snapshot(inv.args);
+    return inv.tool.execute(inv.args, new ReadOnlyContext(task, ""));
+  },
+  returned: (value, { task, inv }) => outputOf(value, inv.tool.name, task.session.limits.maxToolResultChars),
+  threw: errorPolicy,
+};

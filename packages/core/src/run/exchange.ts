@@ -12,12 +12,11 @@ const UNKNOWN = {
 };
 
 /** Runs the tools that a reply asks for. The reply and its results enter the history together, however they end. */
-export async function runTools(reply: Message, round: number, agent: Equipped, task: RunTask): Promise<void> {
+export function runTools(reply: Message, round: number, agent: Equipped, task: RunTask): Promise<void> {
   const asked = reply.toolCalls as Asked[];
-  const traces: (ToolTrace | undefined)[] = [];
-  const outputs: (ToolOutput | undefined)[] = [];
+  const traces = new Array<ToolTrace | undefined>(asked.length);
 
-  const runOne = async (index: number) => {
+  const runOne = (index: number) => {
     const call = asked[index] as Asked;
     const known = agent.toolbox.byName.has(call.name);
     const name = known ? call.name : (task.node?.observation.masked(call.name.slice(0, 200)) ?? "");
@@ -26,23 +25,23 @@ export async function runTools(reply: Message, round: number, agent: Equipped, t
     own.outbox = [];
     const trace = new ToolTrace(own, agent, call);
     traces[index] = trace;
-    outputs[index] = await task.session.runtime.onions.tool(new ToolCall(trace));
+    return task.session.runtime.onions.tool(new ToolCall(trace));
   };
 
-  try {
-    await (asked.length === 1
-      ? runOne(0)
-      : together(task, asked.length, agent.plan.toolConcurrency ?? Infinity, runOne));
-  } finally {
+  const record = () => {
     const { history } = task.thread.state;
     history.push(reply);
-    asked.forEach((call, index) => {
-      history.push(
-        resultMessage(call, outputs[index] ?? (traces[index]?.started ? UNKNOWN : NOT_RUN), agent.plan.name),
-      );
-    });
-    for (const trace of traces) for (const message of trace?.task.outbox ?? []) task.outbox?.push(message);
-  }
+    for (let index = 0; index < asked.length; index++) {
+      const trace = traces[index];
+      const output = trace?.output ?? (trace?.started ? UNKNOWN : NOT_RUN);
+      history.push(resultMessage(asked[index] as Asked, output, agent.plan.name));
+      if (trace?.task.outbox?.length) task.outbox?.push(...trace.task.outbox);
+    }
+  };
+  return together(task, asked.length, agent.plan.toolConcurrency ?? Infinity, runOne).then(record, (error) => {
+    record();
+    throw error;
+  });
 }
 
 function resultMessage({ id, name }: Asked, { content, isError, attachments }: ToolOutput, agent: string): Message {

@@ -11,12 +11,14 @@ function quote(answer: Message): Message {
   return known;
 }
 
+const system = (content: string): Message[] => (content ? [Object.freeze({ role: "system", content })] : []);
+
 /** The shared history as one agent sees it. It reads each message once, however many requests it makes. */
 export class View {
-  #head: Message[];
+  readonly #messages: Message[];
+  /** Where the memory goes: after the prompt, if there is one. */
+  readonly #memoryAt: number;
   #memory = "";
-  readonly #prompt: Message[];
-  readonly #messages: Message[] = [];
   #read = 0;
   #inOwnExchange = true;
 
@@ -25,8 +27,8 @@ export class View {
     prompt: string,
     private readonly state: RunState,
   ) {
-    this.#prompt = prompt ? [Object.freeze({ role: "system", content: prompt })] : [];
-    this.#head = this.#prompt;
+    this.#messages = system(prompt);
+    this.#memoryAt = this.#messages.length;
   }
 
   /** The messages of the next request, in an array of their own. */
@@ -35,11 +37,9 @@ export class View {
     while (this.#read < history.length) this.#hear(history[this.#read++] as Message);
     this.#handOver();
     const text = memory.join("\n");
-    if (text !== this.#memory) {
-      this.#memory = text;
-      this.#head = text ? [...this.#prompt, Object.freeze({ role: "system", content: text })] : this.#prompt;
-    }
-    return this.#head.concat(this.#messages);
+    if (text !== this.#memory) this.#messages.splice(this.#memoryAt, this.#memory ? 1 : 0, ...system(text));
+    this.#memory = text;
+    return this.#messages.slice();
   }
 
   /** A word between this agent and the runtime, which the history does not keep. */
@@ -52,7 +52,7 @@ export class View {
     if (message.role === "assistant") {
       this.#inOwnExchange = (message.agent ?? this.agent) === this.agent;
       if (this.#inOwnExchange) {
-        if (this.#messages.length) this.#handOver();
+        if (this.#messages.length > this.#memoryAt + (this.#memory ? 1 : 0)) this.#handOver();
         this.#messages.push(message);
       } else if (!message.toolCalls?.length) this.#messages.push(quote(message));
     } else if (message.role !== "tool" || this.#inOwnExchange) this.#messages.push(message);

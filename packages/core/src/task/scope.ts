@@ -1,5 +1,11 @@
 import { RunInterrupt } from "../model/errors.js";
+import { Tree } from "../model/tree.js";
 import { follow } from "./follow.js";
+
+interface Waiter {
+  listener(reason: unknown): void;
+  next: Waiter | undefined;
+}
 
 /** The scope that an interrupt ends, where that is not the whole run. */
 const reach = new WeakMap<object, Scope>();
@@ -10,7 +16,7 @@ const reach = new WeakMap<object, Scope>();
  * An abort goes down the tree and cuts off everything. An interrupt goes up the tree, then down again, and cuts off
  * only what no held scope keeps busy; a call is held from the moment that it is counted.
  */
-export class Scope {
+export class Scope extends Tree<Scope> {
   readonly parent: Scope | undefined;
   aborted = false;
   reason: unknown;
@@ -19,17 +25,15 @@ export class Scope {
   /** A provider or a tool is at work in this very scope. */
   executing = false;
   #holds = 0;
-  #children: Set<Scope> | undefined;
-  #waiting: ((reason: unknown) => void)[] | undefined;
+  #waiting: Waiter | undefined;
   #controller: AbortController | undefined;
   #unfollow: (() => void) | undefined;
 
   constructor(parent: Scope | undefined) {
+    super();
     this.parent = parent;
-    if (!parent) return;
-    parent.check();
-    parent.#children ??= new Set();
-    parent.#children.add(this);
+    parent?.check();
+    parent?.attach(this);
   }
 
   /** Made on demand: it costs more than all the rest of a call. */
@@ -57,8 +61,7 @@ export class Scope {
 
   onAbort(listener: (reason: unknown) => void): void {
     if (this.aborted) listener(this.reason);
-    else if (this.#waiting) this.#waiting.push(listener);
-    else this.#waiting = [listener];
+    else this.#waiting = { listener, next: this.#waiting };
   }
 
   follow(signal: AbortSignal): void {
@@ -72,8 +75,8 @@ export class Scope {
     this.reason = reason;
     this.#unfollow?.();
     // Before the signal, so that the reason wins over whatever a listener makes of it.
-    for (const listener of this.#waiting ?? []) listener(reason);
-    for (const child of this.#children ?? []) child.abort(reason);
+    for (let waiter = this.#waiting; waiter; waiter = waiter.next) waiter.listener(reason);
+    for (const child of this.children()) child.abort(reason);
     this.#controller?.abort(reason);
   }
 
@@ -121,11 +124,11 @@ export class Scope {
   close(): void {
     if (this.closed) return;
     if (this.executing) this.abort(abandoned());
-    else if (this.#children?.size) for (const child of this.#children) child.abort(abandoned());
+    else if (this.hasChildren) for (const child of this.children()) child.abort(abandoned());
     this.closed = true;
     this.#unfollow?.();
     if (!this.parent) return;
-    this.parent.#children?.delete(this);
+    this.parent.detach(this);
     this.parent.#sweepFromTop();
   }
 
@@ -142,7 +145,7 @@ export class Scope {
     if (this.#holds > 0 && !this.interruption) return true;
     this.interruption ??= interrupt;
     let busy = this.#holds > 0;
-    for (const child of this.#children ?? []) busy = child.#sweep(interrupt) || busy;
+    for (const child of this.children()) busy = child.#sweep(interrupt) || busy;
     if (!busy) this.abort(this.interruption);
     return busy;
   }

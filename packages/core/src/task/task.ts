@@ -69,19 +69,31 @@ export class Task<S extends Session = Session> extends Scope {
   }
 
   /** Awaits this task's work and ends the task, whatever happens. */
-  async complete<T>(work: Promise<T>): Promise<T> {
+  complete<T>(work: Promise<T>): Promise<T> {
+    return work.then(
+      (result) => this.succeed(result),
+      (error) => this.endWith(error),
+    );
+  }
+
+  /** Ends the task with its result, unless it was cut off meanwhile. */
+  succeed<T>(result: T): T | Promise<never> {
     try {
-      const result = await work;
       this.check();
-      this.#ownNode?.end();
-      return result;
     } catch (error) {
-      await this.drain(error);
-      this.#ownNode?.end({ error });
-      throw error;
-    } finally {
-      this.close();
+      return this.endWith(error);
     }
+    this.#ownNode?.end();
+    this.close();
+    return result;
+  }
+
+  /** Ends the task with an error, once the calls that an interrupt waits for have finished. */
+  async endWith(error: unknown): Promise<never> {
+    await this.drain(error);
+    this.#ownNode?.end({ error });
+    this.close();
+    throw error;
   }
 
   get #ownNode(): Node | undefined {

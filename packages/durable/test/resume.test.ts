@@ -368,6 +368,22 @@ describe("the budget", () => {
     expect(resumed.usage).toMatchObject({ chatCalls: 5, tokens: 7 });
   });
 
+  test("and the notes are whole after a resume that failed before the end of its journal", async () => {
+    let runs = 0;
+    const flaky = () => (++runs === 2 ? Promise.reject(new Error("early")) : undefined);
+    const tools = [spyTool("fetch"), spyTool("stop", cutOffOnce(), { readOnly: true })];
+    const steps = [flaky, agent("A", asksFor([call("fetch")], [call("stop")]), tools)];
+    const app = await durableApp(flow(...steps), guard({ deny: [{ tool: "post", after: ["fetch"] }] }));
+    const first = app.run(run);
+    await expect(first).rejects.toThrow("cut off");
+    const second = app.run(run);
+    await expect(second).rejects.toThrow("early");
+    expect(second.usage).toMatchObject({ chatCalls: 2, toolCalls: 2, tokens: 30, costUsd: 0.5 });
+    expect(JSON.stringify(second.state.notes)).toContain("fetch");
+    const third = app.run(run);
+    expect([await third, third.usage.toolCalls]).toEqual(["fetch done | finished", 2]);
+  });
+
   test("remembers the time that the run has had", async () => {
     const slow = { name: "slow", chat: (inv, next) => inv.run.spend({ elapsedMs: 3_600_000 }) ?? next() };
     const app = await durableApp(flow(answers("A"), failsOnce()), slow);
@@ -435,6 +451,16 @@ describe("a provider's error", () => {
     const app = await durableApp(flow(parallel(["A", "B"].map((name) => agent(name, scriptedProvider([down, name]))))));
     await expect(app.run(run)).rejects.toThrow("busy");
     expect(await app.run(run)).toEqual(["A", "B"]);
+  });
+
+  test("is not tried again behind the calls that cleaned up after it", async () => {
+    const model = scriptedProvider([busy(), "fine"]);
+    const onError = (error, ctx) =>
+      ctx.runWorkflow(answers("Undo"), { prompt: "Undo." }).then(() => Promise.reject(error));
+    const app = await durableApp(forgiving(model, onError));
+    await expect(app.run(run)).rejects.toThrow("busy");
+    await expect(app.run(run)).rejects.toThrow(/cannot be resumed: its journal goes on at .*Undo/);
+    expect(model.requests).toHaveLength(1);
   });
 
   test("does not strand a run whose onError throws something else", async () => {

@@ -89,6 +89,13 @@ export class Ledger {
     this.#live = true;
   }
 
+  /** However far the run got, it ends with all that its id has spent and noted. */
+  close(): void {
+    this.goLive();
+    this.#run.spend({ toolCalls: this.#repeats.size });
+    this.#repeats.clear();
+  }
+
   checkpoint(): Checkpoint {
     if (!this.#live) return {};
     const { chatCalls, toolCalls, tokens, costUsd, elapsedMs } = this.#run.usage();

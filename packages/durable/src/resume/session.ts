@@ -96,7 +96,9 @@ export class Session {
 
   async #close(failed?: { error: unknown }): Promise<void> {
     const journal = this.#journal;
+    const advanced = this.#ledger.isLive;
     this.replay.stop();
+    this.#ledger.close();
     if (this.#lines.length) this.#inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
     try {
       await this.approvals.settle();
@@ -104,8 +106,6 @@ export class Session {
       const paused = failed?.error instanceof RunPaused;
       // A run that did not get through its journal leaves it as it was, for the code that can.
       if (this.replay.expected && !paused) return;
-      const advanced = this.#ledger.isLive;
-      if (!this.replay.expected) this.#ledger.goLive();
 
       const retries = failed ? this.calls.failures.notSurvived(failed.error) : new Set<string>();
       for (const path of retries) journal.add({ type: "retry", path });

@@ -54,7 +54,8 @@ export function pluginTotals(runs: Iterable<Run>): PluginTotal[] {
       }
     }
   }
-  return [...totals.values()];
+  // The order in which calls meet them differs from one set of runs to the next.
+  return [...totals.values()].sort((a, b) => a.plugin.localeCompare(b.plugin));
 }
 
 function emptyTotal(plugin: string): PluginTotal {

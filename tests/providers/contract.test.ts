@@ -1,8 +1,11 @@
 import { getEventListeners, once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { inspect } from "node:util";
 import { Agent, type ChatRequest, type Message, ProviderError, Thena } from "@thenajs/core";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { freePort } from "#support/programs";
 import { ask, calling, failureOf, resultsOf, streamed, user, weatherSpec } from "#support/requests";
@@ -13,9 +16,6 @@ const ok = { text: ["Fine", "."] };
 const png = { mediaType: "image/png", data: "iVBORw0KGgo=" };
 
 describe.each(everyProvider)("$name", ({ name, create }) => {
-  // Its package reads reasoning only from blocks that the stand-in does not write.
-  const reasons = name !== "@ai-sdk/mistral";
-
   test.each([
     { text: ["Hé", "llo 🌍"] },
     { calls: [paris, oslo] },
@@ -61,6 +61,20 @@ describe.each(everyProvider)("$name", ({ name, create }) => {
     const fingerprintOf = (settings: object) => create("http://127.0.0.1:1", settings).fingerprint;
     expect(fingerprintOf({ sampling: { temperature: 1 } })).not.toBe(fingerprintOf({}));
     expect(fingerprintOf({ apiKey: "another-key" })).toBe(fingerprintOf({}));
+  });
+
+  test.each([401, 400])("a key that the server quotes in a %i is in no event or report", async (status) => {
+    const { url } = await standIn(refuse(status, { message: `Cannot serve ${KEY}.` }));
+    const dir = mkdtempSync(join(tmpdir(), "thena-report-"));
+    onTestFinished(() => rmSync(dir, { recursive: true }));
+    const events: unknown[] = [];
+    const app = Thena.create(Agent({ provider: create(url), prompt: "Be brief." })(class Helper {}));
+    const run = app.run({ prompt: "Hi", report: { dir }, log: (event) => events.push(event) });
+    await failureOf(run.result);
+    for (const observed of [JSON.stringify(events), readFileSync(join(dir, run.runId, "report.json"), "utf8")]) {
+      expect(observed).toContain(`HTTP ${status}`);
+      expect(observed).not.toContain(KEY);
+    }
   });
 
   test("any history is sent in a form that the server takes, with all its text", async () => {
@@ -169,18 +183,15 @@ describe.each(everyProvider)("$name", ({ name, create }) => {
       expect(sent()).toContain("invalidArguments");
     });
 
-    test.runIf(reasons)(
-      "keeps reasoning out of the answer, and carries it across a tool call and through JSON",
-      async () => {
-        const { chat, sent } = await setUp([{ reasoning: "Look it up.", calls: [paris] }, ok]);
-        const { assistant } = await chat({ tools: [weatherSpec] });
-        expect(assistant).toMatchObject({ content: "", reasoning: "Look it up." });
-        expect(JSON.parse(JSON.stringify(assistant))).toStrictEqual(assistant);
-        expect(JSON.stringify(assistant.providerData)).not.toMatch(/Look it up|Paris/);
-        await chat({ tools: [weatherSpec], messages: [user("Hi"), assistant, ...resultsOf(assistant)] });
-        expect(sent()).toContain("Look it up.");
-      },
-    );
+    test("keeps reasoning out of the answer, and carries it across a tool call and through JSON", async () => {
+      const { chat, sent } = await setUp([{ reasoning: "Look it up.", calls: [paris] }, ok]);
+      const { assistant } = await chat({ tools: [weatherSpec] });
+      expect(assistant).toMatchObject({ content: "", reasoning: "Look it up." });
+      expect(JSON.parse(JSON.stringify(assistant))).toStrictEqual(assistant);
+      expect(JSON.stringify(assistant.providerData)).not.toMatch(/Look it up|Paris/);
+      await chat({ tools: [weatherSpec], messages: [user("Hi"), assistant, ...resultsOf(assistant)] });
+      expect(sent()).toContain("Look it up.");
+    });
 
     test("sends a message as a plugin rewrote it, not as the model wrote it", async () => {
       const { chat, sent } = await setUp([{ reasoning: "Hmm.", text: ["Call ", "Alice."], calls: [paris] }, ok, ok]);
@@ -193,7 +204,7 @@ describe.each(everyProvider)("$name", ({ name, create }) => {
       await goOn(rewritten);
       expect(sent()).toMatch(/Call \[a person's name\].*Rome/);
       expect(sent()).not.toMatch(/Alice|Paris/);
-      expect(sent().includes("Hmm.")).toBe(reasons);
+      expect(sent()).toContain("Hmm.");
       await goOn({ ...rewritten, reasoning: "Gone" });
       expect(sent()).not.toMatch(/Hmm|Gone/);
     });

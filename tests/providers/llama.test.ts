@@ -78,11 +78,12 @@ describe.skipIf(!hasLlama)("a real llama.cpp server", () => {
       await expect.poll(slots, { timeout: 10_000 }).toMatchObject([{ is_processing: false }, { is_processing: false }]);
     });
 
-    // That package forces a call to a tool of its own, which the tiny model cannot write.
-    test.runIf(name !== "@ai-sdk/anthropic")("gives structured output", async () => {
-      expect(await appOf(tiny(), { output: z.object({ answer: z.number() }) }).run({ prompt: "In JSON." })).toEqual({
-        answer: 42,
-      });
+    test("gives structured output", async () => {
+      // For a model that it does not know, that package forces a call to a tool which the tiny model cannot write.
+      const providerOptions = { anthropic: { structuredOutputMode: "outputFormat" } };
+      const provider = tiny(name === "@ai-sdk/anthropic" ? { providerOptions } : {});
+      const app = appOf(provider, { output: z.object({ answer: z.number() }) });
+      expect(await app.run({ prompt: "In JSON." })).toEqual({ answer: 42 });
     });
 
     test("an agent with an output schema can still call its tools", async () => {

@@ -20,6 +20,13 @@ export const chunk = (delta: object, finish_reason: string | null = null) => ({
 const callsOf = ({ calls }: Answer) =>
   calls?.map(({ id, name, json }) => ({ id, type: "function" as const, function: { name, arguments: json } }));
 
+/** Mistral has reasoning in a block of the content, and other servers in a field beside it. */
+function saying(model: string, reasoning: string | undefined, text?: string): object {
+  if (!reasoning || !model.startsWith("mistral")) return { content: text ?? null, reasoning_content: reasoning };
+  const thinking = { type: "thinking", thinking: [{ type: "text", text: reasoning }] };
+  return { content: [thinking, ...(text ? [{ type: "text", text }] : [])] };
+}
+
 /** OpenAI's Chat Completions, with the stricter rules of chat templates on who speaks when. */
 export const chat: Format = {
   check({ messages, tools, stream, stream_options }) {
@@ -36,19 +43,15 @@ export const chat: Format = {
       for (const { id, function: called } of tool_calls ?? []) checkCall(id, called.name, called.arguments, 40);
     }
   },
-  whole(answer): OpenAI.ChatCompletion {
-    const said = {
-      content: answer.text?.join("") ?? null,
-      reasoning_content: answer.reasoning,
-      tool_calls: callsOf(answer),
-    };
-    const message = { role: "assistant" as const, refusal: null, ...said };
+  whole(answer, { model }): OpenAI.ChatCompletion {
+    const said = { ...saying(model, answer.reasoning, answer.text?.join("")), tool_calls: callsOf(answer) };
+    const message = { role: "assistant" as const, refusal: null, content: null, ...said };
     const choice = { index: 0, message, logprobs: null, finish_reason: FINISH[finishOf(answer)] };
     return { ...head, object: "chat.completion", choices: [choice], usage };
   },
   events: (answer, { model }) => [
     chunk({ role: "assistant", content: "" }),
-    ...(answer.reasoning ? halves(answer.reasoning) : []).map((piece) => chunk({ reasoning_content: piece })),
+    ...(answer.reasoning ? halves(answer.reasoning) : []).map((piece) => chunk(saying(model, piece))),
     ...(answer.text ?? []).map((content) => chunk({ content })),
     ...(callsOf(answer) ?? []).flatMap((call, index) => {
       // Mistral sends each call whole.

@@ -1,0 +1,21 @@
+import { Agent, type Provider, Thena, tool } from "@thenajs/core";
+import { guard } from "@thenajs/guard";
+import { z } from "zod";
+
+const deploy = tool({
+  name: "deploy",
+  description: "Ship a service.",
+  schema: z.object({ service: z.string(), env: z.enum(["staging", "production"]) }),
+  execute: ({ service, env }) => `${service} is live on ${env}.`,
+});
+
+/** It takes the provider, so that a test can pass a scripted one. */
+export function createApp(provider: Provider) {
+  @Agent({ provider, prompt: "You ship releases.", tools: [deploy] })
+  class Releaser {}
+
+  const notProduction = guard({
+    deny: [{ tool: "deploy", when: ({ args }) => args.env === "production", reason: "Use staging." }],
+  });
+  return Thena.create(Releaser).use(notProduction);
+}

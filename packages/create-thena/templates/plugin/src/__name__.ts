@@ -1,0 +1,26 @@
+import { checkOptions, is, type RunContext, type ThenaPlugin } from "@thenajs/core";
+
+export interface __Factory__Options {
+  /** How often one run may call each tool. By default there is no limit. */
+  maxCalls?: number;
+}
+
+/** Counts how often a run calls each tool, and refuses the calls past `maxCalls`. */
+export function __factory__(options: __Factory__Options = {}): ThenaPlugin {
+  checkOptions("__factory__()", options, { maxCalls: is.count });
+  const { maxCalls = Infinity } = options;
+  // One plugin serves many runs at once, so what belongs to a run is kept under that run.
+  const countsByRun = new WeakMap<RunContext, Map<string, number>>();
+
+  return {
+    name: "__name__",
+    async tool(inv, next) {
+      const counts = countsByRun.get(inv.run) ?? new Map<string, number>();
+      const callNumber = (counts.get(inv.name) ?? 0) + 1;
+      countsByRun.set(inv.run, counts.set(inv.name, callNumber));
+      inv.meta({ callNumber });
+      if (callNumber <= maxCalls) return next();
+      return { content: `${inv.name} is used up. Answer with what you have.`, isError: true };
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { Agent, Thena, tool } from "@thenajs/core";
+import { checkPlugin, scriptedProvider } from "@thenajs/core/testing";
+import { expect, test, vi } from "vitest";
+import { z } from "zod";
+import { __factory__ } from "../src/index.js";
+
+test("it keeps the rules for plugins", () => checkPlugin(() => __factory__({ maxCalls: 1 })));
+
+test("a call past the limit is refused, and the next run starts afresh", async () => {
+  const execute = vi.fn(() => "pong");
+  const ping = tool({ name: "ping", description: "Ping.", schema: z.object({}), execute });
+  const twoCalls = { toolCalls: [{ name: "ping" }, { name: "ping" }] };
+  const provider = scriptedProvider([twoCalls, "Done.", twoCalls, "Done."]);
+  const app = Thena.create(Agent({ provider, prompt: "You ping.", tools: [ping] })(class Pinger {}));
+  await app.use(__factory__({ maxCalls: 1 }));
+
+  await app.run({ prompt: "Go." });
+  expect(execute).toHaveBeenCalledTimes(1);
+  expect(provider.requests[1]?.messages.at(-1)).toMatchObject({ role: "tool", isError: true });
+
+  await app.run({ prompt: "Again." });
+  expect(execute).toHaveBeenCalledTimes(2);
+  await app.dispose();
+});
+
+test("a bad option is named", () => {
+  expect(() => __factory__({ maxCalls: -1 })).toThrow('"maxCalls" must be');
+});

@@ -1,0 +1,22 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { newFolder, root, sh } from "./shell.js";
+
+/** A repository of its own that holds this checkout as it is now, committed, with nothing installed. */
+export async function copyCheckout() {
+  const copy = newFolder();
+  const files = (await sh(root, "git ls-files -coz --exclude-standard")).split("\0");
+  for (const file of files.filter((name) => name && existsSync(join(root, name)))) {
+    cpSync(join(root, file), join(copy, file));
+  }
+  // Spares building again what has not changed.
+  cpSync(join(root, ".turbo/cache"), join(copy, ".turbo/cache"), { recursive: true });
+  await sh(
+    copy,
+    `git init -q --initial-branch=main
+    git config user.name Test; git config user.email test@example.com
+    git config commit.gpgSign false; git config tag.gpgSign false
+    git add -A; git commit -qm Copy`,
+  );
+  return copy;
+}

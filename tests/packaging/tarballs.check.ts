@@ -1,0 +1,78 @@
+import { copyFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { listPackages } from "../../scripts/packages.mjs";
+import { expectToShip, writePrograms } from "./readme.js";
+import { startRegistry } from "./registry.js";
+import { newFolder, root, sh } from "./shell.js";
+
+const registry = await startRegistry();
+const TARBALLS = newFolder();
+beforeAll(async () => {
+  await sh(root, 'pnpm --filter "./packages/*" pack --config.ignore-scripts=true --pack-destination "$TARBALLS"', {
+    TARBALLS,
+  });
+});
+
+// Without the flag, require() could load an ES module, as it cannot on the first releases of Node 20.
+const NODE = "node --no-experimental-require-module";
+const TSC = "node_modules/.bin/tsc --strict --target es2022 --module node16 --types node";
+const entries = listPackages().flatMap(({ entries }) => entries.map(({ name }) => name));
+
+describe.each(["npm", "pnpm"])("installed with %s", (manager) => {
+  const project = registry.newProject();
+  beforeAll(async () => {
+    await sh(project, `${manager} add "$TARBALLS"/*.tgz zod@4 typescript@6 @types/node@20`, { TARBALLS });
+    writePrograms(project);
+  });
+
+  test.each(["plain.mjs", "plain.cjs"])("the README's program runs as %s", (file) =>
+    expectToShip(project, `${NODE} ${file}`),
+  );
+
+  test.each([
+    ["standard", ""],
+    ["experimental", "--experimentalDecorators"],
+  ])("it compiles with %s decorators, and runs as ESM and as CJS", async (kind, flag) => {
+    await sh(project, `${TSC} --skipLibCheck ${flag} --outDir ${kind} main.mts main.cts`);
+    await expectToShip(project, `${NODE} ${kind}/main.mjs`);
+    await expectToShip(project, `${NODE} ${kind}/main.cjs`);
+  });
+
+  test("errors and definitions are recognised across two copies of core", async () => {
+    copyFileSync(new URL("two-copies.mjs", import.meta.url), join(project, "two-copies.mjs"));
+    expect(await sh(project, `${NODE} two-copies.mjs`)).toBe("recognised");
+  });
+
+  test("Flow serves its page as ESM and as CJS, and its command runs", async () => {
+    const script = `(async () => {
+      for (const { thenaFlow } of [require("@thenajs/flow"), await import("@thenajs/flow")]) {
+        const flow = thenaFlow({ port: 0 });
+        await flow.setup();
+        console.log((await (await fetch(flow.url)).text()).slice(0, 15).toLowerCase());
+        await flow.dispose();
+      }
+    })()`;
+    expect((await sh(project, 'node -e "$SCRIPT"', { SCRIPT: script })).match(/<!doctype html>/g)).toHaveLength(2);
+    expect(await sh(project, "node_modules/.bin/thena-flow --help")).toContain("Usage:");
+  });
+
+  test("every entry point has the same exports either way, and only /bullmq needs an optional peer", async () => {
+    const compare = async (name: string) => {
+      const imported = await sh(
+        project,
+        `${NODE} -e 'import("${name}").then((m) => console.log(Object.keys(m).sort()))'`,
+      );
+      expect(await sh(project, `${NODE} -p 'Object.keys(require("${name}")).sort()'`), name).toBe(imported);
+    };
+    for (const name of entries.filter((entry) => !entry.endsWith("/bullmq"))) await compare(name);
+    await sh(project, `${manager} add bullmq@6 ioredis@6`);
+    await compare("@thenajs/durable/bullmq");
+  });
+
+  test("the types of every entry point compile, and import nothing that is not installed", async () => {
+    const code = entries.map((name, index) => `export * as entry${index} from "${name}";\n`).join("");
+    for (const file of ["all.mts", "all.cts"]) writeFileSync(join(project, file), code);
+    await sh(project, `${TSC} --noEmit all.mts all.cts`);
+  });
+});

@@ -172,6 +172,12 @@ describe("masking", () => {
     ["redis://:p@ss@db:6379/0", "redis://:[redacted]@db:6379/0"],
     ["postgres://app:hunter2@db/x", "postgres://app:[redacted]@db/x"],
     ['{"password": "two words", "n": 1}', '{"password": "[redacted]", "n": 1}'],
+    ['{"password":"a\\"b","n":1}', '{"password":"[redacted]","n":1}'],
+    ['{"password":"","n":1}', null],
+    ['{"credentials":{"pass":"a}b","more":[{}]},"n":1}', '{"credentials":[redacted],"n":1}'],
+    ['{"password": [\n  "a",\n  "b"\n], "token": {"cut": "sho', '{"password": [redacted], "token": [redacted]'],
+    ["password=[a]b c", "password=[redacted] c"],
+    [String.raw`"{\"secret\":\"a\\\"b c\",\"n\":1}"`, String.raw`"{\"secret\":\"[redacted]\",\"n\":1}"`],
     ["DB_PASSWORD=hunter2\nPORT=1", "DB_PASSWORD=[redacted]\nPORT=1"],
     ["/x?api_key=abc&page=2", "/x?api_key=[redacted]&page=2"],
     ["eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOjF9.c2ln", "[redacted]"],
@@ -179,15 +185,25 @@ describe("masking", () => {
     ["the bearer instrument of a risk-assessment-framework at http://a:80/b@c, 12 tokens: ok", null],
   ])("%j", (text, masked) => {
     expect(maskSecrets(text)).toBe(masked ?? text);
+    expect(maskSecrets(masked ?? text)).toBe(masked ?? text);
   });
 
   // Quadratic time on any of these would take hours, so no clock is needed.
-  test.each(["sk-", "a", "eyJaaaaaaaaaa-", "://a:", "Bearer ", "password=", 'token: "', " ", "-----BEGIN "])(
-    "10 MB of %j is got through",
-    (piece) => {
-      expect(maskSecrets(`${piece.repeat(1e7 / piece.length)}\n\n${KEY}`)).not.toContain(KEY);
-    },
-  );
+  test.each([
+    "sk-",
+    "a",
+    "eyJaaaaaaaaaa-",
+    "://a:",
+    "Bearer ",
+    "password=",
+    'token: "',
+    "token:[",
+    "token='x",
+    " ",
+    "-----BEGIN ",
+  ])("10 MB of %j is got through", (piece) => {
+    expect(maskSecrets(`${piece.repeat(1e7 / piece.length)}\n\n${KEY}`)).not.toContain(KEY);
+  });
 
   const leaky = (app) => {
     const tools = [toolOf("t", ({ password }) => Promise.reject(new Error(`${KEY} ${password.length}`)))];

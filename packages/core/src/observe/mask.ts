@@ -2,6 +2,8 @@ const MASK = "[redacted]";
 const SECRET_NAME =
   "(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|secret|private)[_-]?key|authorization|cookie|credentials?)";
 const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, "i");
+const NAMED = String.raw`${SECRET_NAME}\\{0,7}["']?[ \t]{0,4}[:=][ \t]{0,4}`;
+const SCHEME = "(?:(?:bearer|basic|token) )?";
 
 // To stay linear, each pattern starts on a literal, and its one long loop is last or cannot span another start.
 // The first group is the part to keep.
@@ -12,16 +14,42 @@ const PATTERNS = [
   /()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|gsk_|xai-|hf_|npm_(?=[A-Za-z\d]{30}))[\w-]{16}[\w-]*/g,
   /()\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
   /()(?<![\w.-])eyJ[\w-]{8}[\w-]*\.[\w.-]+/g,
-  new RegExp(
-    String.raw`(${SECRET_NAME}\\?["']?[ \t]{0,4}[:=][ \t]{0,4}(?:\\?["'])?(?:(?:bearer|basic|token) )?)(?!\[redacted|(?:bearer|basic|token) )(?:(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"'&,;=]+)`,
-    "gi",
-  ),
+  // A quoted value ends at a quote that is escaped as the opening one is, which holds for JSON inside JSON too.
+  new RegExp(String.raw`(${NAMED}(\\{0,7}["'])${SCHEME})(?!\2).+?(?=(?<!\\)\2|$)`, "gim"),
+  new RegExp(String.raw`(${NAMED}${SCHEME})(?!\[redacted\](?!\w)|(?:bearer|basic|token) |\\+["'])[^\s"'&,;=]+`, "gi"),
 ];
+const NAMED_BRACKET = new RegExp(`${NAMED}(?=[[{])`, "gi");
 
 /** Hides API keys, tokens and passwords in a text. It is what observers get by default. */
 export function maskSecrets(text: string): string {
+  text = maskBrackets(text);
   for (const pattern of PATTERNS) text = text.replace(pattern, `$1${MASK}`);
   return text;
+}
+
+/** Hides a whole object or array that is written after a secret's name. */
+function maskBrackets(text: string): string {
+  let masked = "";
+  let from = 0;
+  while (NAMED_BRACKET.test(text)) {
+    masked += text.slice(from, NAMED_BRACKET.lastIndex) + MASK;
+    from = NAMED_BRACKET.lastIndex = pastClosingBracket(text, NAMED_BRACKET.lastIndex);
+  }
+  return masked + text.slice(from);
+}
+
+function pastClosingBracket(text: string, opening: number): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = opening; at < text.length; at++) {
+    const char = text[at];
+    if (char === "\\") at++;
+    else if (char === '"') quoted = !quoted;
+    else if (quoted) continue;
+    else if (char === "[" || char === "{") depth++;
+    else if ((char === "]" || char === "}") && --depth === 0) return at + 1;
+  }
+  return text.length;
 }
 
 export type Mask = ((text: string) => string) | undefined;

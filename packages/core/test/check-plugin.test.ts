@@ -18,6 +18,7 @@ test.each([
   ["onToken", { chat: direct({ onToken: undefined }) }],
   ["onToken", { chat: (inv, next) => inv.attempt(next, { onToken() {} }) }],
   ["run", { tool: () => Promise.reject(new Error("denied")) }],
+  ["run", { chat: () => other }],
   ["run", { onEvent: (event) => event.data.missing.key }],
 ])("it catches a plugin that breaks the rule %s (%#)", async (rule, parts) => {
   const error = await failure(checkPlugin(() => ({ name: "broken", ...parts })));
@@ -40,4 +41,11 @@ test("it passes plugins that change results, make attempts, call the provider pr
   const tool = async (inv, next) => `${inv.run.data.tenant}: ${(await inv.attempt(next)).content.toUpperCase()}`;
   const passing = checkPlugin(() => ({ name: "fine", tool, chat: direct({}) }), { data: { tenant: "a" } });
   await expect(passing).resolves.toBeUndefined();
+});
+
+test("its model reports a cost, for a plugin that bills", async () => {
+  const costs = [];
+  const chat = (_inv, next) => next().then((turn) => costs.push(turn.usage.costUsd) && turn);
+  await checkPlugin(() => ({ name: "bills", chat }));
+  expect(Math.min(...costs)).toBe(0.0001);
 });

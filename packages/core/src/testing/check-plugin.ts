@@ -94,7 +94,9 @@ async function tryOut(plugin: ThenaPlugin, data: unknown, abortIn: Stage | undef
     if (!onToken) report("onToken", "The provider gets no onToken, so nothing streams. Pass inv.onToken on.");
     const answered = messages.some((message) => message.role === "tool");
     const toolCalls = [{ name: "check", arguments: { run: run.runId } }];
-    return answered ? `The answer is ${MARK}.` : { content: `The call is ${MARK}. `, toolCalls };
+    const usage = { promptTokens: 10, completionTokens: 5, costUsd: 0.0001 };
+    if (answered) return { content: `The answer is ${MARK}.`, usage };
+    return { content: `The call is ${MARK}. `, toolCalls, usage };
   };
   const check: Tool = {
     name: "check",
@@ -117,6 +119,9 @@ async function tryOut(plugin: ThenaPlugin, data: unknown, abortIn: Stage | undef
     .catch((error) => {
       if (error !== reason) report("run", `It failed a plain run: ${messageOf(error)}`);
     });
+  if (!abortIn && provider.requests.length === 0) {
+    report("run", "No call reached the checking model, so little was checked. Set the plugin up to let one through.");
+  }
   if (!abortIn && provider.requests.length > 1 && tokens.length <= provider.requests.length) {
     report("onToken", "The provider's tokens do not reach the stream. Call the inv.onToken that you replaced.");
   }

@@ -37,7 +37,7 @@ function declarations(projectFolder, types) {
       projectFolder,
       mainEntryPointFilePath: types,
       newlineKind: "lf",
-      compiler: { overrideTsconfig: { extends: "../../tsconfig.base.json", files: [types] } },
+      compiler: { overrideTsconfig: { extends: "../../tsconfig.base.json", files: [types], include: [] } },
       apiReport: {
         enabled: true,
         includeForgottenExports: true,

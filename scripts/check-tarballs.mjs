@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listPackages } from "./packages.mjs";
 
+const SHIPPED = /^(dist\/(?!.*\.test\.)|templates\/|(package\.json|bin\.js|LICENSE|README\.md|CHANGELOG\.md)$)/;
 const temp = mkdtempSync(join(tmpdir(), "thena-pack-"));
 process.on("exit", () => rmSync(temp, { recursive: true }));
 
@@ -14,8 +15,8 @@ for (const { folder, path, manifest } of listPackages(process.argv.slice(2))) {
   const problems = [
     ...contentProblems(tarball),
     ...complaints("publint", "run", tarball, "--strict"),
-    // attw passes a package that has no types at all, so contentProblems() looks for them.
-    ...complaints("attw", tarball, "--no-definitely-typed"),
+    // A package that is only a command has nothing to import, and so no types to get wrong.
+    ...(manifest.exports ? complaints("attw", tarball, "--no-definitely-typed") : []),
   ];
   console.log(`${manifest.name}: ${problems.length ? `\n${problems.join("\n")}` : "ok"}`);
   if (problems.length) process.exitCode = 1;
@@ -31,14 +32,12 @@ function* contentProblems(tarball) {
   const { license, exports } = JSON.parse(packed);
 
   for (const file of files) {
-    const isShipped = /^(dist\/(?!.*\.test\.)|templates\/|(package\.json|LICENSE|README\.md|CHANGELOG\.md)$)/.test(
-      file,
-    );
-    if (!isShipped) yield `${file} should not be packed. See "files" in package.json.`;
+    if (!SHIPPED.test(file)) yield `${file} should not be packed. See "files" in package.json.`;
   }
   if (!files.includes("README.md")) yield "README.md is missing.";
   const hasLicence = files.includes("LICENSE") && tar("-xO", "package/LICENSE") === readFileSync("LICENSE", "utf8");
   if (!hasLicence || license !== "MIT") yield 'It needs the repository\'s LICENSE, and "license": "MIT".';
+  // attw passes a package that has no types at all.
   if (exports && !files.includes("dist/index.d.ts")) yield "It has no types. Run `pnpm build`.";
   if (/"(workspace|link|file|catalog):/.test(packed)) yield "package.json links to a local package. Give a range.";
 }

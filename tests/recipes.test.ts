@@ -106,8 +106,9 @@ test.each([
   ["checkReply", () => checkReply(() => true, "No."), ["onToken"]],
   ["maskPersonalData", () => maskPersonalData("secret"), []],
   ["metrics", () => metrics({ add() {}, time() {} }, []), []],
+  ["tenantQuota", () => tenantQuota({ monthlyUsd: 1, reserveUsd: 0.5, add: async (_key, amount) => amount }), []],
 ])("%s keeps the rules of a plugin", (_name, factory, ignore) =>
-  checkPlugin(factory, { data: { user: "u", audited: true }, ignore }),
+  checkPlugin(factory, { data: { user: "u", tenant: "t", audited: true }, ignore }),
 );
 
 test("a webhook that keeps failing fails no run, and is reported before dispose() ends", async () => {

@@ -37,11 +37,12 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
   /** Makes a verdict known, and gives the refusal that it calls for. */
   function enforce(inv: ToolInvocation<Data>, verdict: Verdict): ToolOutput | undefined {
     const name = nameOf(inv);
+    // Every key, so that nothing is left of an earlier verdict on this call.
     inv.meta({
       guard: verdict.decision,
-      ...(verdict.rule && { guardRule: verdict.rule }),
-      ...("error" in verdict && { guardError: messageOf(verdict.error) }),
-      ...(mode === "audit" && { guardAudit: true }),
+      guardRule: verdict.rule,
+      guardError: "error" in verdict ? messageOf(verdict.error) : undefined,
+      guardAudit: mode === "audit" || undefined,
     });
     if (onDecision)
       tell(onDecision, { ...verdict, mode, path: inv.path, name, args: snapshot(inv.args), run: inv.run });
@@ -70,9 +71,11 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
     },
   };
   if (memory) {
-    plugin.chat = (inv, next) => {
+    plugin.chat = async (inv, next) => {
       memory.closeCallsBefore(inv);
-      return next();
+      const turn = await next();
+      if (!turn.assistant.toolCalls?.length) memory.closeRow(inv);
+      return turn;
     };
   }
   return plugin;

@@ -3,7 +3,7 @@ import type { ChatInvocation, RunContext, ToolInvocation } from "@thenajs/core";
 
 /**
  * What guards remember, as plain JSON in `run.notes.guard`, so that it outlives a pause or a crash. The keys of its
- * records hold a space, so that no name of a tool or an agent is taken for a member of `Object`.
+ * records hold a space or a slash, so that no name of a tool or an agent is taken for a member of `Object`.
  */
 interface Notes {
   /** The tools that an `after` waits for and that were let through, in order. It alone outlasts a run. */
@@ -11,7 +11,7 @@ interface Notes {
   runId: string;
   /** How many calls each pattern of `limits` has let through. */
   used: Record<string, number>;
-  /** Each agent's latest call, hashed, and how many times in a row it was made. */
+  /** For each agent at work, by its path: its latest call, hashed, and how many times in a row it was made. */
   rows: Record<string, { hash: string; length: number }>;
   /** The calls that may enter the guard again, by a retry or a resume. */
   open: Record<string, Standing>;
@@ -23,6 +23,14 @@ type Standing = Record<string, number>;
 const VERSION = 1;
 /** Reached only where model calls never get to the guard. A call that is forgotten counts again: the safe side. */
 const MOST_OPEN = 1024;
+
+/** The path of the agent that makes a call. Not its name: in a loop or a fan-out, one agent is at work many times. */
+const agentOf = ({ path = "/" }: { path?: string }) => path.slice(0, path.lastIndexOf("/") + 1);
+
+function makeRoom(record: Record<string, unknown>): void {
+  const keys = Object.keys(record);
+  if (keys.length >= MOST_OPEN) delete record[keys[0] as string];
+}
 
 /** Each mode has its own notes, so that a guard on trial spends nothing of the one in force. */
 export function memoryOf(mode: string) {
@@ -50,8 +58,7 @@ export function memoryOf(mode: string) {
     if (inv.path === undefined) return [notes, {}];
     const key = `${inv.path} ${inv.toolCallId}`;
     if (!notes.open[key]) {
-      const keys = Object.keys(notes.open);
-      if (keys.length >= MOST_OPEN) delete notes.open[keys[0] as string];
+      makeRoom(notes.open);
       notes.open[key] = {};
     }
     return [notes, notes.open[key]];
@@ -88,19 +95,25 @@ export function memoryOf(mode: string) {
     placeInRow(inv: ToolInvocation, fingerprint: string): number {
       const [notes, standing] = recall(inv);
       if (standing.row) return standing.row;
-      const key = `agent ${inv.agent?.name}`;
+      const key = agentOf(inv);
       const hash = createHash("sha256").update(fingerprint).digest("base64url").slice(0, 22);
       const row = notes.rows[key];
+      if (!row) makeRoom(notes.rows);
       standing.row = row?.hash === hash ? row.length + 1 : 1;
       notes.rows[key] = { hash, length: standing.row };
       return standing.row;
     },
 
     /** An agent that calls its model has the results of all its tool calls, so none of those can come again. */
-    closeCallsBefore({ run, path }: ChatInvocation): void {
-      const { open } = notesOf(run);
-      const agent = path.slice(0, path.lastIndexOf("/") + 1);
+    closeCallsBefore(inv: ChatInvocation): void {
+      const { open } = notesOf(inv.run);
+      const agent = agentOf(inv);
       for (const key in open) if (key.startsWith(agent)) delete open[key];
+    },
+
+    /** An agent that has answered is in no rut. */
+    closeRow(inv: ChatInvocation): void {
+      delete notesOf(inv.run).rows[agentOf(inv)];
     },
   };
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setImmediate as tick } from "node:timers/promises";
-import { RunInterrupt } from "@thenajs/core";
+import { loop, RunInterrupt, Thena, Workflow } from "@thenajs/core";
 import { guard } from "@thenajs/guard";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
@@ -142,6 +142,24 @@ describe("maxRepeats", () => {
     const helper = agentOf("Helper", [["read"]], [toolOf("read", () => "ok")]);
     const { results } = await stage(Array(3).fill(["delegate"]), [guard({ maxRepeats: 2 })], [delegateTo(helper)]);
     expect(passed(await results())).toEqual([true, true, false]);
+  });
+
+  test("nested runs of one agent that each make the same call once are no repeats", async () => {
+    const helper = agentOf("Helper", [["read"]], [toolOf("read", () => "ok")]);
+    const fanOut = [1, 2, 3, 4].map((part): Call => ["delegate", { part }]);
+    const { results } = await stage([fanOut], [guard({ maxRepeats: 2 })], [delegateTo(helper)]);
+    expect(await results()).toEqual(["ok", "ok", "ok", "ok"]);
+  });
+
+  test("an agent that makes one call in each pass of a loop is not repeating itself, and leaves no notes", async () => {
+    const runTests = vi.fn(() => "ok");
+    const tester = agentOf("Tester", [["run_tests"]], [toolOf("run_tests", runTests)]);
+    const steps = [loop({ steps: [tester], until: () => false, maxIterations: 5 })];
+    const app = await Thena.create(Workflow({ steps })(class Fix {})).use(guard({ maxRepeats: 2 }));
+    const run = app.run({ prompt: "Go." });
+    await run;
+    expect(runTests).toHaveBeenCalledTimes(5);
+    expect(JSON.stringify(run.state.notes)).not.toContain("Tester");
   });
 
   test("a model cannot wear an approver down", async () => {

@@ -138,6 +138,14 @@ test("audit mode records each decision, and neither blocks nor asks", async () =
   expect(nodes[3]).toMatchObject({ guard: "deny", guardRule: "limits: read", guardAudit: true });
 });
 
+test("the meta is one verdict's, so a real refusal is never marked as an audit", async () => {
+  const trial = guard({ mode: "audit", deny: [{ tool: "*", when: () => Promise.reject(new Error("down")) }] });
+  const { results, nodes } = await stage([["wipe"], ["read"]], [trial, guard({ deny: ["wipe"] })]);
+  await results();
+  const verdicts = nodes.map((node) => Object.entries(node).filter(([key]) => key.startsWith("guard")));
+  expect(verdicts.map(Object.fromEntries)).toEqual([{ guard: "deny", guardRule: "deny[0]: wipe" }, { guard: "allow" }]);
+});
+
 test("an onDecision that throws is a warning, and changes nothing", async () => {
   const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
   const { results } = await stage([["read"]], [guard({ onDecision: () => Promise.reject(new Error("disk full")) })]);

@@ -23,6 +23,7 @@ const FACTS = Object.entries({
   savedTokens: "thena.cache.saved_tokens",
   savedCostUsd: "thena.cache.saved_cost_usd",
   guard: "thena.guard.decision",
+  guardAudit: "thena.guard.audit",
   windowDropped: "thena.window.dropped",
   windowTruncated: "thena.window.truncated",
   windowOverflow: "thena.window.overflow",

@@ -137,6 +137,12 @@ describe("attributes", () => {
     });
     expect(spans(AGENT)[0]!.status.code).toBe(SpanStatusCode.UNSET);
   });
+
+  test("a denial that was only audited says so", async () => {
+    const { app, spans } = await traced(forecaster(), { plugins: [guard({ deny: ["weather"], mode: "audit" })] });
+    await app.run({ prompt });
+    expect(spans(TOOL)[0]!.attributes).toMatchObject({ "thena.guard.decision": "deny", "thena.guard.audit": true });
+  });
 });
 
 describe("early ends", () => {

@@ -122,7 +122,7 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
 
   const cacheTool: PlainToolMiddleware<Data> = async (inv, next) => {
     const key = (await isListed(inv as ToolInvocation<Data>)) && toolKey(inv, scopeOf(inv.run as RunContext<Data>));
-    return key ? serve({ key, inv, next, isGood: isGoodOutput, encode: encode }) : next();
+    return key ? serve({ key, inv, next, isGood: isGoodOutput, encode }) : next();
   };
 
   return {

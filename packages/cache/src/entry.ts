@@ -12,14 +12,16 @@ export interface Entry {
   savedCostUsd: number;
 }
 
-export function encode(result: unknown, usage: Usage = {}): string | undefined {
-  const savedTokens = (usage.promptTokens ?? 0) + (usage.completionTokens ?? 0);
+const amount = (value = 0) => (Number.isFinite(value) && value > 0 ? value : 0);
+
+export function encode(result: unknown, usage?: Usage): string | undefined {
+  const savedTokens = amount(usage?.promptTokens) + amount(usage?.completionTokens);
   const entry: Entry = {
     version: VERSION,
     storedAt: Date.now(),
     result,
     savedTokens,
-    savedCostUsd: usage.costUsd ?? 0,
+    savedCostUsd: amount(usage?.costUsd),
   };
   return isJson(entry) ? JSON.stringify(entry) : undefined;
 }

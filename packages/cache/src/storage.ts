@@ -38,6 +38,8 @@ export function inMemory(maxEntries = MAX_ENTRIES, maxBytes = 64 * 1024 * 1024):
 }
 
 const PATIENCE_MS = 1_000;
+/** The wait is counted in steps. Code that blocks the process uses up only one, so the store is not blamed for it. */
+const STEPS = 4;
 const SILENT = "The store did not answer within a second.";
 
 export function inStore(store: CacheStore, ttlMs: number | undefined): Storage {
@@ -72,11 +74,13 @@ export function inStore(store: CacheStore, ttlMs: number | undefined): Storage {
         waits.delete(end);
         resolve(value);
       };
+      let stepsLeft = STEPS;
       const timer = setTimeout(() => {
+        if (--stepsLeft > 0) return void timer.refresh();
         probeAt ??= 0;
         onFailure(SILENT);
         end();
-      }, PATIENCE_MS);
+      }, PATIENCE_MS / STEPS);
       waits.add(end);
       answer.then(end);
     });

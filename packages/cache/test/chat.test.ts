@@ -56,6 +56,15 @@ describe("a hit", () => {
     expect(JSON.stringify(run.state.history[1].providerData)).toBe('{"z":":sig","a":[null]}');
   });
 
+  test("comes even if the provider's usage is no number", async () => {
+    const plugin = cache();
+    const usage = { promptTokens: 10, completionTokens: Number.NaN, costUsd: Number.NaN };
+    const app = await appOf({ provider: model(() => says("Hello.", { usage })) }, plugin);
+    await app.run(hi);
+    await app.run(hi);
+    expect(plugin.stats()).toEqual({ hits: 1, misses: 1, savedTokens: 10, savedCostUsd: 0 });
+  });
+
   test("comes on every turn behind a window that slides", async () => {
     let round = 0;
     const provider = model(() =>

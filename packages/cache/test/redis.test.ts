@@ -6,7 +6,7 @@ import { cache } from "@thenajs/cache";
 import Keyv from "keyv";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { hasRedis, startRedis } from "#support/redis";
-import { appOf, search, searcher } from "./fakes.js";
+import { appOf, hi, model, search, searcher, settle } from "./fakes.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -22,6 +22,25 @@ describe.skipIf(!hasRedis)("on a real Redis", () => {
     const first = await run();
     expect(first).toMatchObject({ answer: `${first.pid}`, chatCalls: 2, toolCalls: 1 });
     expect(await run()).toMatchObject({ answer: `${first.pid}`, chatCalls: 0, toolCalls: 0 });
+  });
+
+  test("a process that is kept busy does not take the store for silent", async () => {
+    const redis = await startRedis();
+    const adapter = new KeyvRedis(redis.url);
+    onTestFinished(async () => {
+      await adapter.disconnect(true);
+      await redis.stop();
+    });
+    const provider = model();
+    const app = await appOf({ provider }, cache({ store: new Keyv(adapter) }));
+    await adapter.getClient();
+    await app.run(hi);
+    const again = app.run(hi);
+    await settle();
+    // As another run's execSync would.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+    await again;
+    expect(provider.chat).toHaveBeenCalledOnce();
   });
 
   test("Redis killed mid-run costs the hits and nothing else, and they come back with it", async () => {

@@ -13,7 +13,7 @@ type StandInFor = (text: string) => Measured;
  * A chat middleware that trims what is sent to fit the model's window. The run's own history stays whole.
  *
  * @example
- * await app.use({ name: "window", chat: contextWindow({ maxChars: 80_000, maxCharsPerTool: 5_000, trimTo: 0.6 }) });
+ * await app.use({ name: "contextWindow", chat: contextWindow({ maxChars: 80_000, trimTo: 0.6 }) });
  */
 export function contextWindow<Invocation extends WindowInvocation = WindowInvocation>(
   options: ContextWindowOptions<Invocation> = {},

@@ -61,6 +61,7 @@ export function fallback(providers: readonly Provider[], options: FallbackOption
       for (const provider of inTurn(inv.provider)) {
         if (provider !== inv.provider) inv.meta({ fallback: labelOf(provider) });
         else if (failures.length) inv.meta({ fallback: false });
+        calls.asked = calls.answered = false;
         try {
           const turn = await inv.attempt(next, { provider, onToken: stream.onToken });
           // An answer from a cache says nothing of the provider.
@@ -69,10 +70,12 @@ export function fallback(providers: readonly Provider[], options: FallbackOption
         } catch (error) {
           const isFailure = error instanceof ProviderError || calls.thrown.has(error);
           if (!isFailure || error instanceof RunInterrupt || inv.signal.aborted) throw error;
-          if (isRetryable(error)) health.failed(provider);
+          if (calls.asked && isRetryable(error)) health.failed(provider);
           if (stream.started) throw error;
           failures.push({ provider, error });
           inv.meta({ fallbackErrors: describe(failures) });
+        } finally {
+          if (!calls.asked) health.notAsked(provider);
         }
       }
       throw allFailed(failures);
@@ -82,10 +85,13 @@ export function fallback(providers: readonly Provider[], options: FallbackOption
 
 /** Tells what a provider did from what a layer did: a layer's own throw must end the run, not be got around. */
 function watchProviders(inv: ChatInvocation) {
-  const calls = { answered: false, thrown: new Set<unknown>() };
+  const calls = { asked: false, answered: false, thrown: new Set<unknown>() };
   inv.beforeExecute((final) => {
     const { provider } = final;
     const chat: Provider["chat"] = async (request): Promise<ChatTurn> => {
+      calls.asked = true;
+      // Put back, for the layers that look at it on their way out.
+      final.provider = provider;
       try {
         const turn = await provider.chat(request);
         calls.answered = true;

@@ -1,6 +1,6 @@
-import { type ChatInvocation, checkOptions, is, matchTools, messageOf, type ToolInvocation } from "@thenajs/core";
+import { type ChatInvocation, checkOptions, is, messageOf, type ToolInvocation } from "@thenajs/core";
 import { delayAfter } from "./backoff.js";
-import { attemptTool, type Plugin } from "./plugin.js";
+import { attemptTool, listedIn, type Plugin } from "./plugin.js";
 import { watchStream } from "./stream.js";
 import { sleep } from "./wait.js";
 
@@ -29,7 +29,7 @@ export function retry(options: RetryOptions = {}): Plugin {
     maxDelayMs: is.delay,
   });
   const { attempts = 3, tools = [], baseDelayMs = 500, maxDelayMs = 60_000 } = options;
-  const isListed = matchTools(tools);
+  const isListed = listedIn(tools);
 
   /** Waits for the next try, if there is to be one. */
   async function backOff(inv: ChatInvocation | ToolInvocation, error: unknown, tries: number): Promise<boolean> {
@@ -57,7 +57,7 @@ export function retry(options: RetryOptions = {}): Plugin {
   if (tools.length === 0) return plugin;
 
   plugin.tool = async (invocation, next) => {
-    if (!isListed(invocation.name)) return next();
+    if (!isListed(invocation)) return next();
     const inv = invocation as ToolInvocation;
     for (let tries = 1; ; tries++) {
       const result = await attemptTool(inv, next);

@@ -24,15 +24,27 @@ export function sleep(ms: number, signal: AbortSignal | undefined): Promise<void
   });
 }
 
+interface Deadline {
+  ms: number;
+  /** Counts the time in this many steps, of which code that blocks the process uses up only one. */
+  steps?: number;
+  late(): Error;
+  parent?: AbortSignal | undefined;
+}
+
 /** Gives `work` a signal that follows `parent` and aborts with `late()` after `ms`, and waits no longer than that. */
 export async function withDeadline<T>(
-  { ms, late, parent }: { ms: number | undefined; late(): Error; parent: AbortSignal | undefined },
+  { ms, steps = 1, late, parent }: Deadline,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   parent?.throwIfAborted();
   const controller = new AbortController();
   const follow = () => controller.abort(parent?.reason);
-  const timer = ms === undefined ? undefined : setTimeout(() => controller.abort(late()), ms);
+  let stepsLeft = steps;
+  const timer: NodeJS.Timeout = setTimeout(
+    () => (--stepsLeft ? timer.refresh() : controller.abort(late())),
+    ms / steps,
+  );
   parent?.addEventListener("abort", follow);
   try {
     return await untilAborted(work(controller.signal), controller.signal);

@@ -1,6 +1,6 @@
 import { ProviderError } from "@thenajs/core";
 import { fallback, retry } from "@thenajs/resilience";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { pass, useFakeTime } from "./fake-time.js";
 import { after, busy, model, never, reply, stage } from "./stage.js";
 
@@ -86,4 +86,27 @@ test("errors that are not retryable never put a shared provider to rest", async 
   const { start } = await stage(model("a", badKey, badKey, badKey, "own"), [fallback([model("b", "backup")])]);
   for (let i = 0; i < 3; i++) await start();
   expect(await start()).toBe("own");
+});
+
+test("a cache hit does not use up the call that finds out whether a provider is back", async () => {
+  const cache = { name: "cache", chat: (inv: any, next: any) => (inv.run.data.hit ? reply("cached") : next()) };
+  const { start } = await stage(model("a", busy(), "own"), [fallback([model("b", "backup")], { restAfter: 1 }), cache]);
+  expect(await start()).toBe("backup");
+  await pass(30_000);
+  expect([await start({ data: { hit: true } }), await start()]).toEqual(["cached", "own"]);
+});
+
+test("a provider is not rested for what failed before it was asked, such as a summary", async () => {
+  const summarise = vi.fn().mockRejectedValueOnce(busy());
+  const window = { name: "window", chat: async (_: any, next: any) => (await summarise()) ?? next() };
+  const { start } = await stage(model("a", "own"), [fallback([model("b", "backup")], { restAfter: 1 }), window]);
+  expect([await start(), await start()]).toEqual(["backup", "own"]);
+});
+
+test("a layer inside it finds the very provider that answered, to bill by", async () => {
+  const backup = model("b", "hi");
+  const billed: unknown[] = [];
+  const bill = { name: "bill", chat: (inv: any, next: any) => next().finally(() => billed.push(inv.provider)) };
+  await (await stage(model("a", busy()), [fallback([backup]), bill])).start();
+  expect(billed[1]).toBe(backup);
 });

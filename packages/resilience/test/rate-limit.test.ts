@@ -2,7 +2,7 @@ import { fallback, RateLimitError, rateLimit, retry } from "@thenajs/resilience"
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { pass, useFakeTime } from "./fake-time.js";
-import { after, agentOf, busy, calling, model, never, reply, stage, toolOf } from "./stage.js";
+import { after, agentOf, busy, calling, model, never, reply, routeTo, stage, toolOf } from "./stage.js";
 
 useFakeTime();
 const many = (count: number, start: (index: number) => Promise<any>) =>
@@ -30,7 +30,7 @@ test.each([{ requestsPerMinute: 1 }, { concurrency: 1 }])("under %o, an abort gi
   expect(provider.times).toEqual([0, 60_000]);
 });
 
-test("each key has the limits to itself, and an idle one is forgotten", async () => {
+test("each key has the limits to itself", async () => {
   const provider = model("p", "hi");
   const { start } = await stage(provider, [rateLimit({ requestsPerMinute: 1, key: (run) => run.data.tenant })]);
   await many(3, (index) => start({ data: { tenant: [7, 7, "__proto__"][index] } }));
@@ -172,4 +172,25 @@ test("whatever the nesting and the aborts, concurrency holds, nothing deadlocks 
     expect(most).toBe(concurrency);
   });
   await fc.assert(property, { seed: 1, numRuns: 80 });
+});
+
+test("apps that share the plugin share its minute, even when each is disposed after one run", async () => {
+  const plugin = rateLimit({ requestsPerMinute: 2, maxWaitMs: 0 });
+  const outcomes = [];
+  for (const _ of [1, 2, 3]) {
+    const { app, start } = await stage(model("p", "hi"), [plugin]);
+    outcomes.push(await start());
+    await app.dispose();
+  }
+  expect(outcomes).toEqual(["hi", "hi", expect.any(RateLimitError)]);
+});
+
+test("a call that an outer layer routes to a listed tool is limited", async () => {
+  const browse = vi.fn(() => "ok");
+  const plugins = [
+    routeTo(toolOf("browse", browse)),
+    rateLimit({ chat: false, tools: ["browse"], requestsPerMinute: 1, maxWaitMs: 0 }),
+  ];
+  await (await stage(calling("a", "a"), plugins, [toolOf("a", never)])).start();
+  expect(browse).toHaveBeenCalledOnce();
 });

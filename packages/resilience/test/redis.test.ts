@@ -1,6 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,7 +10,7 @@ import { build } from "esbuild";
 import { Redis } from "ioredis";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { hasRedis, startRedis } from "#support/redis";
-import { agentOf, calling, model, reply, stage, toolOf } from "./stage.js";
+import { agentOf, calling, model, never, reply, stage, toolOf } from "./stage.js";
 
 describe.skipIf(!hasRedis)("on Redis", () => {
   let dir: string;
@@ -162,6 +163,73 @@ describe.skipIf(!hasRedis)("on Redis", () => {
     const provider = model("p", () => server.kill().then(() => reply("hi", { promptTokens: 500 })));
     const { start } = await stage(provider, [rateLimit({ concurrency: 1, tokensPerMinute: 999, redis })]);
     expect(await start()).toBe("hi");
+  });
+
+  const connections = async () =>
+    String(await redis.client("LIST"))
+      .trim()
+      .split("\n").length;
+
+  test("apps that share the plugin share one connection, which the last to go closes", async () => {
+    const plugin = rateLimit({ concurrency: 1, redis: server.url });
+    const [first, second] = await Promise.all([stage(model("p", "hi"), [plugin]), stage(model("p", "hi"), [plugin])]);
+    await first.app.dispose();
+    expect(await second.start()).toBe("hi");
+    await second.app.dispose();
+    await until(async () => (await connections()) === 1);
+
+    const later = await stage(model("p", "hi"), [plugin]);
+    expect(await later.start()).toBe("hi");
+    await later.app.dispose();
+  });
+
+  test("dispose gives back the slots of the calls that it cuts off", async () => {
+    const provider = model("p", never);
+    const { app, start } = await stage(provider, [rateLimit({ concurrency: 2, redis: server.url })]);
+    const runs = [start(), start(), start()];
+    await until(() => provider.times.length === 2);
+    await Promise.all([app.dispose(), ...runs]);
+    await until(async () => (await connections()) === 1);
+    expect(await redis.keys("*")).toEqual([]);
+  });
+
+  test("a connection that drops and comes straight back fails no run", async () => {
+    const { start } = await stage(model("p", "hi"), [rateLimit({ requestsPerMinute: 99, redis })]);
+    await redis.ping();
+    redis.disconnect(true);
+    await once(redis, "reconnecting");
+    expect(await start()).toBe("hi");
+  });
+
+  test("a process that is kept busy does not take Redis for silent", async () => {
+    const { start } = await stage(model("p", "hi"), [rateLimit({ requestsPerMinute: 99, redis })]);
+    await redis.client("PAUSE", 200);
+    const run = start();
+    await new Promise(setImmediate);
+    // As another run's execSync would.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+    expect(await run).toBe("hi");
+  });
+
+  test("a connection that goes dead without closing, as in a failover, is replaced", async () => {
+    const sockets: Socket[] = [];
+    const proxy = createServer({ allowHalfOpen: true }, (near) => {
+      const far = connect(server.port, "127.0.0.1");
+      for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
+      near.pipe(far).pipe(near);
+    }).listen(0, "127.0.0.1");
+    await once(proxy, "listening");
+    const url = `redis://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const { app, start } = await stage(model("p", "hi"), [rateLimit({ requestsPerMinute: 99, redis: url })]);
+    onTestFinished(async () => {
+      await app.dispose();
+      for (const socket of sockets) socket.destroy();
+      proxy.close();
+    });
+
+    for (const socket of sockets) socket.unpipe();
+    expect(await start()).toMatchObject({ reason: "redis" });
+    await until(async () => (await start()) === "hi");
   });
 
   test("a Redis that goes silent fails a whole line of calls after one wait", async () => {

@@ -3,7 +3,7 @@ import { ProviderError, RunInterrupt } from "@thenajs/core";
 import { fallback, rateLimit, retry, timeout } from "@thenajs/resilience";
 import { expect, test, vi } from "vitest";
 import { pass, useFakeTime } from "./fake-time.js";
-import { after, busy, calling, model, reply, stage, toolOf } from "./stage.js";
+import { after, busy, calling, model, reply, routeTo, stage, toolOf } from "./stage.js";
 
 useFakeTime();
 
@@ -126,6 +126,13 @@ const all = (backup: any) => [
   rateLimit({ concurrency: 1, maxWaitMs: 9000, tools: ["*"] }),
   timeout({ chatMs: 1000, toolMs: 1000 }),
 ];
+
+test("a call that an outer layer routes to a tool that is not listed is not tried again", async () => {
+  const pay = vi.fn(() => Promise.reject(busy()));
+  const plugins = [routeTo(toolOf("pay", pay)), retry({ tools: ["quote"] })];
+  await (await stage(calling("quote"), plugins, [toolOf("quote", () => "ok")])).finish();
+  expect(pay).toHaveBeenCalledOnce();
+});
 
 test.each(["chat", "tool"])("a pause in a %s layer passes through all four plugins", async (kind) => {
   const pause = new RunInterrupt("paused");

@@ -29,6 +29,11 @@ export const calling = (...names: string[]) =>
 export const toolOf = (name: string, execute: (args: any, ctx: any) => unknown, annotations = {}) =>
   tool({ name, description: name, schema: z.object({}), annotations, execute });
 
+export const routeTo = (tool: unknown) => ({
+  name: "route",
+  tool: (inv: any, next: any) => inv.attempt(next, { tool }),
+});
+
 export const agentOf = (provider: any, tools: any[] = []) => Agent({ provider, prompt: "Work.", tools })(class A {});
 
 export async function stage(provider: any, plugins: any[], tools: any[] = []) {

@@ -1,4 +1,4 @@
-import { RateLimiterMemory, RateLimiterRedis } from "rate-limiter-flexible";
+import { RateLimiterRedis } from "rate-limiter-flexible";
 import type { Shared } from "./redis.js";
 
 export interface Charge {
@@ -8,15 +8,15 @@ export interface Charge {
   settle(spent: number): void;
 }
 
+const MINUTE_MS = 60_000;
 /** A refund this close to the end of its minute might arrive in the next one, and raise that one's limit. */
 const REFUND_MARGIN_MS = 2_000;
 
 /** Counts up to `most` for each key, in a minute that starts with the key's first charge. */
 export function minuteLimit(most: number, keyPrefix: string, shared: Shared | undefined) {
-  const options = { points: most, duration: 60, keyPrefix };
   const counter = shared
-    ? new RateLimiterRedis({ ...options, storeClient: shared.client })
-    : new RateLimiterMemory(options);
+    ? new RateLimiterRedis({ points: most, duration: MINUTE_MS / 1000, keyPrefix, storeClient: shared.client })
+    : inMemory();
 
   return {
     async charge(key: string, amount: number, signal: AbortSignal): Promise<Charge> {
@@ -33,10 +33,24 @@ export function minuteLimit(most: number, keyPrefix: string, shared: Shared | un
         },
       };
     },
+  };
+}
 
-    /** Each count in memory has a timer, which forgets it after its minute. */
-    dispose(): void {
-      if (counter instanceof RateLimiterMemory) for (const { key } of counter.dump().storage) counter.delete(key);
+/** Not `RateLimiterMemory`: its timers go only with its counts, which must outlast one of the apps that share them. */
+function inMemory() {
+  /** In the order in which they end. */
+  const minutes = new Map<string, { count: number; endsAt: number }>();
+  return {
+    async penalty(key: string, amount: number) {
+      const now = performance.now();
+      for (const [oldest, { endsAt }] of minutes) {
+        if (endsAt > now) break;
+        minutes.delete(oldest);
+      }
+      const minute = minutes.get(key) ?? { count: 0, endsAt: now + MINUTE_MS };
+      minutes.set(key, minute);
+      minute.count += amount;
+      return { consumedPoints: minute.count, msBeforeNext: Math.ceil(minute.endsAt - now) };
     },
   };
 }

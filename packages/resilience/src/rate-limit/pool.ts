@@ -58,10 +58,5 @@ export function createPool(limits: Limits, prefix: string, shared: Shared | unde
         release?.();
       }
     },
-
-    dispose(): void {
-      requests?.dispose();
-      tokens?.dispose();
-    },
   };
 }

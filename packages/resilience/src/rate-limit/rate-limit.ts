@@ -1,9 +1,9 @@
-import { checkOptions, is, matchTools, type RunContext, type ToolInvocation, type Untyped } from "@thenajs/core";
-import type { Plugin } from "../plugin.js";
+import { checkOptions, is, type RunContext, type ToolInvocation, type Untyped } from "@thenajs/core";
+import { listedIn, type Plugin } from "../plugin.js";
 import { RateLimitError } from "./error.js";
 import { estimateTokens } from "./estimate.js";
 import { createPool } from "./pool.js";
-import { connect, isRedis, type RedisClient, type Shared, sharedThrough } from "./redis.js";
+import { connection, isRedis, type RedisClient, type Shared, sharedThrough } from "./redis.js";
 
 export interface RateLimitOptions<Data = Untyped> {
   requestsPerMinute?: number;
@@ -41,9 +41,8 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
     tools: createPool({ ...options, tokensPerMinute: undefined }, `${name}:tools(${tools})`, shared),
   });
   let pools: ReturnType<typeof poolsOn>;
-  let ownClient: Awaited<ReturnType<typeof connect>> | undefined;
   if (typeof redis !== "string") pools = poolsOn(redis && sharedThrough(redis));
-  const isListed = matchTools(tools);
+  const isListed = listedIn(tools);
 
   function keyOf(run: RunContext<Data>): string {
     const key = options.key ? options.key(run) : "";
@@ -53,19 +52,15 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
     );
   }
 
-  const plugin: Plugin<Data> = {
-    name: "rateLimit",
-    async setup() {
-      if (typeof redis !== "string") return;
-      ownClient = await connect(redis);
-      pools = poolsOn(sharedThrough(ownClient));
-    },
-    dispose() {
-      pools.chat.dispose();
-      pools.tools.dispose();
-      ownClient?.disconnect();
-    },
-  };
+  const plugin: Plugin<Data> = { name: "rateLimit" };
+
+  if (typeof redis === "string") {
+    const { open, close } = connection(redis, (shared) => {
+      pools = poolsOn(shared);
+    });
+    plugin.setup = open;
+    plugin.dispose = close;
+  }
 
   if (options.chat !== false) {
     plugin.chat = (inv, next) => {
@@ -81,7 +76,7 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
 
   if (tools.length > 0) {
     plugin.tool = async (invocation, next) => {
-      if (!isListed(invocation.name)) return next();
+      if (!isListed(invocation)) return next();
       const inv = invocation as ToolInvocation<Data>;
       let admitted = false;
       try {

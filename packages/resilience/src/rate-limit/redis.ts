@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { is, messageOf } from "@thenajs/core";
-import { withDeadline } from "../wait.js";
+import { sleep, withDeadline } from "../wait.js";
 import { RateLimitError } from "./error.js";
 
 /** An ioredis client. It stays the caller's to close. */
@@ -20,7 +20,33 @@ export const isRedis = is.either(
   ),
 );
 
-export async function connect(url: string): Promise<RedisClient & { disconnect(): void }> {
+/** One connection to `url` for all the apps that use a plugin. The first opens it, and the last closes it. */
+export function connection(url: string, onOpen: (shared: Shared) => void) {
+  let opening: Promise<{ disconnect(): void }> | undefined;
+  let apps = 0;
+  return {
+    async open(): Promise<void> {
+      apps++;
+      opening ??= connect(url).then((client) => {
+        // After a failover a socket can stay open with nobody behind it. ioredis reconnects only once it closes.
+        onOpen(sharedThrough(client, () => client.status !== "connecting" && client.stream.destroy()));
+        return client;
+      });
+      await opening.catch((error) => {
+        if (--apps === 0) opening = undefined;
+        throw error;
+      });
+    },
+    async close(): Promise<void> {
+      if (--apps > 0) return;
+      const last = opening;
+      opening = undefined;
+      (await last)?.disconnect();
+    },
+  };
+}
+
+async function connect(url: string) {
   const { Redis } = await import("ioredis").catch((cause) => {
     throw new Error('A URL in "redis" needs ioredis. Install it: npm install ioredis', { cause });
   });
@@ -32,7 +58,7 @@ export async function connect(url: string): Promise<RedisClient & { disconnect()
   });
   try {
     const late = () => new Error("no answer");
-    await withDeadline({ ms: CONNECT_MS, late, parent: undefined }, () => client.connect());
+    await withDeadline({ ms: CONNECT_MS, steps: STEPS, late }, () => client.connect());
     return client;
   } catch (error) {
     client.disconnect();
@@ -43,6 +69,8 @@ export async function connect(url: string): Promise<RedisClient & { disconnect()
 
 const CONNECT_MS = 10_000;
 const ANSWER_MS = 2_000;
+const STEPS = 4;
+const RECONNECT_POLL_MS = 25;
 const LEASE_MS = 15_000;
 
 // A line of tickets, of which the first `size` hold the slots. Asking renews a ticket; a dead process's run out.
@@ -64,21 +92,28 @@ const LEAVE = "redis.call('ZREM', KEYS[1], ARGV[1]) redis.call('ZREM', KEYS[2], 
 export type Shared = ReturnType<typeof sharedThrough>;
 
 /** What the pools need of Redis, with a prompt, clear error where ioredis would queue and retry. */
-export function sharedThrough(client: RedisClient) {
-  let silentUntil = 0;
+export function sharedThrough(client: RedisClient, onSilence?: () => void) {
+  const isAway = () => ["close", "reconnecting", "connecting", "connect"].includes(client.status);
+  /** Otherwise each call in a long line would wait out the same trouble anew. */
+  let gaveUp: { until: number; wasAway: boolean } | undefined;
+
+  function late(): Error {
+    const wasAway = isAway();
+    gaveUp = { until: Date.now() + ANSWER_MS, wasAway };
+    onSilence?.();
+    return new Error(wasAway ? "the connection is down" : `no answer in ${ANSWER_MS} ms`);
+  }
 
   async function ask<T>(command: () => Promise<T>, signal: AbortSignal): Promise<T> {
     try {
-      if (["close", "reconnecting", "end"].includes(client.status)) throw new Error("the connection is down");
-      // Otherwise each call in a long line would wait out the silence anew.
-      if (Date.now() < silentUntil) throw new Error("it has stopped answering");
-      const late = () => {
-        silentUntil = Date.now() + ANSWER_MS;
-        return new Error(`no answer in ${ANSWER_MS} ms`);
-      };
-      return await withDeadline({ ms: ANSWER_MS, late, parent: signal }, async () => {
+      if (gaveUp && Date.now() < gaveUp.until && gaveUp.wasAway === isAway()) {
+        throw new Error(gaveUp.wasAway ? "the connection is down" : "it has stopped answering");
+      }
+      return await withDeadline({ ms: ANSWER_MS, steps: STEPS, late, parent: signal }, async (inTime) => {
+        // Not in the queue of ioredis, which would still send it for a call that has given up.
+        while (isAway()) await sleep(RECONNECT_POLL_MS, inTime);
         const answer = await command();
-        silentUntil = 0;
+        gaveUp = undefined;
         return answer;
       });
     } catch (cause) {

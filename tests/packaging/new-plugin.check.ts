@@ -42,7 +42,7 @@ test("those checks catch a changed API, a packed test and a missing licence", as
     writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
   };
   edit("src/just-made.ts", "maxCalls?: number", "maxCalls?: 1 | 2");
-  edit("package.json", '["dist"]', '["dist", "test"]');
+  edit("package.json", '"files": [', '"files": ["test",');
   edit("LICENSE", "MIT", "");
 
   await expect(sh(copy, "pnpm check:api just-made")).rejects.toThrow(/^\+ +maxCalls\?: 1 \| 2/m);

@@ -10,7 +10,8 @@ import { handlesLeftBy } from "../../packages/core/src/testing/open-handles.js";
 import { scenario } from "./draws.js";
 import { buildWorld, isApproved, MAIL_LIMIT } from "./world.js";
 
-const numRuns = Number(process.env.DRAWS ?? 300);
+const USUAL_DRAWS = 300;
+const numRuns = Number(process.env.DRAWS ?? USUAL_DRAWS);
 const seed = Number(process.env.SEED ?? 1);
 /** The "path" of a failure, to play that draw alone. */
 const path = process.env.DRAW;
@@ -90,7 +91,9 @@ test("any plugins in any legal order keep their promises, whatever goes wrong", 
     expect(left).toEqual([]);
   };
   await fc.assert(fc.asyncProperty(scenario, holds), { seed, path, numRuns, timeout: DEADLOCK_MS, endOnFailure: true });
-  // The draws really reach what the invariants are about.
+  if (path || numRuns < USUAL_DRAWS) return;
+
+  // That many draws really reach what the invariants are about.
   const wanted = [
     ...EXPECTED_ENDS,
     "cacheHit",

@@ -17,8 +17,8 @@ function newTape() {
   return {
     file,
     text: () => readFileSync(file, "utf8"),
-    recording: (definition) => appWith(definition, cassette({ file, mode: "record" })),
-    replaying: (definition) => appWith(definition, cassette({ file, mode: "replay" })),
+    recording: (definition, more = {}) => appWith(definition, cassette({ file, mode: "record", ...more })),
+    replaying: (definition, more = {}) => appWith(definition, cassette({ file, mode: "replay", ...more })),
   };
 }
 
@@ -103,6 +103,13 @@ test("the diff of a long text shows the part that changed", async () => {
   expect(message.length).toBeLessThan(1000);
 });
 
+test("the diff says so where two texts look alike", async () => {
+  const tape = newTape();
+  await (await tape.recording(agent("A", asksFor()))).run({ prompt: "café" });
+  const app = await tape.replaying(agent("A", noModel()));
+  await expect(app.run({ prompt: "café".normalize("NFD") })).rejects.toThrow("in another Unicode form");
+});
+
 test("a call more, or one less, fails the replay", async () => {
   const tape = newTape();
   const steps = (names, model) => flow(...names.map((name) => agent(name, model())));
@@ -127,6 +134,32 @@ test("a tape holds no secret, and is replayed all the same", async () => {
   const cloned = Buffer.from(/"clonedData": "(.*)"/.exec(tape.text())![1], "base64").toString();
   expect(tape.text() + cloned).not.toMatch(/sk-abc|hunter2|private/);
   expect(await (await tape.replaying(agent("A", noModel(), tools))).run(input)).toContain("[redacted]");
+});
+
+test("all that lies under a secret's name is hidden, and keeps its type", async () => {
+  const args = { credentials: { user: "me", keys: ["hunter2"] }, password: 987654, page: 3 };
+  const tools = [spyTool("login")];
+  const tape = newTape();
+  await (await tape.recording(agent("A", asksFor([call("login", args)]), tools))).run(go);
+  expect(tape.text()).not.toMatch(/hunter2|987654/);
+  expect(JSON.parse(tape.text()).runs[0].calls[1].request.args).toEqual({
+    credentials: { user: "[redacted]", keys: ["[redacted]"] },
+    password: 0,
+    page: 3,
+  });
+  expect(await (await tape.replaying(agent("A", noModel(), tools))).run(go)).toBe("login done");
+});
+
+test("a masked value that its schema refuses is named as the cause, and redact: false cures it", async () => {
+  const tools = [{ ...spyTool("list"), schema: z.object({ pageToken: z.uuid() }) }];
+  const model = asksFor([call("list", { pageToken: crypto.randomUUID() })]);
+  const replay = async (options) => {
+    const tape = newTape();
+    await (await tape.recording(agent("A", model, tools), options)).run(go);
+    return (await tape.replaying(agent("A", noModel(), tools), options)).run(go);
+  };
+  await expect(replay({})).rejects.toThrow(/replayed as \[redacted\].*redact: false/);
+  expect(await replay({ redact: false })).toBe("list done");
 });
 
 test("a tool's data may refer to itself", async () => {
@@ -174,7 +207,7 @@ test("a tape grows in step with its run", async () => {
 
 test("a tape of format 1 is replayed, also as an editor saves it", async () => {
   const file = join(tempDir(), "saved.json");
-  writeFileSync(file, `\uFEFF${readFileSync(fixture, "utf8").replaceAll("\n", "\r\n")}`);
+  writeFileSync(file, `\uFEFF${readFileSync(fixture, "utf8").replaceAll("\n", "\r\n\r\n")}`);
   const app = await appWith(agent("A", noModel(), [spyTool("look")]), cassette({ file, mode: "replay" }));
   const marks: unknown[] = [];
   expect(await app.run(go).onEvent(({ data }) => data?.cassette && marks.push(data.cassette))).toBe("look done");
@@ -184,6 +217,7 @@ test("a tape of format 1 is replayed, also as an editor saves it", async () => {
 test.each([
   [undefined, /Cannot read the cassette.*mode: "record"/],
   ["<<<<<<< HEAD", /not a cassette, or is damaged/],
+  [Buffer.from('"café"', "latin1"), /not valid for encoding utf-8/],
   ["null", /not a cassette/],
   ['{ "version": 1, "runs": [{ "calls": [{ "path": "A", "request": {} }] }] }', /the call at A has no outcome/],
   ['{ "version": 2 }', /has format 2/],

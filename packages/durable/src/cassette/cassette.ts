@@ -11,12 +11,15 @@ import {
 } from "@thenajs/core";
 import { INNER_PLUGINS } from "../placement.js";
 import { isPath, toPath } from "../store/files.js";
+import { copied, masked } from "./mask.js";
 import { player } from "./player.js";
 import { recorder } from "./recorder.js";
 
 export interface CassetteOptions {
   file: string | URL;
   mode: "record" | "replay";
+  /** `false` keeps what looks like a secret as it is. Give the same to the recording and to its replay. */
+  redact?: false | undefined;
 }
 
 /** Records or plays a file, one track for each run. */
@@ -38,8 +41,13 @@ interface Track {
  * await app.use(cassette({ file: "test/release.json", mode: process.env.RECORD ? "record" : "replay" }));
  */
 export function cassette(options: CassetteOptions): ThenaPlugin & { tool: PlainToolMiddleware } {
-  checkOptions("cassette()", options, { file: is.required(isPath), mode: is.required(is.oneOf("record", "replay")) });
-  const deck = (options.mode === "record" ? recorder : player)(toPath(options.file));
+  checkOptions("cassette()", options, {
+    file: is.required(isPath),
+    mode: is.required(is.oneOf("record", "replay")),
+    redact: is.oneOf(false),
+  });
+  const mask = options.redact === false ? copied : masked;
+  const deck = (options.mode === "record" ? recorder : player)(toPath(options.file), mask);
   const tracks = new WeakMap<object, Track>();
 
   return {

@@ -21,7 +21,8 @@ export function diff(recorded: unknown, now: unknown): string | undefined {
     const start = Math.max(0, same - CONTEXT);
     const excerpt = (text: string) =>
       `${start ? "…" : ""}${text.slice(start, start + WIDTH)}${text.length > start + WIDTH ? "…" : ""}`;
-    return [keys.join("."), `- ${excerpt(before)}`, `+ ${excerpt(after)}`];
+    const unseen = before.normalize() === after.normalize() ? " (the same letters, in another Unicode form)" : "";
+    return [keys.join(".") + unseen, `- ${excerpt(before)}`, `+ ${excerpt(after)}`];
   });
   if (places.length > MOST_PLACES) lines.push(`and ${places.length - MOST_PLACES} more`);
   return lines.map((line) => `  ${printable(line)}`).join("\n");

@@ -13,22 +13,25 @@ import { ancestorsOf } from "../placement.js";
 import { spentOn } from "../resume/ledger.js";
 import type { Deck } from "./cassette.js";
 import { diff } from "./diff.js";
-import { chatRequest, masked, toolRequest } from "./requests.js";
+import { MASK, type Mask } from "./mask.js";
+import { requestsWith } from "./requests.js";
 import { parseTape, type Request, type Take, type TapedRun } from "./tape.js";
 
 const RECORD_AGAIN = 'If that is meant, record it again with mode: "record".';
+const MASKED = `If nothing has changed, a schema or hook may have tripped on a value that was replayed as ${MASK}. If that is no secret, give the cassette redact: false.`;
 /** How long a call that was aborted on the tape waits to be aborted again. */
 const ABORT_MS = 5000;
 
-export function player(file: string): Deck {
+export function player(file: string, masked: Mask): Deck {
+  const { chatRequest, toolRequest } = requestsWith(masked);
   let runs: TapedRun[] = [];
 
   return {
     async setup() {
-      const text = await readFile(file, "utf8").catch((cause) => {
+      const bytes = await readFile(file).catch((cause) => {
         throw new Error(`Cannot read the cassette (${messageOf(cause)}). Make it with mode: "record".`, { cause });
       });
-      runs = parseTape(text, file);
+      runs = parseTape(bytes, file);
     },
 
     start({ input, run }) {
@@ -49,7 +52,10 @@ export function player(file: string): Deck {
 
       /** Aborts the run too, so that no tool or step in between can catch the error and go on. */
       function mismatch(what: string): Error {
-        const error = new Error(`The run has left the cassette ${file}: ${what}\n${RECORD_AGAIN}`);
+        const hint = JSON.stringify(taped?.calls.map(({ turn, output }) => turn ?? output)).includes(MASK)
+          ? `\n${MASKED}`
+          : "";
+        const error = new Error(`The run has left the cassette ${file}: ${what}\n${RECORD_AGAIN}${hint}`);
         run.abort(error);
         return error;
       }

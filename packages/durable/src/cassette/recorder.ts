@@ -3,11 +3,13 @@ import { dirname } from "node:path";
 import { type ChatInvocation, RunInterrupt, type ToolInvocation } from "@thenajs/core";
 import { saveError, saveOutput } from "../journal/values.js";
 import type { Deck } from "./cassette.js";
-import { chatRequest, masked, toolRequest } from "./requests.js";
+import type { Mask } from "./mask.js";
+import { requestsWith } from "./requests.js";
 import { formatTape, type Take, type TapedRun } from "./tape.js";
 
 /** Writes the whole tape after each run, so that a test need not dispose of its app. */
-export function recorder(file: string): Deck {
+export function recorder(file: string, masked: Mask): Deck {
+  const { chatRequest, toolRequest } = requestsWith(masked);
   const runs: TapedRun[] = [];
   let saving: Promise<unknown> = Promise.resolve();
 

@@ -47,12 +47,12 @@ export function formatTape(runs: TapedRun[]): string {
   return `${JSON.stringify({ version: VERSION, runs: packed }, steadyIds(), 2)}\n`;
 }
 
-export function parseTape(text: string, file: string): TapedRun[] {
+export function parseTape(bytes: Uint8Array, file: string): TapedRun[] {
   const unreadable = (cause: unknown) =>
     new Error(`${file} is not a cassette, or is damaged (${(cause as Error).message}). Record it again.`, { cause });
   let tape: { version?: unknown; runs: TapedRun[] };
   try {
-    tape = JSON.parse(text.trim());
+    tape = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (cause) {
     throw unreadable(cause);
   }

@@ -1,0 +1,40 @@
+import { maskSecrets } from "@thenajs/core";
+
+export const MASK = "[redacted]";
+
+/** Makes the copy of a value that goes on a tape. */
+export type Mask = <T>(value: T) => T;
+
+/** Hides secrets. The copy keeps its shape and its types, as a replay hands it to schemas and hooks. */
+export const masked: Mask = (value) => copy(value, hide);
+
+export const copied: Mask = (value) => copy(value, (leaf) => leaf);
+
+function hide(leaf: unknown, isSecret: boolean): unknown {
+  if (typeof leaf === "string") return isSecret ? MASK : maskSecrets(leaf);
+  if (!isSecret) return leaf;
+  if (typeof leaf === "number") return 0;
+  if (typeof leaf === "bigint") return 0n;
+  return ArrayBuffer.isView(leaf) ? Buffer.from(MASK) : leaf;
+}
+
+const isSecretKey = (key: unknown) => typeof key === "string" && !maskSecrets(`${key}: "?"`).endsWith('"?"');
+
+/** `isSecret` holds for all that lies under a key such as `password`. */
+function copy<T>(value: T, change: typeof hide, isSecret = false, above: unknown[] = []): T {
+  if (typeof value !== "object" || value === null || value instanceof Date || ArrayBuffer.isView(value)) {
+    return change(value, isSecret) as T;
+  }
+  if (above.includes(value)) return "[circular]" as T;
+
+  const within = [...above, value];
+  const part = (item: unknown, key?: unknown) => copy(item, change, isSecret || isSecretKey(key), within);
+  if (Array.isArray(value)) return value.map((item) => part(item)) as T;
+  if (value instanceof Set) return new Set([...value].map((item) => part(item))) as T;
+  if (value instanceof Map) {
+    return new Map([...value].map(([key, item]) => [copy(key, change, false, within), part(item, key)])) as T;
+  }
+  const isBase64 = (name: string) => !isSecret && name === "data" && "mediaType" in value;
+  const entries = Object.entries(value).map(([name, item]) => [name, isBase64(name) ? item : part(item, name)]);
+  return Object.fromEntries(entries);
+}

@@ -63,8 +63,9 @@ export interface DurablePlugin extends ThenaPlugin {
  * await app.use(guard({ ask: ["deploy"], approve: journal.approver }));
  */
 export function durable(options: DurableOptions = {}): DurablePlugin {
-  const store = storeFor(options);
+  checkOptions("durable()", options, { dir: isPath, redis: isRedis, prefix: is.text, lockMs: isLockMs });
   const { lockMs = 30_000 } = options;
+  const store = storeFor(options, lockMs);
   const questions = new Questions(store);
   // By id, which is all that an event has. The lock lets in one run of an id at a time.
   const sessions = new Map<string, Session>();
@@ -157,11 +158,9 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
   };
 }
 
-function storeFor(options: DurableOptions): Store {
-  checkOptions("durable()", options, { dir: isPath, redis: isRedis, prefix: is.text, lockMs: isLockMs });
-  const { dir, redis, prefix } = options;
+function storeFor({ dir, redis, prefix }: DurableOptions, lockMs: number): Store {
   if (redis && dir) throw new TypeError('durable() keeps its journals in "dir" or in "redis". Give one of them.');
-  if (redis) return redisStore(redis, prefix ?? "thena:durable");
+  if (redis) return redisStore(redis, prefix ?? "thena:durable", lockMs);
   if (prefix) throw new TypeError('durable(): "prefix" names Redis keys. Give "redis" too, or leave it out.');
   return fileStore(toPath(dir ?? ".thena/journals"));
 }

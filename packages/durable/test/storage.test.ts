@@ -172,6 +172,24 @@ describe.runIf(hasRedis)("Redis", () => {
     expect([await app.run(run), mail.calls.length]).toEqual(["done", 1]);
   });
 
+  test("that is full can be given room by forget()", async () => {
+    const client = connect();
+    const journal = durable({ redis: client, prefix: "crowded" });
+    await (await appWith(agent("A", asksFor()), journal)).run(run);
+    onTestFinished(async () => void (await client.config("SET", "maxmemory", "0")));
+    await client.config("SET", "maxmemory", "1");
+    await journal.forget("r1");
+    expect(await client.keys("crowded*")).toEqual([]);
+  });
+
+  test("that does not answer fails the run", async () => {
+    const client = connect();
+    onTestFinished(async () => void (await client.call("CLIENT", "UNPAUSE")));
+    await client.call("CLIENT", "PAUSE", "60000", "WRITE");
+    const app = await appWith(agent("A", asksFor()), durable({ redis: redis.url, prefix: "silent", lockMs: 100 }));
+    await expect(app.run(run)).rejects.toThrow("Redis has not answered in 5000 ms");
+  });
+
   test("that is down fails the run before any call", async () => {
     const model = asksFor();
     const app = await appWith(agent("A", model), durable({ redis: `redis://127.0.0.1:${await freePort()}` }));

@@ -20,6 +20,8 @@ const HOLDER = `${NOW}
 const TAKE = `${NOW}
   local token = redis.call('HGET', KEYS[1], 'token')
   if token and token ~= ARGV[1] and token ~= ARGV[2] then return 0 end
+  -- A full Redis lets a script go on that began by deleting, and forget() needs the lock to make room.
+  redis.call('DEL', KEYS[1])
   redis.call('HSET', KEYS[1], 'token', ARGV[1], 'renewed', now)
   return 1`;
 
@@ -38,7 +40,10 @@ const RELEASE = fenced("redis.call('DEL', KEYS[1])");
 const ADD = `redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])
   return redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] and 1 or 0`;
 
-export function redisStore(redis: RedisClient | string, prefix: string): Store {
+/** Connecting counts as waiting for a reply, so a short `lockMs` alone would be too little. */
+const LEAST_PATIENCE_MS = 5000;
+
+export function redisStore(redis: RedisClient | string, prefix: string, lockMs: number): Store {
   let opened: ReturnType<typeof connect> | undefined;
   const journalOf = (runId: string) => `${prefix}:journal:${runId}`;
   const lockOf = (runId: string) => `${prefix}:lock:${runId}`;
@@ -46,7 +51,7 @@ export function redisStore(redis: RedisClient | string, prefix: string): Store {
 
   async function script<Reply>(source: string, keys: string[], ...args: (string | number)[]): Promise<Reply> {
     if (typeof redis !== "string") return redis.eval(source, keys.length, ...keys, ...args) as Promise<Reply>;
-    opened ??= connect(redis);
+    opened ??= connect(redis, Math.max(lockMs, LEAST_PATIENCE_MS));
     return (await opened).eval(source, keys.length, ...keys, ...args) as Promise<Reply>;
   }
   const command = <Reply>(name: string, key: string, ...args: string[]) =>
@@ -100,11 +105,13 @@ export function redisStore(redis: RedisClient | string, prefix: string): Store {
   };
 }
 
-async function connect(url: string) {
+async function connect(url: string, commandTimeout: number) {
   const { Redis } = await import("ioredis").catch((cause) => {
     throw new Error(`durable({ redis }) needs ioredis (${messageOf(cause)}). Install it: npm i ioredis`, { cause });
   });
-  const client = new Redis(url, { maxRetriesPerRequest: 5 });
+  // With ioredis's own delays, each command would take half a minute to fail once Redis had been down for a while.
+  const retryStrategy = (attempt: number) => Math.min(attempt * 200, 1000);
+  const client = new Redis(url, { maxRetriesPerRequest: 5, retryStrategy, commandTimeout });
   let trouble: unknown;
   client.on("error", (error) => {
     trouble = error;
@@ -113,6 +120,9 @@ async function connect(url: string) {
     disconnect: () => client.disconnect(),
     eval: (...args: Parameters<RedisClient["eval"]>) =>
       client.eval(...args).catch((cause) => {
+        if (cause?.message === "Command timed out") {
+          throw new Error(`Redis has not answered in ${commandTimeout} ms`, { cause });
+        }
         if (cause?.name !== "MaxRetriesPerRequestError") throw cause;
         throw new Error(`Redis cannot be reached (${messageOf(trouble ?? cause)})`, { cause });
       }),

@@ -9,7 +9,7 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "#support/programs";
-import { hasRedis } from "#support/redis";
+import { hasRedis, startRedis } from "#support/redis";
 import { agent, appWith, asksFor, call, gate, spyTool, start, tempDir, useProgram, useRedis } from "./setup.js";
 
 const run = { runId: "7", prompt: "Go." };
@@ -19,22 +19,22 @@ describe.runIf(hasRedis)("a queue", () => {
   const redis = useRedis();
   const program = useProgram("worker");
 
-  function newQueue() {
+  function newQueue(url = redis.url) {
     const queue = crypto.randomUUID();
-    const newJournal = () => durable({ redis: redis.url, prefix: queue });
+    const newJournal = () => durable({ redis: url, prefix: queue });
     const journal = newJournal();
-    const runs = client({ redis: redis.url, queue, journal });
+    const runs = client({ redis: url, queue, journal });
     onTestFinished(() => runs.close().then(journal.dispose));
 
     async function work(definition, options = {}) {
       const own = newJournal();
       const app = await appWith(definition, own, guard({ ask: ["deploy"], approve: own.approver }));
-      const working = worker(app, { redis: redis.url, queue, journal: own, ...options });
+      const working = worker(app, { redis: url, queue, journal: own, ...options });
       onTestFinished(() => working.close({ drainMs: 0 }));
-      return working;
+      return { ...working, app };
     }
     async function jobs() {
-      const connection = new Redis(redis.url);
+      const connection = new Redis(url);
       const bull = new Queue(queue, { connection });
       onTestFinished(() => bull.close().then(() => connection.disconnect()));
       return bull;
@@ -136,6 +136,57 @@ describe.runIf(hasRedis)("a queue", () => {
     expect([model.requests.length, await journal.pending()]).toEqual([1, []]);
   });
 
+  test("leaves no question open for a run that was aborted while its other calls went on", async () => {
+    const { runs, work, journal, question } = newQueue();
+    const tools = [spyTool("slow", () => new Promise(() => {})), spyTool("deploy")];
+    await work(agent("A", asksFor([call("slow"), call("deploy")]), tools));
+    await runs.enqueue(run);
+    await question();
+    await runs.abort("7");
+    await expect(runs.result("7")).rejects.toThrow("The run was aborted.");
+    expect(await journal.pending()).toEqual([]);
+  });
+
+  test.each([
+    ["under way", true],
+    ["that comes later", false],
+  ])("loses no run %s to a worker whose app was disposed", async (_, isUnderWay) => {
+    const { runs, work } = newQueue();
+    const [stuck, told] = [gate(), gate<Error>()];
+    const hanging = scriptedProvider(() => new Promise(() => stuck.open()));
+    const { app } = await work(agent("A", hanging), { onError: told.open });
+    if (!isUnderWay) await app.dispose();
+    await runs.enqueue(run);
+    if (isUnderWay) await stuck.opened.then(() => app.dispose());
+    expect((await told.opened).message).toMatch(/app was disposed/);
+    await work(agent("A", scriptedProvider(["done"])));
+    expect((await runs.result("7")).output).toBe("done");
+  });
+
+  test("tells of a worker whose app does not use the journal", async () => {
+    const { runs, queue, journal } = newQueue();
+    const onError = vi.fn();
+    const working = worker(await appWith(agent("A", asksFor())), { redis: redis.url, queue, journal, onError });
+    onTestFinished(() => working.close());
+    await runs.run(run);
+    expect(onError.mock.calls).toMatchObject([[{ message: expect.stringContaining("use(journal)") }]]);
+  });
+
+  test("lets a worker close though Redis dies during its drain", async () => {
+    const own = await startRedis();
+    onTestFinished(own.stop);
+    const { runs, work } = newQueue(own.url);
+    const stuck = gate();
+    const hanging = scriptedProvider(() => new Promise(() => stuck.open()));
+    const working = await work(agent("A", hanging), { onError() {} });
+    await runs.enqueue(run);
+    await stuck.opened;
+    await runs.close();
+    const closed = working.close({ drainMs: 500 });
+    await own.kill();
+    await expect(closed).resolves.toBeUndefined();
+  });
+
   test("gives the runs of a closing worker to another", async () => {
     const { runs, work } = newQueue();
     const [mail, stuck] = [spyTool("mail"), gate()];
@@ -163,7 +214,7 @@ describe.runIf(hasRedis)("a queue", () => {
     expect(() => client({ redis: redis.url } as never)).toThrow(/"journal" must be what durable\(\) returned/);
 
     const cutOff = client({ redis: `redis://127.0.0.1:${await freePort()}`, journal, onError() {} });
-    await expect(cutOff.enqueue(run)).rejects.toThrow(/Redis cannot be reached/);
+    await expect(cutOff.enqueue(run)).rejects.toThrow(/Redis cannot be reached .*ECONNREFUSED/);
     await cutOff.close();
   });
 

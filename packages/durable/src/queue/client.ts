@@ -45,7 +45,7 @@ const RUN_RULES = {
   prompt: is.required(is.string),
   attachments: is.list(is.object),
   state: is.object,
-  data: is.rule("plain JSON (the worker's data() can add handles)", isJson),
+  data: is.rule("plain JSON, with no undefined, Date or handle (the worker's data() can add those)", isJson),
   budget: is.object,
   runId: isRunId,
 };
@@ -64,6 +64,10 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
   const endings = new EventEmitter().setMaxListeners(0);
   let listening: { events: QueueEvents; timer: NodeJS.Timeout } | undefined;
   let closed = false;
+  let trouble: unknown;
+  connection.on("error", (error) => {
+    trouble = error;
+  });
 
   async function startListening(): Promise<void> {
     if (listening) return;
@@ -86,7 +90,8 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
     // BullMQ would wait for its first connection for ever.
     if (connection.status !== "ready") {
       await connection.ping().catch((cause) => {
-        throw new Error("The queue's Redis cannot be reached. Check the redis option, and that it is up.", { cause });
+        const cure = "Check the redis option, and that it is up.";
+        throw new Error(`The queue's Redis cannot be reached (${messageOf(trouble ?? cause)}). ${cure}`, { cause });
       });
     }
   }

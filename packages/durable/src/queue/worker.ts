@@ -1,4 +1,5 @@
-import { type App, checkOptions, is, type Untyped } from "@thenajs/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type App, checkOptions, is, messageOf, type Untyped } from "@thenajs/core";
 import { DelayedError, type Job, Worker } from "bullmq";
 import { RunLocked, RunPaused } from "../errors.js";
 import { checkVersion } from "../journal/format.js";
@@ -24,6 +25,9 @@ export interface QueueWorker {
 }
 
 const ABORT_POLL_MS = 250;
+const DRAIN_POLL_MS = 20;
+/** Handing a run back takes a few writes, which a Redis that is down would hold up for ever. */
+const HAND_BACK_MS = 5000;
 const LOCKED_RETRY_MS = 1000;
 /** A parked run looks for answers this often, for those that did not come through `client.answer`. */
 const PARKED_MS = 5 * 60_000;
@@ -33,6 +37,10 @@ const HANDED_BACK = new Error("The worker is closing, and another will go on wit
 
 const abortOf = (reason: string | null | undefined) =>
   typeof reason === "string" ? Object.assign(new Error(reason), { name: "AbortError" }) : undefined;
+
+/** Core has no class for these: a run that `dispose()` cut off, and one that came after it. */
+const isDisposal = (error: unknown) =>
+  /^(The app was disposed|run\(\) was called after dispose)/.test(messageOf(error));
 
 const areAllOpen = (ids: string[], open: Question[]) => ids.every((id) => open.some((question) => question.id === id));
 
@@ -54,24 +62,39 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   const { journal, concurrency = 10, lockMs = 30_000, keepMs = 86_400_000 } = options;
   const { connection, name, onError, abortKeyOf } = openQueue(options, null);
   const running = new Map<AbortController, string>();
-  let isHandingBack = false;
+  let isStopped = false;
+  let isJournalChecked = false;
 
   async function drive({ version, input, data, waitsFor }: JobData, signal: AbortSignal): Promise<RunResult> {
     const { runId } = input;
     checkVersion(`The job of run "${runId}"`, version);
     const aborted = abortOf(await connection.get(abortKeyOf(runId)));
-    if (aborted) {
-      // Nobody should be asked about a run that is over.
-      for (const { id } of await journal.pending(runId)) await journal.answer(id, false).catch(onError);
-      throw aborted;
-    }
+    if (aborted) throw aborted;
     // This throws for a run that was forgotten while it waited, which must not start afresh.
     if (waitsFor) await journal.input(runId);
     const open = waitsFor ? await journal.pending(runId) : [];
     if (waitsFor && areAllOpen(waitsFor, open)) throw new RunPaused(runId, open);
 
     const run = app.run({ ...input, signal, data: options.data ? await options.data(data, runId) : (data as Data) });
-    return { output: await run, state: run.state, usage: run.usage, finishReason: run.finishReason };
+    const output = await run;
+    if (!isJournalChecked) await checkJournal(runId);
+    return { output, state: run.state, usage: run.usage, finishReason: run.finishReason };
+  }
+
+  /** An app without the journal works well until a worker dies, and then repeats every effect. */
+  async function checkJournal(runId: string): Promise<void> {
+    isJournalChecked = true;
+    await journal.input(runId).catch((cause) => {
+      const cure = "Unless the worker's app has use(journal), a run whose worker dies starts afresh.";
+      onError(new Error(`Run "${runId}" has ended, but was not found in the worker's journal. ${cure}`, { cause }));
+    });
+  }
+
+  /** Nobody should be asked about a run that was aborted. */
+  async function closeQuestions(runId: string): Promise<void> {
+    if (!(await connection.exists(abortKeyOf(runId)))) return;
+    const refusal = { approved: false, reason: "The run was aborted before anyone answered." };
+    for (const { id } of await journal.pending(runId)) await journal.answer(id, refusal).catch(onError);
   }
 
   async function park(job: Job<JobData>, { runId, questions }: RunPaused): Promise<void> {
@@ -86,15 +109,21 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   async function work(job: Job<JobData>): Promise<RunResult> {
     const controller = new AbortController();
     running.set(controller, job.data.input.runId);
-    // It was on its way from Redis when the drain ran out.
-    if (isHandingBack) controller.abort(HANDED_BACK);
+    // It was on its way from Redis when the worker stopped.
+    if (isStopped) controller.abort(HANDED_BACK);
     try {
       return await drive(job.data, controller.signal);
     } catch (error) {
       if (error instanceof RunPaused) await park(job, error);
       else if (error instanceof RunLocked) await job.moveToDelayed(Date.now() + LOCKED_RETRY_MS, job.token);
-      else if (error === HANDED_BACK) await job.moveToDelayed(Date.now(), job.token);
-      else {
+      else if (error === HANDED_BACK || isDisposal(error)) {
+        // Left to go on, a worker with a disposed app would take every run in the queue.
+        if (!isStopped)
+          onError(new Error("The worker's app was disposed, so it takes no more runs. close() it first."));
+        await stop();
+        await job.moveToDelayed(Date.now(), job.token);
+      } else {
+        await closeQuestions(job.data.input.runId).catch(onError);
         const saved = saveError(error);
         await job.updateData({ ...job.data, error: saved });
         // A plain one, as BullMQ takes some names and messages of errors for orders.
@@ -116,9 +145,14 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
     }
   }
 
-  function handBack(): void {
-    isHandingBack = true;
-    for (const controller of running.keys()) controller.abort(HANDED_BACK);
+  function stop(): Promise<void> {
+    isStopped = true;
+    return jobs.pause(true);
+  }
+
+  async function drain(ms: number): Promise<void> {
+    const deadline = performance.now() + ms;
+    while (running.size && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
   }
 
   const keep = { age: Math.ceil(keepMs / 1000) };
@@ -136,11 +170,14 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
   return {
     async close(closeOptions = {}) {
       checkOptions("close()", closeOptions, { drainMs: is.delay });
-      const deadline = setTimeout(handBack, closeOptions.drainMs ?? 30_000);
-      // Without Redis, no run could end or be handed back. Their locks will run out.
-      await jobs.close(["reconnecting", "close"].includes(connection.status));
-      handBack();
-      clearTimeout(deadline);
+      await stop();
+      await drain(closeOptions.drainMs ?? 30_000);
+      const left = [...running.keys()];
+      for (const controller of left) controller.abort(HANDED_BACK);
+      await drain(HAND_BACK_MS);
+      // Without Redis, no run can end or be handed back. Their locks will run out.
+      const isStuck = left.some((controller) => running.has(controller));
+      await jobs.close(isStuck || ["reconnecting", "close"].includes(connection.status));
       clearInterval(polling);
       connection.disconnect();
     },

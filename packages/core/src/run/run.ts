@@ -42,6 +42,9 @@ export interface Host extends Pick<RunOptions, "log" | "report"> {
   uniqueId(): string;
 }
 
+// Node joins a UUID from some twenty strings, and keeps them all until something reads it whole, as this does.
+const newRunId = () => crypto.randomUUID().toLowerCase();
+
 /** One call of `app.run`, from its options to its result. */
 export class Run implements Runtime {
   readonly scope = new Scope(undefined);
@@ -63,7 +66,7 @@ export class Run implements Runtime {
 
   /** The run starts once `ready` resolves, and never in this tick, so that the caller can subscribe. */
   constructor(host: Host, options: RunOptions, ready: Promise<unknown> | undefined) {
-    const { runId = crypto.randomUUID(), data = {}, state, budget, signal } = options;
+    const { runId = newRunId(), data = {}, state, budget, signal } = options;
     this.#host = host;
     this.#options = Object.freeze({ ...options });
     this.#idPrefix = host.uniqueId();
@@ -139,20 +142,20 @@ export class Run implements Runtime {
     // A wrapper may recover from a failure of the steps, so they have a scope of their own.
     const steps = () => {
       const inner = root.fork();
-      return inner.complete(this.#steps(inner));
+      return inner.complete(this.#steps(inner).finally(() => this.ledger.stopClock()));
     };
     const inv = { id, input: this.#options, run: this.context, meta: metaOf(root) };
     return root.complete(wrap(assembly.wrappers, inv, root, steps));
   }
 
-  async #steps(task: RunTask): Promise<unknown> {
-    // Not earlier, so that a wrapper can load the conversation first.
-    this.thread.open(this.#options.prompt, this.#options.attachments);
+  #steps(task: RunTask): Promise<unknown> {
     try {
-      return await perform(this.#host.plan, task);
-    } finally {
-      this.ledger.stopClock();
+      // Not earlier, so that a wrapper can load the conversation first.
+      this.thread.open(this.#options.prompt, this.#options.attachments);
+    } catch (error) {
+      return Promise.reject(error);
     }
+    return perform(this.#host.plan, task);
   }
 
   #observe({ observers, wantsLayers }: Assembly): Observation | undefined {

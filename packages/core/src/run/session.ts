@@ -22,14 +22,21 @@ export interface Runtime {
 
 export type RunTask = Task<RunSession>;
 
-/** Makes each value once. */
+interface Made {
+  key: object;
+  value: unknown;
+  older: Made | undefined;
+}
+
+/** Makes each value once. A run has only a few, so a list is far smaller than a `Map`, and as quick. */
 export class Once {
-  #values: Map<object, unknown> | undefined;
+  #newest: Made | undefined;
 
   get<T>(key: object, make: () => T): T {
-    this.#values ??= new Map();
-    if (!this.#values.has(key)) this.#values.set(key, make());
-    return this.#values.get(key) as T;
+    for (let made = this.#newest; made; made = made.older) if (made.key === key) return made.value as T;
+    const value = make();
+    this.#newest = { key, value, older: this.#newest };
+    return value;
   }
 }
 

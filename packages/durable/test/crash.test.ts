@@ -10,6 +10,8 @@ const program = useProgram("crashing");
 
 /** What an unbroken run does. The guard lets three of the four posts through. */
 const WHOLE = { chatCalls: 13, toolCalls: 14, points: 109 };
+/** A run with a tight budget ends without its last model call. */
+const TIGHT_POINTS = 106;
 const OUTPUT =
   "A(mail done|Helper(look done|mail done|mail done)|look done|mail done) B(look done|look done|mail done|mail done) " +
   "C(post done|post done) C(post done|denied)";
@@ -55,7 +57,8 @@ describe.each(useStores())("on %s", (_, newStore) => {
     // A model call in flight at a kill may have been paid for, and counts. At most two are in flight at once.
     const maxChatCalls = tight ? WHOLE.chatCalls - 1 : WHOLE.chatCalls + 4;
     const { drive, log } = newRun({ maxChatCalls, maxToolCalls: WHOLE.toolCalls });
-    expect(await drive(first)).toBe("SIGKILL");
+    const point = tight ? Math.min(first.point, TIGHT_POINTS) : first.point;
+    expect(await drive({ ...first, point })).toBe("SIGKILL");
     if (second) await drive(second);
     const beforeLast = log();
     const { output, error, usage } = await drive();

@@ -20,6 +20,9 @@ interface Notes {
 /** The numbers that a call was given when it first came. It keeps them, and so is never counted twice. */
 type Standing = Record<string, number>;
 
+/** The `inv.id` that has each standing. A retry keeps its id, but a nested run that starts again has new ones. */
+const owners = new WeakMap<Standing, string>();
+
 const VERSION = 1;
 /** Reached only where model calls never get to the guard. A call that is forgotten counts again: the safe side. */
 const MOST_OPEN = 1024;
@@ -57,11 +60,13 @@ export function memoryOf(mode: string) {
     const notes = notesOf(inv.run);
     if (inv.path === undefined) return [notes, {}];
     const key = `${inv.path} ${inv.toolCallId}`;
-    if (!notes.open[key]) {
+    let standing = notes.open[key];
+    if (!standing || (owners.get(standing) ?? inv.id) !== inv.id) {
       makeRoom(notes.open);
-      notes.open[key] = {};
+      standing = notes.open[key] = {};
     }
-    return [notes, notes.open[key]];
+    owners.set(standing, inv.id);
+    return [notes, standing];
   }
 
   return {

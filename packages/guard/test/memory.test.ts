@@ -96,14 +96,21 @@ describe("limits", () => {
     expect(passed(await results({ state: first.state, runId: "a" }))).toEqual([false]);
   });
 
-  test("a nested run that starts again makes new calls, though at the same paths", async () => {
+  test.each([
+    ["that call a model", []],
+    ["whose replies an outer cache gives", [{ name: "cache", chat: (inv: any) => inv.provider.chat(inv) }]],
+  ])("a nested run that starts again makes new calls at the same paths, with agents %s", async (_, outer) => {
     const mail = vi.fn(() => "ok");
     const helper = agentOf("Helper", [["mail"]], [toolOf("mail", mail)]);
     const again = {
       name: "again",
       tool: (inv: any, next: any) => (inv.name === "mail" ? next() : twice.tool(inv, next)),
     };
-    const { results } = await stage([["delegate"]], [guard({ limits: { mail: 1 } }), again], [delegateTo(helper)]);
+    const { results } = await stage(
+      [["delegate"]],
+      [...outer, guard({ limits: { mail: 1 } }), again],
+      [delegateTo(helper)],
+    );
     await results();
     expect(mail).toHaveBeenCalledTimes(1);
   });

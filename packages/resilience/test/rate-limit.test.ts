@@ -194,3 +194,12 @@ test("a call that an outer layer routes to a listed tool is limited", async () =
   await (await stage(calling("a", "a"), plugins, [toolOf("a", never)])).start();
   expect(browse).toHaveBeenCalledOnce();
 });
+
+test("a delay as short as a round trip to Redis is not reported as a wait", async () => {
+  const { start, chats } = await stage(
+    model("p", () => after(9, reply("hi"))),
+    [rateLimit({ concurrency: 1 })],
+  );
+  await many(3, () => start());
+  expect(chats.map((chat) => chat.rateLimitWaitMs)).toEqual([undefined, undefined, 18]);
+});

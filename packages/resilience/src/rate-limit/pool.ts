@@ -20,6 +20,9 @@ interface Call {
   tokens: number;
 }
 
+/** Asking Redis takes time too, and is no sign of a limit. */
+const LEAST_WAIT_MS = 10;
+
 /** One set of limits. A call takes a slot first and its share of the minute last, so that it starts in that minute. */
 export function createPool(limits: Limits, prefix: string, shared: Shared | undefined) {
   const { requestsPerMinute, tokensPerMinute, concurrency, maxWaitMs } = limits;
@@ -51,7 +54,7 @@ export function createPool(limits: Limits, prefix: string, shared: Shared | unde
       const release = await takeSlot?.(run, path, call.key, patience);
       try {
         const charge = requests || tokens ? await takeShare(call, patience) : undefined;
-        if (patience.waitedMs > 0) call.inv.meta({ rateLimitWaitMs: patience.waitedMs });
+        if (patience.waitedMs >= LEAST_WAIT_MS) call.inv.meta({ rateLimitWaitMs: patience.waitedMs });
         // An inner layer that ignores an abort must not keep the slot.
         return await untilAborted(work(charge), release && signal);
       } finally {

@@ -20,7 +20,7 @@ async function sampler(window, trips) {
   const { app } = await createThena(s, [
     thenaFlow({ port: 0 }),
     guard({ deny: [{ tool: "step", when: ({ args }) => args.n < 0 }], maxRepeats: 3 }),
-    { name: "window", chat: contextWindow({ ...window, maxCharsPerTool: 2000 }) },
+    { name: "contextWindow", chat: contextWindow({ ...window, maxCharsPerTool: 2000 }) },
     replies,
     retry(),
   ]);

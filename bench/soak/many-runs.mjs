@@ -61,7 +61,7 @@ for (const plugin of [
   thenaFlow({ port: 0 }),
   guard({ deny: ["wipe"], limits: { look: 5 }, maxRepeats: 3 }),
   fallback([providerOf("second")]),
-  { name: "window", chat: contextWindow({ maxTurns: 10, maxCharsPerTool: 500 }) },
+  { name: "contextWindow", chat: contextWindow({ maxTurns: 10, maxCharsPerTool: 500 }) },
   cache({ scope: ({ data }) => data.tenant, tools: ["look"], maxEntries: 1000, ttlMs: 60_000 }),
   retry({ attempts: 2, baseDelayMs: 1 }),
   rateLimit({ concurrency: 5, requestsPerMinute: 1e9, tools: ["look"], key: ({ data }) => data.tenant }),

@@ -1,4 +1,4 @@
-// A cut is a place in the history: the messages from there on are sent, and the task too if it lies before.
+// A cut is a place in the history: the messages from there on are sent, and the task that they belong to.
 import { type History, lastRow, pinnedTask, rowAt } from "./history.js";
 import type { Measured } from "./measure.js";
 
@@ -33,7 +33,7 @@ export function fits(history: History, cut: number, room: Room, share = 1): bool
 /** Whether what `cut` leaves opens with a user message, and parts no result from its call. */
 function isLegal(history: History, cut: number): boolean {
   const { role } = rowAt(history, cut).message;
-  return cut === 0 || role === "user" || (role !== "tool" && lastRow(history).task < cut);
+  return cut === 0 || role === "user" || (role !== "tool" && pinnedTask(history, cut) >= 0);
 }
 
 /** The first legal cut from `held` on that fits. Past a limit, that means `trimTo` of it. */

@@ -75,9 +75,9 @@ function nextRow(rows: Row[], { message, shortened, chars, tokens }: Measured): 
   };
 }
 
-/** Where the task is if it lies before `cut`, and so is sent apart from the rest. Otherwise -1. */
+/** Where the task is that `cut` falls in, if it lies before the cut and so is sent apart from the rest. Otherwise -1. */
 export function pinnedTask(history: History, cut: number): number {
-  const { task } = lastRow(history);
+  const { task } = rowAt(history, cut);
   return task < cut ? task : -1;
 }
 

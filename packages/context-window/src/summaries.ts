@@ -75,7 +75,8 @@ function bestMatch(crypto: Crypto, history: History, candidates: (Summary | unde
 function newlyDropped(history: History, cut: number, previous: Summary | undefined): Message[] {
   const places = previous && previous.task >= 0 ? [previous.task] : [];
   for (let at = previous?.cut ?? 0; at < cut; at++) places.push(at);
-  return places.filter((at) => at !== lastRow(history).task).map((at) => rowAt(history, at).message);
+  const pinned = pinnedTask(history, cut);
+  return places.filter((at) => at !== pinned).map((at) => rowAt(history, at).message);
 }
 
 /** A chain of hashes, one to a row, so that each message is hashed once. */

@@ -60,10 +60,13 @@ test("a summariser's calls are counted, and its summary lasts into the conversat
     state: JSON.parse(JSON.stringify(second.state)),
   });
   await third;
-  expect([second.usage.chatCalls, third.usage.chatCalls]).toEqual([2, 1]);
-  expect(next.requests[1].map((message) => message.content)).toEqual([
+  expect([second.usage.chatCalls, third.usage.chatCalls]).toEqual([1, 1]);
+  const said = next.requests[1].filter(({ role, toolCalls }) => role !== "tool" && !toolCalls);
+  expect(said.map((message) => message.content)).toEqual([
     "Work.",
     "Summarizer is done.",
+    "One.",
+    "Worker is done.",
     "Two.",
     "Worker is done.",
     "Three.",

@@ -50,6 +50,8 @@ const size = (message, perCall) =>
 const isSystem = (message) => message.role === "system";
 const isTask = (message) => message.role === "user" && !message.agent;
 
+const taskAt = (messages, cut) => messages.slice(0, cut + 1).findLast(isTask);
+
 function isWithin({ maxTurns = Infinity, maxChars = Infinity, maxTokens = Infinity }, request) {
   const body = request.filter((message) => !isSystem(message));
   const tokens = sum(request, (message) => size(message, "\nf\n".length));
@@ -79,7 +81,7 @@ function expectLegal(options, request, { sent, meta }) {
   expect(kept[0].role).toBe("user");
   const tail = request.slice(request.length - kept.length + 1);
   expect(places(kept.slice(1))).toEqual(places(tail));
-  expect([task.place, request.length - kept.length]).toContain(kept[0].place);
+  expect(kept[0]).toBe(taskAt(request, request.length - kept.length));
   expect(kept).toContain(task);
 
   const asked = kept.flatMap((message) => message.toolCalls?.map((call) => call.id) ?? []);
@@ -113,9 +115,10 @@ test("every request is legal and within the limits, and a window that missed the
 test("without trimTo, no longer request would be legal and fit", () =>
   check(fc.record({ ...limits, maxCharsPerTool: fc.constant(undefined) }), async (messages, options) => {
     const system = messages.filter(isSystem);
-    const task = messages.findLast(isTask);
+    const keptBy = (cut, task = taskAt(messages, cut)) =>
+      messages.filter((message) => message.place >= cut || message === task || isSystem(message));
     const longest = messages
-      .map((_, cut) => messages.filter((message) => message.place >= cut || message === task || isSystem(message)))
+      .map((_, cut) => keptBy(cut))
       .filter((request, cut) => messages[cut].role !== "tool" && request[system.length].role === "user")
       .find((request) => isWithin(options, request));
     const { sent, meta } = await trim(options, messages);

@@ -22,10 +22,12 @@ test("it is asked once per cut, for the newly dropped messages and with the last
   ]);
 });
 
-test("a task is summarised when a newer one takes its place", async () => {
+test("a task is summarised with the last of its messages", async () => {
   const call = windowInRun({ maxTurns: 4, summarize: listing() });
   await call(history(toolLoop(2)));
-  expect(words((await call(history(`${toolLoop(2)} A U2`))).sent)).toBe("S ((A[0] T0) U A[1] T1 A) U2");
+  expect(words((await call(history(`${toolLoop(2)} A U2`))).sent)).toBe("S ((A[0] T0) A[1] T1) U A U2");
+  const { sent } = await call(history(`${toolLoop(2)} A U2 A U3`));
+  expect(words(sent)).toBe("S (((A[0] T0) A[1] T1) U A) U2 A U3");
 });
 
 test("a summary that needs room makes a deeper cut, which is summarised too", async () => {

@@ -115,9 +115,9 @@ describe("trimTo", () => {
     expect(lengthsAfterCuts).toEqual(Array(16).fill(9));
   });
 
-  test("a cut that a new task makes illegal moves on to that task", async () => {
+  test("a follow-up to a tool loop that was cut is sent with its task and its answer", async () => {
     const { sent } = await trim({ maxTurns: 20, trimTo: 0.5 }, history(`${toolLoop(10)} A U2`));
-    expect(words(sent)).toBe("S U2");
+    expect(words(sent)).toBe("S U A[6] T6 A[7] T7 A[8] T8 A[9] T9 A U2");
   });
 });
 

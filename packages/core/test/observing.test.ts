@@ -174,8 +174,20 @@ describe("masking", () => {
     ['{"password": "two words", "n": 1}', '{"password": "[redacted]", "n": 1}'],
     ['{"password":"a\\"b","n":1}', '{"password":"[redacted]","n":1}'],
     ['{"password":"","n":1}', null],
-    ['{"credentials":{"pass":"a}b","more":[{}]},"n":1}', '{"credentials":[redacted],"n":1}'],
-    ['{"password": [\n  "a",\n  "b"\n], "token": {"cut": "sho', '{"password": [redacted], "token": [redacted]'],
+    ['{"credentials":{"pass":"a}b","more":[{}]},"n":1}', '{"credentials":"[redacted]","n":1}'],
+    ['{"password": [\n  "a",\n  "b"\n], "token": {"cut": "sho', '{"password": "[redacted]", "token": "[redacted]"'],
+    [
+      '{"a":{"token":5},"hasPassword":true,"secret":null}',
+      '{"a":{"token":"[redacted]"},"hasPassword":true,"secret":null}',
+    ],
+    ['{"site":"http://a","mail":"b@c.d","label":"Password:","n":"1"}', null],
+    ['{"password":\n  "a"}', '{"password":\n  "[redacted]"}'],
+    ["Cookie: sid=a; theme=b\nHost: c", "Cookie: [redacted]\nHost: c"],
+    ["Authorization: ApiKey abc", "Authorization: ApiKey [redacted]"],
+    ["password      = a=b", "password      = [redacted]"],
+    ["'password' => 'a'", "'password' => '[redacted]'"],
+    [`?k%3D${KEY} \x1b[1;32m${KEY}`, "?k%3D[redacted] \x1b[1;32m[redacted]"],
+    ["if (token === other)", null],
     ["password=[a]b c", "password=[redacted] c"],
     [String.raw`"{\"secret\":\"a\\\"b c\",\"n\":1}"`, String.raw`"{\"secret\":\"[redacted]\",\"n\":1}"`],
     ["DB_PASSWORD=hunter2\nPORT=1", "DB_PASSWORD=[redacted]\nPORT=1"],
@@ -188,11 +200,25 @@ describe("masking", () => {
     expect(maskSecrets(masked ?? text)).toBe(masked ?? text);
   });
 
+  test.each([
+    `a\n${KEY}\tAKIAABCDEFGHIJKLMNOP\r\neyJhbGciOiJIUzI1NiJ9.eyJzdWIiOjF9.c2ln\nBearer abc123def456`,
+    'PASSWORD=a\nPORT=1\nsay "TOKEN=b"\nsecret:\t"c d"\nCookie: e=f\nend',
+    '{"credentials":{"a":"}","b":"c"},"token":12,"n":1}',
+  ])("%j is masked the same inside JSON, and inside JSON twice", (text) => {
+    const [once, twice] = [JSON.stringify({ text }), JSON.stringify([JSON.stringify({ text })])];
+    expect(maskSecrets(text)).not.toBe(text);
+    expect(JSON.parse(maskSecrets(once)).text).toBe(maskSecrets(text));
+    expect(JSON.parse(maskSecrets(twice))[0]).toBe(maskSecrets(once));
+  });
+
   // Quadratic time on any of these would take hours, so no clock is needed.
   test.each([
     "sk-",
     "a",
     "eyJaaaaaaaaaa-",
+    "\\neyJaaaaaaaaaa-",
+    "\\",
+    "cookie: a=",
     "://a:",
     "Bearer ",
     "password=",
@@ -298,6 +324,13 @@ describe("the log", () => {
     const log = await logOf("verbose", { tools: [toolOf("t", () => "\x1b[2Ja\nb")], plugins: [writes({})] });
     expect(log).toContain("output: \\u{1b}[2Ja\\nb");
     expect(log).toContain("layer writes 1ms");
+  });
+
+  test("when verbose shows any arguments, and who answered from beforeExecute", async () => {
+    const plugins = [{ name: "checks", tool: (inv, next) => inv.beforeExecute(() => "no") ?? next() }];
+    const log = await logOf("verbose", { turns: [calls(["t", { toString: 1 }]), "done"], plugins });
+    expect(log).toContain('input: {"toString":1}');
+    expect(log).toContain("layer checks 1ms changed result answered");
   });
 
   test("has colour on a terminal, unless NO_COLOR is set", async ({ onTestFinished }) => {

@@ -95,12 +95,12 @@ function badges(data: Record<string, unknown>): string[] {
 }
 
 function details(data: Record<string, unknown>): string[] {
-  const content = CONTENT_KEYS.filter((key) => key !== "newMessages" && data[key] && String(data[key]));
+  const content = CONTENT_KEYS.filter((key) => key !== "newMessages" && data[key] && (data[key] as []).length !== 0);
   const layers = (Array.isArray(data.layers) ? data.layers : []) as LayerRecord[];
   return [
     ...content.map((key) => `${key}: ${clip(data[key], 500)}`),
-    ...layers.map(({ plugin, selfMs, calledNext, changed }) => {
-      const did = [changed.length ? ` changed ${changed.join(", ")}` : "", calledNext ? "" : " answered"];
+    ...layers.map(({ plugin, selfMs, calledNext, changed, answered }) => {
+      const did = [changed.length ? ` changed ${changed.join(", ")}` : "", calledNext && !answered ? "" : " answered"];
       return `layer ${clip(plugin, 40)} ${duration(selfMs)}${did.join("")}`;
     }),
   ];

@@ -2,6 +2,7 @@ import { getEventListeners } from "node:events";
 import { FatalToolError, RunInterrupt, Thena } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { describe, expect, test, vi } from "vitest";
+import { z } from "zod";
 import { expectLegal, expectPaired } from "#support/invariants";
 import { agent, calls, collect, failure, gate, never, results, says, setup, tick, toolOf, workflow } from "./kit.js";
 
@@ -44,6 +45,16 @@ describe("an abort", () => {
     const { run, events } = await setup(options);
     await expect(run({ budget: { maxDurationMs: 5 } })).rejects.toMatchObject({ limit: "maxDurationMs" });
     expectPaired(events);
+  });
+
+  test("during an async validation keeps the call from the plugins", async () => {
+    const layer = vi.fn();
+    const schema = z.object({}).refine(async () => handle.abort("stop") ?? true);
+    const tools = [toolOf("t", () => "", { schema })];
+    const handle = (await setup({ turns: [calls("t")], tools, plugins: [{ name: "p", tool: layer }] })).run();
+    expect(await failure(handle)).toBe("stop");
+    await tick();
+    expect(layer).not.toHaveBeenCalled();
   });
 
   test("leaves no listener on a long-lived signal, and needs one for any number of runs", async () => {
@@ -91,6 +102,15 @@ describe("a budget", () => {
   test.each([undefined, Number.NaN])("maxCostUsd with a cost of %s is an error", async (costUsd) => {
     const { run } = await setup({ turns: [{ content: "x", usage: { costUsd } }] });
     await expect(run({ budget: { maxCostUsd: 1 } })).rejects.toThrow(/reports no cost.*pricing/);
+  });
+
+  test("no call starts after maxDurationMs, though a blocking tool held the timer back", async ({ onTestFinished }) => {
+    vi.useFakeTimers({ toFake: ["performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const tools = [toolOf("t", () => void vi.advanceTimersByTime(60_001))];
+    const { run, provider } = await setup({ turns: [calls("t"), "late"], tools });
+    await expect(run({ budget: { maxDurationMs: 60_000 } })).rejects.toMatchObject({ limit: "maxDurationMs" });
+    expect(provider.requests).toHaveLength(1);
   });
 
   test("run.spend counts toward it", async () => {
@@ -190,9 +210,12 @@ describe("limits", () => {
   const limited = (limits, options) => setup({ app: { limits }, ...options });
   const big = "x".repeat(101);
 
-  test("a large result becomes an error result that names the option", async () => {
+  test.each([
+    ["result", () => big],
+    ["throw", () => Promise.reject(new Error(big))],
+  ])("a large %s becomes an error result that names the option", async (_what, execute) => {
     const handle = (
-      await limited({ maxToolResultChars: 100 }, { turns: [calls("t"), "ok"], tools: [toolOf("t", () => big)] })
+      await limited({ maxToolResultChars: 100 }, { turns: [calls("t"), "ok"], tools: [toolOf("t", execute)] })
     ).run();
     await handle;
     expect(contents(handle)).toEqual([expect.stringMatching(/ran, but.*limits.maxToolResultChars/)]);
@@ -200,6 +223,7 @@ describe("limits", () => {
 
   test.each([
     ["maxArgumentChars", 100, calls(["t", { big }])],
+    ["maxArgumentChars", 100, calls(["t", { list: Array(10).fill(1 / 3) }])],
     ["maxToolCallsPerReply", 1, calls("t", "t")],
   ])("a reply past %s fails the run before any tool", async (limit, value, turn) => {
     const execute = vi.fn();

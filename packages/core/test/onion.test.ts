@@ -238,7 +238,17 @@ describe("the tool onion", () => {
     [[1, "a"], '[1,"a"]', undefined],
     [undefined, "null", undefined],
     [{ n: 1n }, expect.stringMatching(/cannot be sent as JSON/), true],
-    [new Map([[1, 2]]), expect.stringMatching(/a Map/), true],
+    [new Map([[1, 2]]), expect.stringMatching(/its Map would come out empty/), true],
+    [new Response("x"), expect.stringMatching(/its Response/), true],
+    [{ rows: Promise.resolve([]) }, expect.stringMatching(/its Promise/), true],
+    [(async function* () {})(), expect.stringMatching(/its AsyncGenerator/), true],
+    [{ failed: new RangeError("no") }, '{"failed":{"name":"RangeError","message":"no"}}', undefined],
+    [{ content: "Hi", attachments: ["a.pdf"] }, '{"content":"Hi","attachments":["a.pdf"]}', undefined],
+    [
+      { content: "x", attachments: [{ mediaType: "image/png", data: Buffer.from("x") }] },
+      expect.stringMatching(/attachments must be .* base64/),
+      true,
+    ],
   ])("a tool that returns %o", async (value, content, isError) => {
     const result = await resultOf(await withTool(() => value));
     expect([result.content, result.isError]).toEqual([content, isError]);
@@ -295,6 +305,29 @@ describe("attempt", () => {
     const { run, provider } = await setup({ turns: [slow], plugins: [{ name: "p", chat }] });
     expect(await collect(run().textStream)).toEqual(["slow"]);
     expect(provider.requests[0].signal.aborted).toBe(true);
+  });
+
+  const putsSignal = (signal) => ({ name: "puts", chat: (inv, next) => Object.assign(inv, { signal }) && next() });
+
+  test("an inner layer's signal does not displace an outer one's", async () => {
+    const outer = new AbortController();
+    const turns = [() => outer.abort("outer") ?? never()];
+    const { run } = await setup({
+      turns,
+      plugins: [outer, new AbortController()].map(({ signal }) => putsSignal(signal)),
+    });
+    expect(await failure(run())).toBe("outer");
+  });
+
+  test("a layer may put back the signal that it found, and try again", async () => {
+    const own = new AbortController();
+    const chat = (inv, next) => {
+      const { signal } = inv;
+      inv.signal = own.signal;
+      return next().catch(() => Object.assign(inv, { signal }).attempt(next));
+    };
+    const { run } = await setup({ turns: [() => own.abort() ?? never(), "again"], plugins: [{ name: "p", chat }] });
+    expect(await run()).toBe("again");
   });
 
   test.each([
@@ -356,6 +389,21 @@ describe("beforeExecute", () => {
     await tick();
     expect(execute).not.toHaveBeenCalled();
     expect(results(handle)[0].content).toMatch(/not run/);
+  });
+});
+
+describe.each([false, true])("with layers recorded: %s", (layers) => {
+  test.each([
+    ["chat", "provider", undefined],
+    ["chat", "messages", Promise.resolve([])],
+    ["chat", "tools", undefined],
+    ["chat", "sampling", undefined],
+    ["tool", "tool", undefined],
+    ["tool", "args", Promise.resolve({})],
+  ])("a %s layer that spoils inv.%s is named", async (kind, field, value) => {
+    const plugin = { name: "p", layers, [kind]: (inv, next) => Object.assign(inv, { [field]: value }) && next() };
+    const { run } = await setup({ turns: [calls("t"), "ok"], tools: [toolOf("t", () => "")], plugins: [plugin] });
+    await expect(run()).rejects.toThrow(`Plugin "p" set inv.${field} to`);
   });
 });
 

@@ -178,6 +178,15 @@ describe("the run wrapper", () => {
     expect(await failure(aborted)).toBe("stop");
   });
 
+  test("one that swallows a failure and gives nothing does not pass for a success", async () => {
+    const cause = new Error("down");
+    const { run } = await setup({
+      turns: [cause],
+      plugins: [{ name: "p", run: (_inv, next) => next().catch(() => {}) }],
+    });
+    await expect(run()).rejects.toMatchObject({ message: expect.stringContaining('"p" returned undefined'), cause });
+  });
+
   test("it does not wrap nested runs", async () => {
     const wrapper = vi.fn((_inv, next) => next());
     const tools = [toolOf("ask", (_args, ctx) => ctx.runWorkflow(says("Inner", "hi"), { prompt: "?" }))];
@@ -187,6 +196,7 @@ describe("the run wrapper", () => {
 
   test.each([
     [async (_inv, next) => void (await next()), /"bad" returned undefined from run/],
+    [async (_inv, next) => void next(), /"bad" returned undefined from run/],
     [(_inv, next) => next().then(next), /more than once/],
   ])("one that breaks the rules is named", async (run, message) => {
     await expect((await setup({ plugins: [{ name: "bad", run }] })).run()).rejects.toThrow(message);

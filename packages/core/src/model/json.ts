@@ -26,11 +26,15 @@ export const MAX_NESTING = 200;
 /** About the length of a value as JSON, without writing it. `Infinity` if it nests past `MAX_NESTING`. */
 export function jsonSize(value: unknown, depth = 0): number {
   if (typeof value === "string") return value.length + 2;
-  if (typeof value !== "object" || value === null) return 2;
+  if (typeof value !== "object" || value === null) return String(value).length;
   if (depth >= MAX_NESTING) return Infinity;
   let size = 2;
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length && size < Infinity; at++) size += 1 + jsonSize(value[at], depth + 1);
+    return size;
+  }
   for (const key in value) {
-    size += (Array.isArray(value) ? 0 : key.length + 3) + jsonSize((value as Data)[key], depth + 1);
+    size += key.length + 4 + jsonSize((value as Data)[key], depth + 1);
     if (size === Infinity) break;
   }
   return size;

@@ -1,9 +1,16 @@
+import { is } from "./options.js";
+
 /** A file for the model: base64 `data`, or a `url`. */
 export interface Attachment {
   mediaType: string;
   data?: string;
   url?: string;
 }
+
+export const isAttachment = is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
+  const { mediaType, data, url } = (value ?? {}) as Attachment;
+  return typeof mediaType === "string" && typeof (data ?? url) === "string";
+});
 
 export interface ToolCall {
   id: string;

@@ -1,5 +1,5 @@
 import type { Context, Maybe, RunContext } from "../define/context.js";
-import { checkOptions, checkValue, is, type Rule } from "../model/options.js";
+import { checkOptions, checkValue, is, type Rule, show } from "../model/options.js";
 import type { LayerTimer } from "../observe/layer-timer.js";
 import { metaOf, StepContext } from "../task/context.js";
 import type { Task } from "../task/task.js";
@@ -61,6 +61,8 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
   /** The options of `attempt`. */
   protected abstract get changeable(): Record<string, Rule>;
   protected abstract copy(task: Task, changes: object): this;
+  /** Names the layer that left something unusable in `inv`, which the centre could only blame on itself. */
+  abstract checkFields(plugin: string): void;
 
   /** Runs the rest of the onion as this call's task. `finish` sees the result while the node is still open. */
   complete(inner: (call: this) => Promise<Result>, finish: (result: Result, call: this) => Result): Promise<Result> {
@@ -95,7 +97,17 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
 
   putSignal(signal: AbortSignal): void {
     checkValue(`Plugin "${this.plugin}"`, signal, "inv.signal", isSignal);
-    this.task = this.#base.fork();
+    // A layer may put back the signal that it found.
+    for (let task = this.task; ; task = task.parent as Task) {
+      if (task.signal === signal) {
+        this.task = task;
+        return;
+      }
+      if (task === this.#base) break;
+    }
+    if (this.task.aborted) return;
+    // Under the signals that outer layers put here, so that none of them is lost.
+    this.task = this.task.fork();
     this.task.follow(signal);
   }
 
@@ -140,13 +152,16 @@ export abstract class Call<Inv extends object, Result, T extends Trace = Trace> 
   }
 
   /** Keeps an interrupt from cutting off this call, through every attempt around it, or lets it again. */
-  hold(action: "hold" | "release"): void {
-    for (let task = this.task; ; task = task.parent as Task) {
+  hold(action: "hold" | "release", from: Task): void {
+    for (let task = from; ; task = task.parent as Task) {
       task[action]();
       if (task === this.trace.task) return;
     }
   }
 }
+
+export const badField = (plugin: string, field: string, value: unknown, expected: string) =>
+  new TypeError(`Plugin "${plugin}" set inv.${field} to ${show(value)}. It must be ${expected}.`);
 
 export const isSignal = is.rule(
   "an AbortSignal",

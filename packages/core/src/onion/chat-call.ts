@@ -3,7 +3,7 @@ import { is } from "../model/options.js";
 import { type ChatTurn, isProvider, isSampling, type Provider, type Sampling, type Usage } from "../model/provider.js";
 import { isSchema } from "../model/schema.js";
 import type { Task } from "../task/task.js";
-import { Call, Invocation, isSignal, Trace } from "./call.js";
+import { badField, Call, Invocation, isSignal, Trace } from "./call.js";
 import type { ChatChanges, ChatInvocation } from "./invocation.js";
 
 export type ChatFields = Pick<ChatInvocation, Exclude<keyof ChatChanges, "signal">>;
@@ -63,6 +63,14 @@ export class ChatCall extends Call<ChatInvocation, ChatTurn, ChatTrace> {
 
   protected get changeable() {
     return CHANGEABLE;
+  }
+
+  checkFields(plugin: string): void {
+    const { messages, tools, sampling, provider } = this.inv;
+    if (!Array.isArray(messages)) throw badField(plugin, "messages", messages, "an array");
+    if (!Array.isArray(tools)) throw badField(plugin, "tools", tools, "an array");
+    if (!sampling) throw badField(plugin, "sampling", sampling, "an object");
+    if (typeof provider?.chat !== "function") throw badField(plugin, "provider", provider, isProvider.expected);
   }
 
   protected copy(task: Task, changes: ChatChanges): this {

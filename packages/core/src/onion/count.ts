@@ -33,13 +33,13 @@ export function count<C extends AnyCall, Result>(kind: CallKind, accept: Accept<
       throw error;
     }
     task.session.ledger.count(kind, 1);
-    call.hold("hold");
+    call.hold("hold", task);
 
     const result = call.checks.length ? checkThenRun(call, inner) : inner(call);
     result.catch((error) => {
       if (error instanceof RunInterrupt) task.interrupt(error);
       // A failed call has nothing to keep, so an interrupt need not wait out its retries. It must not hide a fatal one.
-      if (!(error instanceof FatalToolError)) call.hold("release");
+      if (!(error instanceof FatalToolError)) call.hold("release", task);
     });
     return result;
   };

@@ -28,6 +28,7 @@ export function pluginLayer<C extends AnyCall, Result>(
           called = true;
         }
         target.task.check();
+        target.checkFields(plugin);
         return inner(target);
       } catch (error) {
         return handled(Promise.reject(error));

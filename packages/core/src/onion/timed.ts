@@ -46,6 +46,7 @@ export function timed<C extends AnyCall, Result>(
     const timedNext = async (copy?: C) => {
       const target = copy instanceof Call ? copy : call;
       timer.calledNext = true;
+      target.checkFields(plugin);
       const result = await timer.during(-1, () => {
         const now = watch.request(target);
         for (const part of Object.keys(now) as (keyof Parts)[]) {

@@ -4,7 +4,7 @@ import { deepCopy } from "../model/json.js";
 import type { ToolCall as Asked, ToolOutput } from "../model/message.js";
 import { is } from "../model/options.js";
 import type { Task } from "../task/task.js";
-import { Call, Invocation, isSignal, Trace } from "./call.js";
+import { badField, Call, Invocation, isSignal, Trace } from "./call.js";
 import type { ToolChanges, ToolInvocation } from "./invocation.js";
 
 type ToolFields = Required<Omit<ToolChanges, "signal">>;
@@ -58,6 +58,12 @@ export class ToolCall extends Call<ToolInvocation, ToolOutput, ToolTrace> {
 
   protected get changeable() {
     return CHANGEABLE;
+  }
+
+  checkFields(plugin: string): void {
+    const { args, tool } = this.inv;
+    if (args === undefined || args instanceof Promise) throw badField(plugin, "args", args, "an object");
+    if (typeof tool?.execute !== "function") throw badField(plugin, "tool", tool, "a tool");
   }
 
   protected copy(task: Task, { args = this.inv.args, tool = this.inv.tool }: ToolChanges): this {

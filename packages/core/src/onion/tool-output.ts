@@ -1,45 +1,53 @@
 import { FatalToolError, LimitError, messageOf, RunInterrupt } from "../model/errors.js";
 import { isPlainObject } from "../model/json.js";
-import type { ToolOutput } from "../model/message.js";
+import { isAttachment, type ToolOutput } from "../model/message.js";
 import { show } from "../model/options.js";
 
 const KEYS = new Set(["content", "isError", "attachments", "data", "error"]);
 
 export function hasContent(value: unknown): value is ToolOutput {
   const output = value as ToolOutput | undefined;
-  return typeof output?.content === "string" && (output.attachments === undefined || Array.isArray(output.attachments));
+  if (typeof output?.content !== "string") return false;
+  const { attachments } = output;
+  return attachments === undefined || (Array.isArray(attachments) && attachments.every(isAttachment.test));
 }
 
 export function acceptOutput(value: unknown, plugin: string, source: string): ToolOutput {
   if (typeof value === "string") return { content: value };
   if (hasContent(value)) return value;
-  const cure = "Return what next() gave you, a string, or { content, isError }.";
+  const cure =
+    typeof (value as ToolOutput | undefined)?.content === "string"
+      ? `Each of its attachments must be ${isAttachment.expected}.`
+      : "Return what next() gave you, a string, or { content, isError }.";
   throw new TypeError(`Plugin "${plugin}" returned ${show(value)} from ${source}. ${cure}`);
 }
 
 /** What a tool returned, as its result. */
-export function outputOf(value: unknown, tool: string, maxChars: number): ToolOutput {
-  let output: ToolOutput;
-  if (typeof value === "string") output = { content: value };
-  else if (isPlainObject(value) && hasContent(value) && Object.keys(value).every((key) => KEYS.has(key))) {
-    output = { ...value };
-  } else output = asJson(value, tool);
-
-  let size = output.content.length;
-  for (const attachment of output.attachments ?? []) size += attachment?.data?.length ?? 0;
-  if (size <= maxChars) return output;
-  const error = new LimitError(
-    "maxToolResultChars",
-    maxChars,
-    `Tool "${tool}" ran, but its result of ${size} characters`,
-  );
-  return { content: error.message, isError: true, error };
+export function outputOf(value: unknown, tool: string): ToolOutput {
+  if (typeof value === "string") return { content: value };
+  if (!isPlainObject(value) || typeof value.content !== "string") return asJson(value, tool);
+  if (!Object.keys(value).every((key) => KEYS.has(key))) return asJson(value, tool);
+  // A mail with a list of file names has the same keys, and is meant as data.
+  const meantAsFiles = Array.isArray(value.attachments) && value.attachments.some((one) => one?.mediaType);
+  if (hasContent(value)) return { ...value };
+  if (!meantAsFiles) return asJson(value, tool);
+  return failed(new TypeError(`Tool "${tool}" ran, but each of its attachments must be ${isAttachment.expected}.`));
 }
+
+export function withinLimit(output: ToolOutput, tool: string, maxChars: number): ToolOutput {
+  let size = output.content.length;
+  if (output.attachments) for (const attachment of output.attachments) size += attachment.data?.length ?? 0;
+  if (size <= maxChars) return output;
+  const what = `Tool "${tool}" ran, but its ${output.isError ? "error" : "result"} of ${size} characters`;
+  return failed(new LimitError("maxToolResultChars", maxChars, what));
+}
+
+const failed = (error: Error): ToolOutput => ({ content: error.message, isError: true, error });
 
 function asJson(value: unknown, tool: string): ToolOutput {
   try {
     // A tool that returns nothing has done its work. Calling that an error would have the model do it again.
-    const content = JSON.stringify(value ?? null, refuseCollections);
+    const content = JSON.stringify(value ?? null, loseNothing);
     if (content === undefined) throw new TypeError(`it is ${show(value)}`);
     return { content };
   } catch (error) {
@@ -48,8 +56,12 @@ function asJson(value: unknown, tool: string): ToolOutput {
   }
 }
 
-function refuseCollections(_key: string, value: unknown): unknown {
-  if (value instanceof Map || value instanceof Set) throw new TypeError(`${show(value)} would come out empty`);
+/** JSON would write `{}` for an error, a `Map`, a promise, a `Response` or a generator, and the model would believe it. */
+function loseNothing(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Error) return { name: value.name, message: value.message };
+  const kind = (value as Map<never, never>)[Symbol.toStringTag];
+  if (kind && Object.keys(value).length === 0) throw new TypeError(`its ${kind} would come out empty`);
   return value;
 }
 

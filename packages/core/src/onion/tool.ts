@@ -12,7 +12,7 @@ import type { ToolMiddleware } from "./invocation.js";
 import { type Middleware, pluginLayer } from "./plugin-layer.js";
 import { timed, type Watch } from "./timed.js";
 import type { ToolCall } from "./tool-call.js";
-import { acceptOutput, errorPolicy, hasContent, outputOf } from "./tool-output.js";
+import { acceptOutput, errorPolicy, hasContent, outputOf, withinLimit } from "./tool-output.js";
 
 type ToolLayer = Layer<ToolCall, ToolOutput>;
 export type ToolOnion = Handler<ToolCall, ToolOutput>;
@@ -87,12 +87,15 @@ const validate: ToolLayer = (inner) => {
     }
     if (!(checked instanceof Promise)) return proceed(call, tool, checked);
     // A transform that throws on what the model wrote is the tool's own throw.
-    return checked.then((result) => proceed(call, tool, result), errorPolicy);
+    return checked.then((result) => {
+      call.task.check();
+      return proceed(call, tool, result);
+    }, errorPolicy);
   };
 };
 
 const isNewArgs = is.thatHas("{ args }, or undefined", { args: is.object });
-const isNewOutput = is.rule("a string, { content }, or undefined", hasContent);
+const isNewOutput = is.rule("a string, { content, attachments? }, or undefined", hasContent);
 
 /** Outside the plugins, so that no hook can change arguments that a guard has passed. */
 const hooks: ToolLayer = (inner) => {
@@ -134,6 +137,9 @@ const execute: Centre<ToolCall, ToolOutput> = {
     if (task.node) trace.input = snapshot(inv.args);
     return inv.tool.execute(inv.args, new ReadOnlyContext(task, ""));
   },
-  returned: (value, { task, inv }) => outputOf(value, inv.tool.name, task.session.limits.maxToolResultChars),
-  threw: errorPolicy,
+  returned: (value, call) => bounded(outputOf(value, call.inv.tool.name), call),
+  threw: (error, call) => bounded(errorPolicy(error), call),
 };
+
+const bounded = (output: ToolOutput, { inv, task }: ToolCall) =>
+  withinLimit(output, inv.tool.name, task.session.limits.maxToolResultChars);

@@ -1,5 +1,5 @@
 import type { Budget, RunContext, RunState, Untyped } from "../define/context.js";
-import type { Attachment } from "../model/message.js";
+import { type Attachment, isAttachment } from "../model/message.js";
 import { is } from "../model/options.js";
 import type { LogOption } from "../observe/log.js";
 import type { ReportOption } from "../observe/report.js";
@@ -37,12 +37,7 @@ export const isRunId = is.rule(
   (id) => typeof id === "string" && /^(?!\.+$)[\w.-]{1,128}$/.test(id),
 );
 
-export const isAttachments = is.list(
-  is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
-    const { mediaType, data, url } = (value ?? {}) as Attachment;
-    return typeof mediaType === "string" && typeof (data ?? url) === "string";
-  }),
-);
+const isAttachments = is.list(isAttachment);
 
 const isBudget = is.shape({
   maxChatCalls: is.count,

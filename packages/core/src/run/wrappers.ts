@@ -16,21 +16,25 @@ export function wrap(wrappers: readonly Wrapper[], inv: RunInvocation, scope: Sc
     const plugin = wrappers[index];
     if (!plugin) return steps();
     let called = false;
-    let given: unknown;
+    let gaveNothing = false;
+    let cause: unknown;
     const next = async () => {
       if (called) throw calledTwice(plugin.name, "To repeat a run, call app.run() again.");
       called = true;
       try {
-        given = await enter(index + 1);
+        const given = await enter(index + 1);
+        gaveNothing = given === undefined;
         return given;
       } catch (error) {
+        cause = error;
         if (error instanceof RunInterrupt) scope.interrupt(error);
         throw error;
       }
     };
     const output = await plugin.run?.(inv, () => handled(next()));
-    if (output !== undefined || given === undefined) return output;
-    throw new TypeError(`Plugin "${plugin.name}" returned undefined from run(). Return what next() gave you.`);
+    if (output !== undefined || !called || gaveNothing) return output;
+    const cure = "Await next(), and return what it gave you or throw what it threw.";
+    throw new TypeError(`Plugin "${plugin.name}" returned undefined from run(). ${cure}`, { cause });
   };
   return enter(0);
 }

@@ -45,6 +45,8 @@ export class Ledger {
   admit(kind: CallKind): void {
     this.outer?.ledger.admit(kind);
     if (!this.budget) return;
+    // Work that blocks the event loop holds the timer back too.
+    if (this.#timeLeft() <= 0) throw this.#expire();
     if (this.outer) this.#readPlaced(this.outer.path);
     for (const [limit, spent] of LIMITS[kind]) {
       if (this[spent] >= (this.budget[limit] ?? Infinity)) throw this.#exceeded(limit);
@@ -81,10 +83,20 @@ export class Ledger {
   #startClock(): void {
     if (this.budget?.maxDurationMs === undefined) return;
     clearTimeout(this.#timer);
-    const left = this.budget.maxDurationMs - this.usage().elapsedMs;
-    const expire = () => this.scope.abort(this.#exceeded("maxDurationMs"));
-    if (left > 0) this.#timer = setTimeout(expire, left);
-    else expire();
+    const left = this.#timeLeft();
+    if (left > 0) this.#timer = setTimeout(() => this.#expire(), left);
+    else this.#expire();
+  }
+
+  #timeLeft(): number {
+    const most = this.budget?.maxDurationMs;
+    return most === undefined ? Infinity : most - (performance.now() - this.#startedAt);
+  }
+
+  #expire(): BudgetExceededError {
+    const error = this.#exceeded("maxDurationMs");
+    this.scope.abort(error);
+    return error;
   }
 
   #add({ chatCalls = 0, toolCalls = 0, tokens = 0, costUsd = 0 }: Partial<RunUsage>): void {

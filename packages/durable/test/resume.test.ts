@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BudgetExceededError, FatalToolError, loop, ProviderError, parallel, Workflow } from "@thenajs/core";
@@ -451,6 +451,24 @@ describe("a provider's error", () => {
     const app = await durableApp(flow(parallel(["A", "B"].map((name) => agent(name, scriptedProvider([down, name]))))));
     await expect(app.run(run)).rejects.toThrow("busy");
     expect(await app.run(run)).toEqual(["A", "B"]);
+  });
+
+  test("does not strand a run that died after storing it with another branch's reply", async () => {
+    const [dir, asked, replied] = [tempDir(), gate(), gate()];
+    const models = [
+      scriptedProvider([() => asked.opened.then(busy), "A"]),
+      scriptedProvider([() => asked.open() ?? sleep(0, "B")]),
+    ];
+    const waitsForB = forgiving(models[0], () => replied.opened);
+    const watch = { name: "watch", onEvent: ({ name, phase }) => name === "B" && phase === "end" && replied.open() };
+    const app = await appWith(flow(parallel([waitsForB, agent("B", models[1])])), durable({ dir }), watch);
+    await expect(app.run(run)).rejects.toThrow("busy");
+    // The last line says that the error ended the run.
+    const file = join(dir, "r1.jsonl");
+    writeFileSync(file, readFileSync(file, "utf8").replace(/.*\n$/, ""));
+
+    await expect(app.run(run)).rejects.toThrow("busy");
+    expect([await app.run(run), models[1].requests.length]).toEqual([["A", "B"], 1]);
   });
 
   test("is not tried again behind the calls that cleaned up after it", async () => {

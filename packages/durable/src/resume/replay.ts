@@ -47,6 +47,11 @@ export class Replay {
     return way[this.#next];
   }
 
+  /** Every call that is left has come and waits for its turn, so none of them rests on what was just replayed. */
+  get isAllHere(): boolean {
+    return this.#arrived.size === this.#ahead.size;
+  }
+
   leadsInto(path: string): boolean {
     return Boolean(this.#under.get(path));
   }

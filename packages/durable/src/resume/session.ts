@@ -104,10 +104,11 @@ export class Session {
       await this.approvals.settle();
       await journal.settle();
       const paused = failed?.error instanceof RunPaused;
-      // A run that did not get through its journal leaves it as it was, for the code that can.
-      if (this.replay.expected && !paused) return;
-
       const retries = failed ? this.calls.failures.notSurvived(failed.error) : new Set<string>();
+      // A run that did not get through its journal leaves it as it was, for the code that can. But no code could get
+      // past a failure that was about to end the run when its process died.
+      if (this.replay.expected && !paused && !(retries.size && this.replay.isAllHere)) return;
+
       for (const path of retries) journal.add({ type: "retry", path });
       const status = paused ? "paused" : failed ? "failed" : "done";
       if (advanced || retries.size || status !== statusOf(this.#lines)) await journal.write({ type: "end", status });

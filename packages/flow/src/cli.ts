@@ -42,17 +42,19 @@ async function main(): Promise<void> {
 
 /** One damaged file does not hide the rest. */
 async function readRuns(files: string[]): Promise<ExecutionEvent[][]> {
-  const runs: ExecutionEvent[][] = [];
+  // By the id of the root, as the page shows a run once however often its report was named or copied.
+  const runs = new Map<string | undefined, ExecutionEvent[]>();
   for (const file of files) {
     try {
-      runs.push(await readReport(file));
+      const events = await readReport(file);
+      runs.set(events[0]?.id, events);
     } catch (error) {
       if (files.length === 1) throw error;
       console.error(`Skipped: ${(error as Error).message}`);
     }
   }
-  if (runs.length === 0) throw new Error("None of the files is a report.");
-  return runs;
+  if (runs.size === 0) throw new Error("None of the files is a report.");
+  return [...runs.values()];
 }
 
 main().catch((error: Error) => {

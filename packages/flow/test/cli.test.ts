@@ -41,7 +41,8 @@ test("it serves a report of version 1, where core is not installed", async () =>
 test("a folder gives each report of each run, and names a damaged one", () => {
   for (const run of ["a", "b"]) mkdirSync(join(project.dir, "folder", run), { recursive: true });
   write("folder/a/report.json", text);
-  write("folder/a/report-2.json", text);
+  write("folder/a/report-2.json", JSON.stringify({ ...report, id: "again", children: [] }));
+  write("folder/a/report - Copy.json", text);
   write("folder/a/notes.json", "{}");
   write("folder/b/report.json", text.slice(0, 100));
   const { stdout, stderr } = exported("folder");

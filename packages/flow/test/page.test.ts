@@ -67,6 +67,15 @@ describe.skipIf(!executablePath)("the page", () => {
     await eventually(() => texts(".task")).toEqual(["Visit Lima"]);
   });
 
+  test("search finds a word well into a long prompt", async () => {
+    await using server = await watched(agent("Quick"));
+    for (const city of ["Oslo", "Lima"]) await server.app.run({ prompt: `${"Some context. ".repeat(100)}${city}` });
+    const { page, texts } = await open(server.url);
+    await eventually(() => texts(".sidebar footer")).toEqual(["2 runs"]);
+    await page.keyboard.type("/lima");
+    await eventually(() => texts(".sidebar footer")).toEqual(["1 of 2 runs"]);
+  });
+
   test("a failure counts once, and its key leads to where it began", async () => {
     const chat = () => Promise.reject(new ProviderError("No such model."));
     const steps = [agent("Fine"), agent("Broken", { ...model(), chat })];
@@ -103,6 +112,22 @@ describe.skipIf(!executablePath)("the page", () => {
     expect(right!.y).toBe(left!.y);
     expect(right!.x).toBeGreaterThan(left!.x + left!.width);
     expect(last!.y).toBeGreaterThan(left!.y + left!.height);
+  });
+
+  test("a frame far wider than the pane keeps its title and its first call in sight", async () => {
+    const wide = agent("Wide", model([Array.from({ length: 40 }, () => ["work"])]), [toolNamed("work", () => "")]);
+    await using server = await watched(Workflow({ name: "Outer", steps: [wide] })(class {}));
+    await server.app.run({ prompt });
+    const { page, texts, press } = await open(server.url);
+    await eventually(() => texts(".inspector h2")).toEqual(["Outer"]);
+    await press("j");
+    await eventually(() => texts(".inspector h2")).toEqual(["Wide"]);
+    const pane = (await page.locator(".graph").boundingBox())!;
+    for (const part of [".frame[data-kind=agent] .name", ".frame[data-kind=agent] .fold", ".card[data-kind=chat]"]) {
+      await eventually(() => page.locator(part).first().boundingBox()).toSatisfy(
+        ({ x, width }) => x >= pane.x && x + width <= pane.x + pane.width,
+      );
+    }
   });
 
   test("a nested run starts folded, the keys walk into it, and a link leads straight there", async () => {

@@ -22,7 +22,7 @@ export interface Layout {
   links: (Rect & { path: string })[];
 }
 
-const CARD_WIDTH = 232;
+export const CARD_WIDTH = 232;
 const TITLE = 36;
 const SUMMARY = 18;
 const BADGES = 24;

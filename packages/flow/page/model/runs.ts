@@ -38,7 +38,7 @@ export interface Run {
   version: number;
 }
 
-const WORD_CHARS = 300;
+const WORD_CHARS = 2000;
 
 /** The trees that events describe. An event that comes again changes nothing, so a reconnection may repeat any. */
 export class Runs {

@@ -1,21 +1,21 @@
 import { Background, type Node, type NodeProps, Panel, ReactFlow, type Viewport, ViewportPortal } from "@xyflow/react";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type CSSProperties, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { captionOf } from "../model/badges.js";
 import { duration } from "../model/format.js";
-import { type Box, layOut, overlap, type Rect } from "../model/layout.js";
+import { type Box, CARD_WIDTH, layOut, overlap, type Rect } from "../model/layout.js";
 import { durationOf, statusOf } from "../model/runs.js";
 import { linkTo } from "./address.js";
 import { Icon } from "./icon.js";
 import { Badges, FoldButton, Hidden, NodeName } from "./node-parts.js";
 import type { TreeProps } from "./run-view.js";
 
-type BoxNode = Node<{ box: Box; isSelected: boolean; toggleFold: TreeProps["toggleFold"] }>;
+type BoxNode = Node<{ box: Box; isSelected: boolean; sight: Rect; toggleFold: TreeProps["toggleFold"] }>;
 type Size = Pick<Rect, "width" | "height">;
 
 const MARGIN = 20;
 const MIN_ZOOM = 0.3;
 const MAX_ZOOM = 1.5;
-const LEGIBLE_ZOOM = 0.7;
+const LEGIBLE_ZOOM = 0.6;
 const NODE_TYPES = { box: BoxView };
 
 export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
@@ -46,7 +46,7 @@ export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
       width: box.width,
       height: box.height,
       zIndex: box.node.depth,
-      data: { box, isSelected: box.node === selected, toggleFold },
+      data: { box, isSelected: box.node === selected, sight, toggleFold },
     }),
   );
   const lines = links.filter(inSight).map(({ path }) => path);
@@ -96,19 +96,25 @@ export function Graph({ nodes, selected, folds, toggleFold }: TreeProps) {
   );
 }
 
-function BoxView({ data: { box, isSelected, toggleFold } }: NodeProps<BoxNode>) {
+function BoxView({ data: { box, isSelected, sight, toggleFold } }: NodeProps<BoxNode>) {
   const { node } = box;
   const isFrame = box.rows.length > 0;
   const folded = !isFrame && node.children.length > 0;
   const { summary, badges } = captionOf(node);
+  const className = `box ${isFrame ? "frame" : "card"}`;
+  const style = isFrame ? titleInSight(box, sight) : undefined;
   return (
-    <div className={`box ${isFrame ? "frame" : "card"}`} data-kind={node.kind} data-status={statusOf(node)}>
+    <div className={className} style={style} data-kind={node.kind} data-status={statusOf(node)}>
       <a href={linkTo({ node: node.id })} aria-current={isSelected} draggable={false}>
         <span className="title">
           <NodeName node={node} />
           <span className="time">{duration(durationOf(node))}</span>
         </span>
-        {summary && !isFrame && <span className="summary">{summary}</span>}
+        {summary && !isFrame && (
+          <span className="summary" title={summary}>
+            {summary}
+          </span>
+        )}
         {(folded || badges.length > 0) && (
           <span className="badges">
             {folded && <Hidden node={node} />}
@@ -121,6 +127,13 @@ function BoxView({ data: { box, isSelected, toggleFold } }: NodeProps<BoxNode>) 
   );
 }
 
+/** A frame may be far wider than the pane, and its title and its fold button must not go with its edges. */
+function titleInSight(frame: Rect, sight: Rect): CSSProperties {
+  const inset = (hidden: number) => `${clamp(hidden, 0, frame.width - CARD_WIDTH)}px`;
+  const [left, right] = [sight.x - frame.x, frame.x + frame.width - sight.x - sight.width];
+  return { "--left": inset(left), "--right": inset(right) } as CSSProperties;
+}
+
 function fit(whole: Rect, pane: Size, atEnd: boolean): Viewport {
   const zoom = clamp((pane.width - 2 * MARGIN) / whole.width, LEGIBLE_ZOOM, 1);
   const y = atEnd ? Math.min(MARGIN, pane.height - MARGIN - whole.height * zoom) : MARGIN;
@@ -131,8 +144,10 @@ function fit(whole: Rect, pane: Size, atEnd: boolean): Viewport {
 function reveal(box: Box, { x, y, zoom }: Viewport, pane: Size): Viewport {
   const shift = (at: number, start: number, length: number, room: number) =>
     Math.max(MARGIN - start * zoom, Math.min(at, room - MARGIN - (start + length) * zoom));
+  // Of a frame that cannot fit, the middle is where its first child is.
+  const width = Math.min(box.width, (pane.width - 2 * MARGIN) / zoom);
   return {
-    x: shift(x, box.x, box.width, pane.width),
+    x: shift(x, box.x + (box.width - width) / 2, width, pane.width),
     y: shift(y, box.y, Math.min(box.height, 200), pane.height),
     zoom,
   };

@@ -6,10 +6,15 @@ import { type Onion, onionOf } from "../model/onion.js";
 import type { RunNode } from "../model/runs.js";
 import { Icon } from "./icon.js";
 
+/** A layer's time stands out when it is both long enough to feel and a good part of the call. */
+const SLOW_MS = 50;
+const SLOW_SHARE = 0.2;
+
 /** The layers as rings around the call, outermost first. */
 export function OnionView({ node }: { node: RunNode }) {
   const { layers, settledBy, outcome, centreMs } = onionOf(node);
   const failed = outcome !== "answered";
+  const isSlow = ({ selfMs }: LayerRecord) => selfMs >= Math.max(SLOW_MS, SLOW_SHARE * amount(node.end?.durationMs));
 
   const [centreTone, centreDid] = settledBy ? ["unreached", "not reached"] : centreOf(outcome, layers);
   const centre = (
@@ -30,7 +35,7 @@ export function OnionView({ node }: { node: RunNode }) {
         <div className="layer">
           <span className="name">{line(layer.plugin)}</span>
           <span className="did">{layer === settledBy ? outcome : passed}</span>
-          <span className="time">{duration(amount(layer.selfMs))}</span>
+          <span className={isSlow(layer) ? "time slow" : "time"}>{duration(amount(layer.selfMs))}</span>
         </div>
         {inside}
       </div>

@@ -4,6 +4,8 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 
 type Args = Record<string, unknown>;
 
+const DATA_KEYWORDS = ["default", "const", "enum"];
+
 /** A tool's JSON Schema as a Standard Schema, so that core checks its arguments like any other's. */
 export function schemaOf(inputSchema: JsonSchema): Schema<Args> {
   // OpenAI refuses an object schema with no `properties`.
@@ -28,8 +30,17 @@ export function schemaOf(inputSchema: JsonSchema): Schema<Args> {
 }
 
 function compile(schema: JsonSchema, useDefaults: boolean): ValidateFunction {
-  // MCP's dialect is 2020-12, unless the schema names another.
-  const Dialect = /draft-0/.test(String(schema.$schema)) ? Ajv : Ajv2020;
+  const plain = withoutBareNullable(schema) as JsonSchema;
+  try {
+    // MCP's dialect is 2020-12, unless the schema names another.
+    if (!/draft-0/.test(String(schema.$schema))) return compileAs(Ajv2020, plain, useDefaults);
+  } catch {
+    // Older servers write draft 7 without saying so.
+  }
+  return compileAs(Ajv, plain, useDefaults);
+}
+
+function compileAs(Dialect: typeof Ajv | typeof Ajv2020, schema: JsonSchema, useDefaults: boolean): ValidateFunction {
   const ajv = new Dialect({
     useDefaults,
     allErrors: true,
@@ -45,12 +56,26 @@ function compile(schema: JsonSchema, useDefaults: boolean): ValidateFunction {
   return ajv.removeKeyword("id").compile({ ...schema, $async: false });
 }
 
-/** Patterns from other languages escape more than Unicode mode allows, as in `\_`. */
+/** OpenAPI's `nullable` means nothing without a `type` beside it, but Ajv throws. */
+function withoutBareNullable(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(withoutBareNullable);
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([key, inner]) => key !== "nullable" || typeof inner !== "boolean" || "type" in value)
+      .map(([key, inner]) => [key, DATA_KEYWORDS.includes(key) ? inner : withoutBareNullable(inner)]),
+  );
+}
+
+/**
+ * Patterns from other languages escape more than Unicode mode allows, as in `\_`. One that JavaScript cannot read at
+ * all, such as `(?P<name>.)`, is left for the server to check.
+ */
 function regExpOf(pattern: string, flags: string): RegExp {
   try {
     return new RegExp(pattern, flags);
   } catch {
-    return new RegExp(pattern);
+    return flags ? regExpOf(pattern, "") : /(?:)/;
   }
 }
 

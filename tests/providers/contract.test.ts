@@ -57,6 +57,43 @@ describe.each(everyProvider)("$name", ({ name, create }) => {
     await expect(ask(create((await standIn(ok)).url), { onToken })).rejects.toBe(mistake);
   });
 
+  test("a tuple goes out in a form that every draft allows", async () => {
+    const { url, requests } = await standIn({ text: ['{"at":[1,"a"]}'] }, ok);
+    const schema = z.object({
+      at: z.tuple([z.number(), z.string()]),
+      more: z.tuple([z.string()], z.boolean()).optional(),
+    });
+    const tools = [{ name: "go", description: "Goes.", schema, execute: () => "" }];
+    const Helper = Agent({ provider: create(url), prompt: "Be brief.", tools, output: schema })(class Helper {});
+    expect(await Thena.create(Helper).run({ prompt: "Hi" })).toEqual({ at: [1, "a"] });
+    expect(JSON.stringify(requests[0].body)).not.toContain('"items":[');
+    expect(JSON.stringify(requests[0].body)).toContain('"items":{"anyOf":[{"type":"string"},{"type":"boolean"}]}');
+  });
+
+  test("a tool's file that mediaTypes does not list is a note to the model", async () => {
+    const { url, requests } = await standIn(ok);
+    const calls = calling({ id: "a", name: "shot", arguments: {} });
+    const attachments = [png, { mediaType: "application/pdf", data: "JVBERi0=" }];
+    const provider = create(url, { mediaTypes: ["image/*"] });
+    await ask(provider, { messages: [user("Hi"), calls, ...resultsOf(calls, { attachments })] });
+    const sent = JSON.stringify(requests[0].body);
+    expect([png.data, "JVBERi0=", "cannot read application/pdf"].map((text) => sent.includes(text))).toEqual([
+      true,
+      false,
+      true,
+    ]);
+    expect(provider.fingerprint).not.toBe(create(url).fingerprint);
+    expect(() => create(url, { mediaTypes: ["png"] })).toThrow('such as "image/png"');
+  });
+
+  test("https to a plain server, a web page, and a key with an invisible character each name the cure", async () => {
+    const { url } = await standIn((response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"));
+    const lasting = (words: string) => ({ retryable: false, message: expect.stringContaining(words) });
+    expect(await failureOf(ask(create(url.replace("http", "https"))))).toMatchObject(lasting("starts with http://"));
+    expect(await failureOf(ask(create(url, { apiKey: `\u200b${KEY}` })))).toMatchObject(lasting('"apiKey"'));
+    expect((await failureOf(ask(create(url), streamed))).message).toContain('"baseURL"');
+  });
+
   test("the fingerprint tells defaults apart, and holds no key", () => {
     const fingerprintOf = (settings: object) => create("http://127.0.0.1:1", settings).fingerprint;
     expect(fingerprintOf({ sampling: { temperature: 1 } })).not.toBe(fingerprintOf({}));

@@ -78,6 +78,24 @@ describe.skipIf(!hasLlama)("a real llama.cpp server", () => {
       await expect.poll(slots, { timeout: 10_000 }).toMatchObject([{ is_processing: false }, { is_processing: false }]);
     });
 
+    test("an image for a model that reads none is an error that names mediaTypes, which cures it", async () => {
+      const attachments = [{ mediaType: "image/png", data: "iVBORw0KGgo=" }];
+      expect(await failureOf(ask(tiny(), { messages: [user("Hi", { attachments })] }))).toMatchObject({
+        retryable: false,
+        message: expect.stringContaining('"mediaTypes"'),
+      });
+      const calls = calling({ id: "a", name: "get_weather", arguments: {} });
+      const messages = [user("Hi"), calls, ...resultsOf(calls, { attachments })];
+      expect((await ask(tiny({ mediaTypes: [] }), { messages })).finishReason).toBe("stop");
+    });
+
+    test("calls a tool that has a tuple in its schema", async () => {
+      const { weather, cities } = weatherTool();
+      const schema = z.object({ city: z.string(), at: z.tuple([z.number(), z.string()]).optional() });
+      await appOf(tiny(), { tools: [{ ...weather, schema }] }).run({ prompt: "Hi" });
+      expect(cities).toEqual(["Paris"]);
+    });
+
     test("gives structured output", async () => {
       // For a model that it does not know, that package forces a call to a tool which the tiny model cannot write.
       const providerOptions = { anthropic: { structuredOutputMode: "outputFormat" } };

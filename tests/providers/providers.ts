@@ -15,6 +15,7 @@ type Settings = {
   apiKey?: string;
   model?: string;
   sampling?: object;
+  mediaTypes?: string[];
   pricing?: { input: number; output: number; cachedInput?: number };
 };
 

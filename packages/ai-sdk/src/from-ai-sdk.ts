@@ -17,9 +17,13 @@ export interface AiSdkOptions {
   /** Defaults, which an agent's own `sampling` overrides key by key. */
   sampling?: Sampling;
   pricing?: Pricing;
+  /** The files that the model reads, such as `["image/*"]`, or `[]` for text only. By default its package decides. */
+  mediaTypes?: string[];
   /** The package's own settings under its name, as in the AI SDK. */
   providerOptions?: Record<string, Record<string, unknown>>;
 }
+
+const RULES = { sampling: isSampling, pricing: isPricing, mediaTypes: is.list(is.text), providerOptions: is.object };
 
 /**
  * Any AI SDK language model, as a provider.
@@ -29,7 +33,7 @@ export interface AiSdkOptions {
  */
 export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {}): Provider {
   checkModel(languageModel);
-  checkOptions("fromAiSdk()", options, { sampling: isSampling, pricing: isPricing, providerOptions: is.object });
+  checkOptions("fromAiSdk()", options, RULES);
   const { provider, modelId, specificationVersion } = languageModel;
   // In all that is used here, version 4 differs only in how a file is given.
   const model = languageModel as LanguageModelV3;
@@ -41,6 +45,7 @@ export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {})
     keySetting: 'the "apiKey" of the AI SDK provider, or its environment variable',
     sampling: options.sampling,
     pricing: options.pricing,
+    mediaTypes: options.mediaTypes,
     settings: providerOptions,
     dialect: {
       // Which files a model reads is for its package to say. In a tool result, several would send them as JSON text.

@@ -29,7 +29,7 @@ export function readResult({ content, finishReason, usage: { inputTokens, output
   return {
     parts: content.flatMap((piece) => partOf(piece) ?? []),
     finishReason: FINISH_REASONS[unified],
-    tokens: prompt === undefined ? undefined : { prompt, completion: outputTokens.total ?? 0, cached, cacheWrite },
+    tokens: { prompt, completion: outputTokens.total, cached, cacheWrite },
   };
 }
 

@@ -24,7 +24,7 @@ const NO_KEY = "none";
  */
 export function anthropic(options: AnthropicOptions): Provider {
   checkServerOptions("anthropic()", options, RULES, "ANTHROPIC_BASE_URL");
-  const { model, sampling, pricing, promptCache, thinking, extraBody } = options;
+  const { model, sampling, pricing, mediaTypes, promptCache, thinking, extraBody } = options;
   const client = options.client ?? connect(options);
 
   return defineProvider<Signature>({
@@ -35,6 +35,7 @@ export function anthropic(options: AnthropicOptions): Provider {
     keySetting: '"apiKey" or ANTHROPIC_API_KEY',
     sampling,
     pricing,
+    mediaTypes,
     settings: { thinking, extraBody },
     dialect,
     async send(prompt) {

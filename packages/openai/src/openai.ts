@@ -25,7 +25,7 @@ const NO_KEY = "none";
  */
 export function openai(options: OpenAIOptions): Provider {
   checkServerOptions("openai()", options, RULES, "OPENAI_BASE_URL");
-  const { model, api = "chat", strict = false, sampling, pricing, extraBody } = options;
+  const { model, api = "chat", strict = false, sampling, pricing, mediaTypes, extraBody } = options;
   const client = options.client ?? connect(options);
   const isHosted = client.baseURL.startsWith("https://api.openai.com/");
   // OpenAI's models keep their rules behind Azure or a gateway too.
@@ -40,6 +40,7 @@ export function openai(options: OpenAIOptions): Provider {
     keySetting: '"apiKey" or OPENAI_API_KEY',
     sampling,
     pricing,
+    mediaTypes,
     settings: { api, strict, extraBody },
     dialect: wire.dialect,
     async send(prompt) {

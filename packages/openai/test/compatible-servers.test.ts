@@ -90,6 +90,15 @@ test.each([[[]], [null], [undefined]])("usage is read from a last chunk whose ch
   expect(turn.usage).toEqual({ promptTokens: 5, completionTokens: 2, cachedTokens: 0 });
 });
 
+test.each(["chat", "responses"] as const)(
+  "usage with no counts is no usage, not a cost of 0 or NaN: %s",
+  async (api) => {
+    const { url } = await standIn(send({ choices: [{ message: { content: "Hi" } }], output: [], usage: {} }));
+    const provider = openai({ model: "local", apiKey: "", baseURL: url, api, pricing: { input: 1, output: 1 } });
+    expect(await ask(provider)).not.toHaveProperty("usage");
+  },
+);
+
 test("reasoning that is counted only in the total is part of the completion", async () => {
   const turn = await turnOf(stream(...hello, { usage: { prompt_tokens: 5, completion_tokens: 2, total_tokens: 50 } }));
   expect(turn.usage?.completionTokens).toBe(45);

@@ -90,7 +90,7 @@ describe("options", () => {
     const twoLines = await setUp({ apiKey: "correct-horse\nbattery" });
     for (const { provider } of [quoted, twoLines]) {
       const error = await failureOf(ask(provider));
-      expect(error.message).toContain("[key]");
+      expect(error.message).toContain(provider === quoted.provider ? "[key]" : "cannot be sent");
       expect(inspect(error, { depth: null })).not.toContain("correct-horse");
     }
   });
@@ -136,6 +136,17 @@ describe("Chat Completions", () => {
     await ask(provider, { tools, output });
     const format = { type: "json_schema", json_schema: { name: "answer", schema: output, strict: false } };
     expect(sent().response_format).toEqual(enforced ? format : undefined);
+  });
+
+  test("a reference into a tuple still leads there", async () => {
+    const { url, requests } = await standIn({ text: ["Fine."] });
+    const range = { type: "array", items: [{ type: "number" }, { $ref: "#/properties/range/items/0" }] };
+    const tools = [{ name: "read", description: "", parameters: { type: "object", properties: { range } } }];
+    await ask(openai({ model: "m", apiKey: "", baseURL: url }), { tools });
+    expect(requests[0].body.tools[0].function.parameters.properties.range.prefixItems).toEqual([
+      { type: "number" },
+      { $ref: "#/properties/range/prefixItems/0" },
+    ]);
   });
 
   test("a failed tool's result says that it failed", async () => {
@@ -303,6 +314,12 @@ describe.each(["chat", "responses"])("strict mode, %s", (api) => {
     expect(offered.strict).toBe(true);
     expect(JSON.stringify(offered)).toContain('"$ref"');
     expect(received).toStrictEqual({ root: { label: "a", children: [{ children: [] }] } });
+  });
+
+  test("a tool with a tuple is offered without it", async () => {
+    const { offered, received } = await callWith(z.object({ at: z.tuple([z.number(), z.string()]) }), { at: [1, "a"] });
+    expect(offered.strict).toBeFalsy();
+    expect(received).toEqual({ at: [1, "a"] });
   });
 
   test("a tool that strict mode cannot describe is offered without it", async () => {

@@ -69,6 +69,7 @@ export const chat: Format = {
 };
 
 export function checkParameters({ type, properties, anyOf, oneOf, allOf }: any) {
+  assert(!JSON.stringify(properties ?? {}).includes('"items":['), "a tuple in draft 7's form");
   assert(type === "object" && properties && !(anyOf ?? oneOf ?? allOf), "a tool's schema is not a plain object");
 }
 

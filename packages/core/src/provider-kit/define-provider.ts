@@ -1,3 +1,5 @@
+import { matchTools } from "../define/patterns.js";
+import { checkValue, is } from "../model/options.js";
 import type { Provider, Sampling } from "../model/provider.js";
 import { digest } from "./digest.js";
 import { explain, type Identity } from "./failure.js";
@@ -8,6 +10,8 @@ import { type Reply, turnOf } from "./turn.js";
 export interface ProviderDefinition<Data = unknown> extends Identity {
   sampling?: Sampling | undefined;
   pricing?: Pricing | undefined;
+  /** The user's word on which files this model reads, where that is less than its API takes. */
+  mediaTypes?: readonly string[] | undefined;
   /** Any other JSON that shapes replies, for the fingerprint. */
   settings?: unknown;
   dialect?: Dialect;
@@ -15,17 +19,25 @@ export interface ProviderDefinition<Data = unknown> extends Identity {
   send(prompt: Prompt<Data>): Promise<Reply<Data>>;
 }
 
+const isMediaTypes = is.list(
+  is.rule('a media type in lower case, such as "image/png" or "image/*"', (type) =>
+    /^[a-z*]+\/[a-z\d.+*-]+$/.test(String(type)),
+  ),
+);
+
 /**
  * Makes a provider from the one thing that is particular to a server, its wire format. It tidies the history, carries
  * signatures back, prices usage and explains failures.
  */
 export function defineProvider<Data = unknown>(definition: ProviderDefinition<Data>): Provider {
-  const { name, model, address, sampling: defaults, pricing, settings, dialect = {} } = definition;
+  const { name, model, address, sampling: defaults, pricing, settings, mediaTypes } = definition;
+  if (mediaTypes) checkValue(`Provider "${name}"`, mediaTypes, "mediaTypes", isMediaTypes);
+  const dialect = narrowed(definition.dialect ?? {}, mediaTypes);
   const owner = digest(name, model, address);
   return {
     name,
     model,
-    fingerprint: digest(address, defaults, settings),
+    fingerprint: digest(address, defaults, settings, ...(mediaTypes ? [mediaTypes] : [])),
     async chat({ signal, onToken, ...request }) {
       signal.throwIfAborted();
       // A signal for this call alone, as SDKs leave their listeners on the one that they are given.
@@ -60,4 +72,9 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
       }
     },
   };
+}
+
+function narrowed(dialect: Dialect, mediaTypes: readonly string[] = ["*"]): Dialect {
+  const isListed = matchTools(mediaTypes);
+  return { ...dialect, reads: (file) => isListed(file.mediaType) && Boolean(dialect.reads?.(file)) };
 }

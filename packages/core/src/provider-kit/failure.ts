@@ -37,6 +37,9 @@ interface Diagnosis {
   retryable: boolean;
 }
 
+/** A web page at a wrong address looks to an SDK like a reply that broke off. */
+export const TRY_AGAIN = 'Try again, or use retry(). If it always does, check "baseURL".';
+
 const MOST_READ = 10_000;
 const MOST_SHOWN = 400;
 
@@ -45,6 +48,10 @@ const WRONG_KEY = /authentication_error|invalid_api_key|api key not valid/i;
 const WRONG_MODEL = /model_not_found|invalid.model|unknown.model/i;
 const FULL_CONTEXT =
   /context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length/i;
+const UNREADABLE_FILE =
+  /(image|audio) input is not supported|unsupported content\[\]|input_file' is not supported|(media type|file parts).{0,80}functionality not supported/i;
+const ODD_HEADER = /to a ByteString|header contains a line break|invalid header value/i;
+const NO_TLS = /ERR_(SSL|TLS)_(WRONG_VERSION|PACKET_LENGTH|CERT)|_CERT\b|\bCERT_|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const TOO_FAST = /rate.limit|throttl|resource.exhausted/i;
 const SERVER_FAULT = /overloaded|server.?error|api_error|internal|unavailable|timeout_error/i;
 const SILENT = /timed out|(headers|body)_timeout|streamIdleTimeout/i;
@@ -62,7 +69,7 @@ export function explain(error: unknown, identity: Identity): ProviderError {
 
   const secret = identity.secret?.()?.trim() ?? "";
   // A server that refuses a key tends to quote it, and the key is not always known here.
-  const isAboutKey = status === 401 || WRONG_KEY.test(clues);
+  const isAboutKey = status === 401 || WRONG_KEY.test(clues) || ODD_HEADER.test(clues);
   // A short key is a placeholder such as "ollama", and cutting it out would garble the words around it.
   const scrub = (text: string) =>
     isAboutKey ? "" : maskSecrets(secret.length < 8 ? text : text.replaceAll(secret, "[key]"));
@@ -116,13 +123,26 @@ function diagnose(status: number | undefined, clues: string, thrown: Thrown, ide
       "The conversation does not fit the model's context. Trim it with contextWindow(), or use a larger context.",
     );
   }
-  if (status === 404 || WRONG_MODEL.test(clues)) {
+  // llama.cpp answers this with a 500, though no retry can help.
+  if (UNREADABLE_FILE.test(clues)) {
+    return lasting(
+      'The model cannot read a file in the conversation. List what it reads in "mediaTypes", [] for none.',
+    );
+  }
+  if (status === 404 || status === 405 || WRONG_MODEL.test(clues)) {
     return lasting(`The server has no such model or path. Check the model's name, and "baseURL".`);
   }
   if (status ? status >= 500 || status === 408 || status === 409 : SERVER_FAULT.test(clues)) {
     return passing("The server failed. Try again, or use retry() and fallback().");
   }
   if (status) return { retryable: false };
+  if (ODD_HEADER.test(clues)) return lasting(`The key holds a character that cannot be sent. Check ${key}.`);
+  if (NO_TLS.test(clues)) {
+    return lasting(
+      'No secure connection could be made. For a plain server, "baseURL" starts with http://; for a private ' +
+        "certificate, set NODE_EXTRA_CA_CERTS.",
+    );
+  }
   if (UNREACHABLE.test(clues)) return passing(`The server cannot be reached. Check that it is running, and "baseURL".`);
   if (SILENT.test(clues)) {
     return passing(
@@ -130,7 +150,6 @@ function diagnose(status: number | undefined, clues: string, thrown: Thrown, ide
         'longer "headersTimeout" and "bodyTimeout", and raise its own "timeout".',
     );
   }
-  if (DROPPED.test(clues))
-    return passing("The connection broke before the reply was whole. Try again, or use retry().");
+  if (DROPPED.test(clues)) return passing(`The connection broke before the reply was whole. ${TRY_AGAIN}`);
   return { retryable: thrown.isRetryable ?? false };
 }

@@ -12,6 +12,8 @@ export interface ServerOptions<Client> {
   /** Defaults, which an agent's own `sampling` overrides key by key. */
   sampling?: Sampling;
   pricing?: Pricing;
+  /** The files that the model reads, such as `["image/*"]`, or `[]` for text only. By default, all that the API takes. */
+  mediaTypes?: string[];
   /** More fields for the body of every request. They win over the provider's own. */
   extraBody?: Record<string, unknown>;
 }
@@ -36,6 +38,7 @@ const RULES = {
   client: is.thatHas("the SDK's client", { baseURL: is.required(is.string) }),
   sampling: isSampling,
   pricing: isPricing,
+  mediaTypes: is.list(is.text),
   extraBody: is.object,
 };
 

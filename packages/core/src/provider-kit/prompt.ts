@@ -3,7 +3,7 @@ import type { Attachment, Message, ToolCall } from "../model/message.js";
 import type { ChatRequest } from "../model/provider.js";
 import { digest } from "./digest.js";
 import { type CallPart, type Origin, type Part, partsOf } from "./parts.js";
-import { asObjectSchema } from "./tool-schema.js";
+import { asObjectSchema, withPortableTuples } from "./tool-schema.js";
 
 /** What a server takes, where servers differ. */
 export interface Dialect {
@@ -51,7 +51,10 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
   const system = [...head.map((message) => message.content), format ?? ""]
     .filter((text) => !isBlank(text))
     .map(wellFormed);
-  const tools = request.tools.map((tool) => ({ ...tool, parameters: asObjectSchema(tool.parameters) }));
+  const tools = request.tools.map((tool) => ({
+    ...tool,
+    parameters: asObjectSchema(withPortableTuples(tool.parameters)),
+  }));
 
   let soFar = dialect.bindsReasoning ? digest(system, tools) : undefined;
   const entries: Entry[] = [];
@@ -65,6 +68,7 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
     ...request,
     system,
     tools,
+    output: request.output && withPortableTuples(request.output),
     entries: alternating(dialect.filesInResults ? entries : filesMoved(entries)),
   };
   return { prompt, promptDigest: soFar };

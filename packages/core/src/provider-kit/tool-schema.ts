@@ -16,6 +16,26 @@ function targetOf(reference: unknown, root: JsonSchema): JsonSchema | undefined 
 }
 
 /**
+ * OpenAI and Anthropic refuse a whole request for one tuple in draft 7's form, a list under `items`. This form is valid
+ * in every draft, and a server that does not know `prefixItems` still sees the types.
+ */
+export function withPortableTuples(schema: JsonSchema): JsonSchema {
+  const json = JSON.stringify(schema, (key, value) => {
+    if (key === "$ref" && typeof value === "string") return value.replace(/\/items(?=\/\d+(\/|$))/g, "/prefixItems");
+    if (!Array.isArray(value?.items) || ![value.type].flat().includes("array")) return value;
+    const { items, additionalItems: others, ...rest } = value;
+    const anyOf = typeof others === "object" ? [...items, others] : items;
+    return {
+      ...(others === false && { maxItems: items.length }),
+      ...rest,
+      prefixItems: items.length > 0 ? items : undefined,
+      items: anyOf.length > 0 ? { anyOf } : {},
+    };
+  });
+  return JSON.parse(json);
+}
+
+/**
  * Servers want a tool's schema to be an object with `properties` at the top, so a union there becomes one object that
  * allows all its members. The runtime still checks the arguments against the real schema.
  */

@@ -1,6 +1,7 @@
 import { ProviderError } from "../model/errors.js";
 import type { Message } from "../model/message.js";
 import type { ChatTurn, FinishReason } from "../model/provider.js";
+import { TRY_AGAIN } from "./failure.js";
 import { layoutOf, type Origin, type Part } from "./parts.js";
 import { type Pricing, type TokenCounts, usageOf } from "./pricing.js";
 
@@ -13,7 +14,7 @@ export interface Reply<Data = unknown> {
 }
 
 export function turnOf({ finishReason, tokens, ...reply }: Reply, origin: Origin, pricing?: Pricing): ChatTurn {
-  if (!finishReason) throw new ProviderError("The reply broke off before its end. Try again.", { retryable: true });
+  if (!finishReason) throw new ProviderError(`The reply broke off before its end. ${TRY_AGAIN}`, { retryable: true });
 
   const parts = reply.parts.filter((part) => part.type === "call" || part.text !== "" || part.data !== undefined);
   const wasCut = finishReason === "length" || finishReason === "content_filter";
@@ -39,7 +40,8 @@ export function turnOf({ finishReason, tokens, ...reply }: Reply, origin: Origin
   // Servers say "stop" beside tool calls, and "tool_calls" beside none.
   if (!wasCut && toolCalls.length > 0) turn.finishReason = "tool_calls";
   else if (finishReason === "tool_calls") turn.finishReason = "stop";
-  if (tokens) turn.usage = usageOf(tokens, pricing);
+  const usage = tokens && usageOf(tokens, pricing);
+  if (usage) turn.usage = usage;
   return turn;
 }
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
 import { Agent, Thena, tool } from "../../packages/core/dist/index.js";
 import { openai } from "../../packages/openai/dist/index.js";
@@ -15,7 +16,8 @@ const echo = tool({
   name: "echo",
   description: "Repeats the text.",
   schema: z.object({ text: z.string() }),
-  execute: ({ text }, { data }) => `${text} for ${data.n}`,
+  // fetch frees a socket a turn after its reply. An instant tool would take a second one for nearly every run.
+  execute: ({ text }, { data }) => setImmediate(`${text} for ${data.n}`),
 });
 const provider = openai({ model: "soak", baseURL: `http://127.0.0.1:${port}/v1` });
 const app = Thena.create(Agent({ provider, prompt: "Echo.", tools: [echo] })(class Echo {}));

@@ -104,6 +104,17 @@ describe("options", () => {
   });
 });
 
+test.each([
+  ["EMFILE", "rateLimit({ concurrency })", true],
+  ["EADDRNOTAVAIL", "rateLimit({ concurrency })", true],
+  ["DEPTH_ZERO_SELF_SIGNED_CERT", "NODE_EXTRA_CA_CERTS", false],
+])("a connection that fails with %s names its cure", async (code, cure, retryable) => {
+  const cause = Object.assign(new Error(`connect ${code}`), { code });
+  const fetch = () => Promise.reject(new TypeError("fetch failed", { cause }));
+  const error = await failureOf(ask(openai({ model: "m", client: new OpenAI({ apiKey: "k", fetch }) })));
+  expect(error).toMatchObject({ message: expect.stringContaining(cure), retryable });
+});
+
 describe("Chat Completions", () => {
   const sampling = { temperature: 0, topP: 0.5, topK: 4, seed: 1, maxTokens: 9, stop: ["x"] };
 

@@ -55,6 +55,7 @@ const NO_TLS = /ERR_(SSL|TLS)_(WRONG_VERSION|PACKET_LENGTH|CERT)|_CERT\b|\bCERT_
 const TOO_FAST = /rate.limit|throttl|resource.exhausted/i;
 const SERVER_FAULT = /overloaded|server.?error|api_error|internal|unavailable|timeout_error/i;
 const SILENT = /timed out|(headers|body)_timeout|streamIdleTimeout/i;
+const NO_SOCKET = /\b(EMFILE|ENFILE|EADDRNOTAVAIL)\b/;
 const UNREACHABLE = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|ETIMEDOUT/;
 const DROPPED = /ECONNRESET|EPIPE|UND_ERR_SOCKET|terminated|SyntaxError|JSONParseError|without a finish reason/;
 
@@ -141,6 +142,11 @@ function diagnose(status: number | undefined, clues: string, thrown: Thrown, ide
     return lasting(
       'No secure connection could be made. For a plain server, "baseURL" starts with http://; for a private ' +
         "certificate, set NODE_EXTRA_CA_CERTS.",
+    );
+  }
+  if (NO_SOCKET.test(clues)) {
+    return passing(
+      'No socket could be opened. Bound the calls in flight with rateLimit({ concurrency }), or raise "ulimit -n".',
     );
   }
   if (UNREACHABLE.test(clues)) return passing(`The server cannot be reached. Check that it is running, and "baseURL".`);

@@ -232,6 +232,18 @@ describe("limits", () => {
     expect(execute).not.toHaveBeenCalled();
   });
 
+  test("arguments of exactly maxArgumentChars pass", async () => {
+    const args = { list: [1, null, [], {}], text: "a" };
+    const execute = vi.fn();
+    const turns = [calls(["t", args]), "done"];
+    const { run } = await limited(
+      { maxArgumentChars: JSON.stringify(args).length },
+      { turns, tools: [toolOf("t", execute)] },
+    );
+    await run();
+    expect(execute).toHaveBeenCalledOnce();
+  });
+
   test("an agent that calls itself without end fails at maxDepth, and no level tries again", async () => {
     const provider = scriptedProvider(() => calls("again"));
     const Self = agent("Self", {

@@ -28,14 +28,15 @@ export function jsonSize(value: unknown, depth = 0): number {
   if (typeof value === "string") return value.length + 2;
   if (typeof value !== "object" || value === null) return String(value).length;
   if (depth >= MAX_NESTING) return Infinity;
-  let size = 2;
+  // The opening bracket. Each member brings a comma, or the closing one.
+  let size = 1;
   if (Array.isArray(value)) {
     for (let at = 0; at < value.length && size < Infinity; at++) size += 1 + jsonSize(value[at], depth + 1);
-    return size;
+    return Math.max(size, 2);
   }
   for (const key in value) {
     size += key.length + 4 + jsonSize((value as Data)[key], depth + 1);
     if (size === Infinity) break;
   }
-  return size;
+  return Math.max(size, 2);
 }

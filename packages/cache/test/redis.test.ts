@@ -10,6 +10,16 @@ import { appOf, hi, model, search, searcher, settle } from "./fakes.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
+async function startStore() {
+  const redis = await startRedis();
+  const adapter = new KeyvRedis(redis.url);
+  onTestFinished(async () => {
+    await adapter.disconnect(true);
+    await redis.stop();
+  });
+  return { redis, adapter };
+}
+
 describe.skipIf(!hasRedis)("on a real Redis", () => {
   test("a second process is served the first one's model calls and tool runs", async () => {
     const redis = await startRedis();
@@ -25,12 +35,7 @@ describe.skipIf(!hasRedis)("on a real Redis", () => {
   });
 
   test("a process that is kept busy does not take the store for silent", async () => {
-    const redis = await startRedis();
-    const adapter = new KeyvRedis(redis.url);
-    onTestFinished(async () => {
-      await adapter.disconnect(true);
-      await redis.stop();
-    });
+    const { adapter } = await startStore();
     const provider = model();
     const app = await appOf({ provider }, cache({ store: new Keyv(adapter) }));
     await adapter.getClient();
@@ -44,12 +49,7 @@ describe.skipIf(!hasRedis)("on a real Redis", () => {
   });
 
   test("Redis killed mid-run costs the hits and nothing else, and they come back with it", async () => {
-    const redis = await startRedis();
-    const adapter = new KeyvRedis(redis.url);
-    onTestFinished(async () => {
-      await adapter.disconnect(true);
-      await redis.stop();
-    });
+    const { redis, adapter } = await startStore();
     const tool = search();
     const app = await appOf({ provider: searcher(), tools: [tool] }, cache({ store: new Keyv(adapter) }));
     const expectRealCalls = async (count) => {

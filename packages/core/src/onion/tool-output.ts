@@ -27,9 +27,9 @@ export function outputOf(value: unknown, tool: string): ToolOutput {
   if (typeof value === "string") return { content: value };
   if (!isPlainObject(value) || typeof value.content !== "string") return asJson(value, tool);
   if (!Object.keys(value).every((key) => KEYS.has(key))) return asJson(value, tool);
+  if (hasContent(value)) return { ...value };
   // A mail with a list of file names has the same keys, and is meant as data.
   const meantAsFiles = Array.isArray(value.attachments) && value.attachments.some((one) => one?.mediaType);
-  if (hasContent(value)) return { ...value };
   if (!meantAsFiles) return asJson(value, tool);
   return failed(new TypeError(`Tool "${tool}" ran, but each of its attachments must be ${isAttachment.expected}.`));
 }

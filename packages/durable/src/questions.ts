@@ -1,11 +1,11 @@
 import { checkOptions, is, messageOf } from "@thenajs/core";
 import { type Answer, isAnswer, kindOf } from "./answers.js";
-import { VERSION, VERSION_2 } from "./journal/format.js";
+import { VERSION } from "./journal/format.js";
 import type { Tags } from "./journal/tags.js";
 import { toJson } from "./journal/values.js";
+import { detailsFromJournal } from "./legacy/question-details.js";
+import { questionDocuments } from "./legacy/question-documents.js";
 import { readDocument } from "./store/documents.js";
-import { detailsFromJournal } from "./store/older-questions.js";
-import { questionDocuments } from "./store/question-documents.js";
 import type { Documents, Store } from "./store/store.js";
 
 /** A tool call that waits for an approval, or for its result. */
@@ -36,9 +36,6 @@ const QUESTION = is.thatHas("a question", { id: is.required(ID), runId: is.requi
 const STORED_QUESTION = is.thatHas("a stored question", { question: is.required(QUESTION) });
 const STORED_ANSWER = is.thatHas("a stored answer", { decision: is.required(isAnswer) });
 
-/** A reader of format 1 would take a result for an approval. */
-const VERSIONS = { approval: VERSION, result: VERSION_2 };
-
 const WANTS = {
   approval: "an approval. Answer it with true, false or { approved, reason }",
   result: "the tool's result. Answer it with { output } or { error }",
@@ -58,7 +55,7 @@ export class Questions {
 
   /** Stores a question. Returns it after a round trip through JSON, so that it equals what `open()` returns. */
   async ask(question: Question): Promise<Question> {
-    const text = toJson({ version: VERSIONS[question.kind], at: question.askedAt, question });
+    const text = toJson({ version: VERSION, at: question.askedAt, question });
     await this.#documents.add(question.id, text).catch((cause) => {
       const cure = `Once the store can be written, run "${question.runId}" again.`;
       throw new Error(`Could not store the question about "${question.name}": ${messageOf(cause)}. ${cure}`, { cause });
@@ -127,7 +124,7 @@ export class Questions {
 
   /** Resolves to false if the question already has an answer. */
   async #settle(id: string, decision: Answer): Promise<boolean> {
-    const text = toJson({ version: VERSIONS[kindOf(decision)], at: Date.now(), decision });
+    const text = toJson({ version: VERSION, at: Date.now(), decision });
     const isFirst = await this.#store.answers.add(id, text);
     // The answer stands even if this fails, and `open()` leaves out a question that has one.
     await this.#documents.delete(id).catch(() => {});

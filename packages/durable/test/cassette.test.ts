@@ -315,7 +315,7 @@ test('"auto" keeps parallel branches and nested runs whole when a later step cha
   expect(await (await replaying(app(noModel, noModel(), "Two."))).run(go)).toBe("New.");
 });
 
-test('"auto" replays a conversation of release 0.1.0, whose runs have only a prompt', async () => {
+test('"auto" replays a conversation of 69bfd14, whose runs have only a prompt', async () => {
   const { file, text, recording } = newCassetteFile();
   const converse = async (app) => {
     const first = app.run(go);

@@ -23,7 +23,7 @@ function deployments() {
   const answer = async (decision) => journal.answer((await journal.pending())[0].id, decision);
   const text = () => readFileSync(file, "utf8");
 
-  /** Rewrites the journal without the entries and fields that release 0.1.0 lacked. */
+  /** Rewrites the journal without the entries and fields that 69bfd14 lacked. */
   function downgrade() {
     const rows: string[] = [];
     for (const row of text().trim().split("\n")) {
@@ -38,14 +38,14 @@ function deployments() {
   return { journal, asking, drive, answer, text, downgrade };
 }
 
-describe.each(["today's journal", "a journal of 0.1.0"])("with %s", (age) => {
+describe.each(["today's journal", "a journal of 69bfd14"])("with %s", (age) => {
   async function parked(schema: z.ZodType = z.looseObject({})) {
     const store = deployments();
     const [look, wire] = [spyTool("look"), { ...spyTool("wire"), schema }];
     const model = asksFor([call("look", { at: { id: 1 } })], [call("wire", { sum: 5 })]);
     const payer = (tools = [look, wire], Class?) => agent("A", model, tools, {}, Class);
     await expect(store.drive(payer(), store.asking)).rejects.toThrow(RunPaused);
-    if (age.includes("0.1.0")) store.downgrade();
+    if (age.includes("69bfd14")) store.downgrade();
     return { ...store, look, wire, payer };
   }
   const refused = 'look done | The call to "wire" was not approved, and did not run. Too much.';

@@ -92,7 +92,7 @@ test("a cassette masks the secrets in a URL, Headers and an error", async () => 
   expect([url.search, ...headers.values(), error.message, error.stack].join()).not.toMatch(/example\d/);
 });
 
-test("data that release 0.1.0 stored comes back whole", () => {
+test("data that 69bfd14 stored comes back whole", () => {
   const data: Record<string, unknown> = { error: new RangeError("far"), at: new Date(0), ids: new Set([1n]) };
   data.self = new Map([["all", data]]);
   expect(reviveOutput({ content: "", clonedData: serialize(data).toString("base64") }).data).toEqual(data);

@@ -45,15 +45,15 @@ describe.each(useStores())("on %s", (_, store) => {
   });
 });
 
-test("a message is stored before the model sees it, and only then does the journal have format 2", async () => {
+test("a message is stored before the model sees it", async () => {
   const dir = tempDir();
   const journals = [];
   const provider = model(() => journals.push(readFileSync(join(dir, "r1.jsonl"), "utf8")));
   const app = await appWith(agent("A", provider, [spyTool("work", () => handle.send("Blue."))]), durable({ dir }));
   const handle = app.run({ ...run, tags: { tenant: "a" } });
   await handle;
-  expect(journals[0]).toContain('"version":1');
-  expect(journals[1]).toMatch(/"version":2.*Blue\./s);
+  expect(journals[0]).not.toContain("Blue.");
+  expect(journals[1]).toContain("Blue.");
 });
 
 test("a message that a later agent read is not given to an earlier one on a resume", async () => {

@@ -45,7 +45,7 @@ describe("a journal file", () => {
     ["a doubled line", lines((all) => all.toSpliced(2, 0, all[1])), /damaged at line 3/],
     ["a last line that is whole but wrong", (text) => text.replace('"done"', '"dune"'), /damaged at line 8/],
     ["somebody's notes", () => "buy milk", /damaged at line 1/],
-    ["a newer format", (text) => text.replace('"version":1', '"version":3'), /has format 3.*Upgrade/],
+    ["a newer format", (text) => text.replace('"version":2', '"version":3'), /has format 3.*Upgrade/],
   ])("with %s is refused, left as it was, and can be forgotten", async (_, spoil, message) => {
     const { app, journal, model, file, text } = await written();
     writeFileSync(file, spoil(text));

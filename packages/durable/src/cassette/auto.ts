@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
+import { isFirstRecordingOf } from "../legacy/cassettes.js";
 import { ignore } from "../store/file-system.js";
-import { parseCassette, type RecordedCall, type RecordedRun } from "./format.js";
-import { type Mask, maskedAsAtFirst } from "./mask.js";
+import { parseCassette, type RecordedRun } from "./format.js";
+import type { Mask } from "./mask.js";
 import type { Mode } from "./mode.js";
 import { recordRun, saverOf } from "./recorder.js";
 import { type Invocation, replayRun } from "./replayer.js";
@@ -23,10 +24,9 @@ export function auto(file: string, masked: Mask): Mode {
     start(inv) {
       const recording = recordRun(inv, masked, save);
       const unused = runs.filter((recorded) => !used.has(recorded));
-      // Release 0.1.0, whose runs lack `repairable`, stored only the prompt of a run.
       const old =
         unused.find((recorded) => isSameRun(recorded, recording.recorded)) ??
-        unused.find(({ repairable, prompt }) => !repairable && prompt === maskedAsAtFirst(inv.input.prompt));
+        unused.find(isFirstRecordingOf(inv.input.prompt));
       used.add(recording.recorded);
       if (!old) {
         runs.push(recording.recorded);
@@ -53,7 +53,7 @@ export function auto(file: string, masked: Mask): Mode {
           // A hook of a replayed call may have made one of that call's nested calls again.
           const madeAgain = new Set(calls.map(({ path }) => path));
           const kept = replayed.filter(({ path }) => !madeAgain.has(path));
-          calls.unshift(...(old.repairable ? kept : kept.map(asWritten)));
+          calls.unshift(...kept);
           runs[runs.indexOf(old)] = recording.recorded;
           await recording.end(failed);
         },
@@ -61,7 +61,3 @@ export function auto(file: string, masked: Mask): Mode {
     },
   };
 }
-
-/** Keeps a reply of release 0.1.0 from being repaired, now that its run counts as `repairable`. */
-const asWritten = (call: RecordedCall): RecordedCall =>
-  call.turn ? { ...call, turn: { ...call.turn, asWritten: true } } : call;

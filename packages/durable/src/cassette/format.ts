@@ -1,8 +1,9 @@
-import { type ChatTurn, type Message, messageOf } from "@thenajs/core";
+import { type ChatTurn, is, type Message, messageOf } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
 import type { Effects } from "../journal/effects.js";
-import { checkVersion, VERSION, VERSION_2 } from "../journal/format.js";
+import { checkVersion, VERSION } from "../journal/format.js";
 import type { SavedError, SavedOutput } from "../journal/values.js";
+import { withoutRepairs } from "../legacy/cassettes.js";
 
 /** What a call was given: a model's request, or a tool's name and arguments. Masked, plain JSON. */
 export interface RecordedRequest {
@@ -33,7 +34,7 @@ export interface RecordedRun {
   state?: string | undefined;
   /** The run's tags, if it had any. */
   tags?: Readonly<Record<string, string>> | undefined;
-  /** Missing in a recording of release 0.1.0. That repaired no arguments, so its replay must not either. */
+  /** Missing in the recordings that `legacy/cassettes.ts` describes. */
   repairable?: true;
   /** The messages of `handle.send()`, by the path of the model call that read them first. */
   sent?: Record<string, Message[]> | undefined;
@@ -54,8 +55,7 @@ export function formatCassette(runs: RecordedRun[]): string {
       return { ...call, request };
     }),
   }));
-  const isNewer = runs.some(({ sent, calls }) => sent || calls.some(({ request }) => request.toolChoice));
-  return `${JSON.stringify({ version: isNewer ? VERSION_2 : VERSION, runs: packed }, stableIds(), 2)}\n`;
+  return `${JSON.stringify({ version: VERSION, runs: packed }, stableIds(), 2)}\n`;
 }
 
 export function parseCassette(bytes: Uint8Array, file: string): RecordedRun[] {
@@ -68,7 +68,7 @@ export function parseCassette(bytes: Uint8Array, file: string): RecordedRun[] {
     throw unreadable(cause);
   }
   checkVersion(`The cassette ${file}`, cassette?.version);
-  if ((cassette?.version !== VERSION && cassette?.version !== VERSION_2) || !Array.isArray(cassette.runs))
+  if (!is.positiveCount.test(cassette?.version) || !Array.isArray(cassette.runs))
     throw unreadable(new Error("no version and runs"));
   try {
     const previous = new Map<string, RecordedRequest>();
@@ -81,10 +81,10 @@ export function parseCassette(bytes: Uint8Array, file: string): RecordedRun[] {
       call.request = unpack(call.request, previous.get(call.agent) ?? {});
       previous.set(call.agent, call.request);
     }
+    return cassette.runs.map(withoutRepairs);
   } catch (cause) {
     throw unreadable(cause);
   }
-  return cassette.runs;
 }
 
 /** Leaves out what the agent's previous request already had. Without this, a cassette would grow quadratically. */

@@ -1,5 +1,4 @@
 import { maskSecrets } from "@thenajs/core";
-import { firstMask } from "./first-mask.js";
 
 export const MASK = "[redacted]";
 
@@ -7,14 +6,15 @@ export const MASK = "[redacted]";
 export type Mask = <T>(value: T) => T;
 
 /** Hides secrets. The copy keeps its shape and types, because a replay passes it to schemas and hooks. */
-export const masked: Mask = (value) => copy(value, maskSecrets);
+export const masked = maskingWith(maskSecrets);
 
-/** The masking of the first release, which its cassettes need in order to replay. */
-export const maskedAsAtFirst: Mask = (value) => copy(value, firstMask);
-
-export const copied: Mask = (value) => copy(value, undefined);
+export const copied = maskingWith(undefined);
 
 type MaskText = ((text: string) => string) | undefined;
+
+export function maskingWith(mask: MaskText): Mask {
+  return (value) => copy(value, mask);
+}
 
 function hide(leaf: unknown, isSecret: boolean, mask: MaskText): unknown {
   if (typeof leaf === "string" && mask) return isSecret ? MASK : mask(leaf);

@@ -12,9 +12,10 @@ import {
 import { parentPaths } from "@thenajs/core/plugin";
 import { repeatEffects } from "../journal/effects.js";
 import { reviveError, reviveOutput, spentOn } from "../journal/values.js";
+import { maskedAsAtFirst } from "../legacy/cassettes.js";
 import { diff } from "./diff.js";
 import { parseCassette, type RecordedCall, type RecordedRun } from "./format.js";
-import { MASK, type Mask, maskedAsAtFirst } from "./mask.js";
+import { MASK, type Mask } from "./mask.js";
 import type { CassetteRun, Mode } from "./mode.js";
 import { isSameRun, requestsWith } from "./requests.js";
 import { replaySent } from "./sent.js";
@@ -135,7 +136,7 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
     async chat(inv) {
       // `spend` has counted the usage. Left on the reply, it would be reported as spent again.
       const { usage: _alreadySpent, ...reply } = await replay(inv, "turn");
-      return recorded.repairable ? reply : { ...reply, asWritten: true };
+      return reply;
     },
     tool: async (inv) => reviveOutput(await replay(inv, "output")),
     deliverSent: replaySent(recorded.sent ?? {}, masked, mismatch),

@@ -115,7 +115,7 @@ function copyWith(data: unknown, swap: (part: object) => object | undefined): un
 
 /** An empty `Map` or `Set`, or a shallow copy, for `copyWith` to fill. */
 function shellOf(value: object): object {
-  // Only the data of release 0.1.0 has errors without a stand-in. They were just deserialized, so nobody shares them.
+  // An error without a stand-in comes from stored data. It was just deserialized, so nobody shares it.
   if (types.isNativeError(value)) return value;
   if (Array.isArray(value)) return Object.assign(new Array(value.length), value);
   if (types.isMap(value)) return new Map();

@@ -33,7 +33,7 @@ export interface Start extends Call {
 /** How a call ended: with a model's reply, a tool's result, an error, or a refusal. */
 export type Outcome = Call &
   Effects &
-  /** Release 0.1.0 wrote no `repairable`. It repaired no arguments, so a replay of its reply must not either. */
+  /** A reply without `repairable` is replayed as it was written, with no repair of its arguments. */
   (
     | { type: "reply"; turn: ChatTurn; repairable?: true }
     | { type: "result"; output: SavedOutput }
@@ -55,7 +55,7 @@ export interface AskedQuestion {
 /** Ties a question to the tool call that it is about. */
 export interface Asked extends Identity {
   type: "asked";
-  /** The call's path. Release 0.1.0 would take an entry with a `path` for an outcome. */
+  /** The call's path. */
   at: string;
   /** A copy of the question, so that a resume can ask it again after a failed run has withdrawn it. */
   question: AskedQuestion;
@@ -66,7 +66,6 @@ export type Status = "done" | "paused" | "failed";
 export type Entry =
   | { type: "input"; began: number; input: RunInput }
   | { type: "budget"; budget: Budget }
-  /** Kept out of `input`, which older releases pass to an `app.run` that refuses `tags`. */
   | { type: "tags"; tags: Tags }
   /** Messages of `handle.send()` entered the history before the model call whose path is `at`. */
   | { type: "sent"; at: string; messages: Message[] }

@@ -1,13 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Checkpoint, Entry, Line } from "./entries.js";
+import type { Checkpoint, Line } from "./entries.js";
 
-/** The format of whatever every release can read. */
-export const VERSION = 1;
-/** Only data that a reader of format 1 would misread gets this format, so that older workers can go on with the rest. */
-export const VERSION_2 = 2;
-
-/** A reader of format 1 would drop a sent message, and take a call that waits for its result for an approval. */
-export const needsVersion2 = (entry: Entry) => entry.type === "sent" || (entry.type === "question" && "kind" in entry);
+/** The format of the journals, questions, answers, jobs and cassettes that this package writes. */
+export const VERSION = 2;
 
 // Each line is one JSON object. Its first field is a checksum of the rest of the line and of the previous line's
 // checksum. This chain detects a changed character, and also a lost, repeated or moved line. The first line also holds
@@ -31,21 +26,9 @@ export function formatLine(entries: string[], checkpoint: Checkpoint, previous: 
 
 const versionOf = (firstLine: string) => Number(/"version":\s*(\d+)/.exec(firstLine)?.[1] ?? 0);
 
-export const isVersion2 = ([firstLine = ""]: string[]) => versionOf(firstLine) === VERSION_2;
-
-/** The same lines in format 2. The first line changes, and so does every checksum. */
-export function inVersion2(texts: string[]): string[] {
-  let previous = "";
-  return texts.map((text) => {
-    const body = text.slice(BODY_START);
-    previous = withChecksum(previous ? body : body.replace(/"version":\s*\d+/, `"version":${VERSION_2}`), previous);
-    return previous;
-  });
-}
-
 export function checkVersion(what: string, version: unknown): void {
-  if (typeof version !== "number" || version <= VERSION_2) return;
-  throw new Error(`${what} has format ${version}, and this @thenajs/durable reads up to ${VERSION_2}. Upgrade it.`);
+  if (typeof version !== "number" || version <= VERSION) return;
+  throw new Error(`${what} has format ${version}, and this @thenajs/durable reads up to ${VERSION}. Upgrade it.`);
 }
 
 /**

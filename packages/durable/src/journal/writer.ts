@@ -3,7 +3,7 @@ import { messageOf } from "@thenajs/core";
 import { lostLock } from "../store/lock.js";
 import type { Lease } from "../store/store.js";
 import type { Checkpoint, Entry } from "./entries.js";
-import { formatLine, inVersion2, isVersion2, needsVersion2 } from "./format.js";
+import { formatLine } from "./format.js";
 
 interface WriterOptions {
   runId: string;
@@ -11,8 +11,6 @@ interface WriterOptions {
   lease: Lease;
   /** The lines that the journal already has. */
   earlier: string[];
-  /** Reads the stored lines again, to change their format. */
-  reread(): Promise<string[]>;
   checkpoint(): Checkpoint;
   onFailure(error: unknown): void;
 }
@@ -23,23 +21,16 @@ export class JournalWriter {
   #queued: string[] = [];
   #previous: string | undefined;
   #scheduled = false;
-  #isVersion2: boolean;
-  /** True if a queued entry needs format 2, and the journal has format 1. */
-  #mustUpgrade = false;
   /** The latest write. Each write is chained to the previous one, so after one fails, all later writes fail too. */
   #written = Promise.resolve();
 
   constructor(options: WriterOptions) {
     this.#options = options;
-    this.#isVersion2 = isVersion2(options.earlier);
   }
 
   /** Queues the entry for the next `write()`, without starting a write. */
   add(entry: Entry): void {
     this.#queued.push(JSON.stringify(entry));
-    if (this.#isVersion2 || !needsVersion2(entry)) return;
-    this.#isVersion2 = true;
-    this.#mustUpgrade = true;
   }
 
   /** Resolves once the entry is safely stored. */
@@ -71,7 +62,6 @@ export class JournalWriter {
     const line = formatLine(this.#queued, checkpoint(), this.#previous ?? earlier.at(-1) ?? "");
     const storing = this.#store(line);
     this.#queued = [];
-    this.#mustUpgrade = false;
     this.#scheduled = false;
 
     const held = await storing.catch((cause) => {
@@ -84,15 +74,11 @@ export class JournalWriter {
   }
 
   async #store(line: string): Promise<boolean> {
-    const { lease, earlier, reread } = this.#options;
+    const { lease, earlier } = this.#options;
     const isFirst = !this.#previous;
     this.#previous = line;
-    if (!isFirst && !this.#mustUpgrade) return lease.append(`${line}\n`);
-
     // The first write replaces the whole journal. That drops a last line that a crash cut short, and keeps the lock's
-    // previous holder from appending to the journal. So does a change of format, which is atomic with its entry.
-    const texts = this.#mustUpgrade ? inVersion2([...(isFirst ? earlier : await reread()), line]) : [...earlier, line];
-    this.#previous = texts.at(-1);
-    return lease.replace(`${texts.join("\n")}\n`);
+    // previous holder from appending to the journal.
+    return isFirst ? lease.replace(`${[...earlier, line].join("\n")}\n`) : lease.append(`${line}\n`);
   }
 }

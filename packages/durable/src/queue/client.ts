@@ -4,7 +4,7 @@ import { checkOptions, is, isRunId, isTags, messageOf, type RunOptions } from "@
 import { Queue, QueueEvents } from "bullmq";
 import type { Answer } from "../answers.js";
 import { differenceBetween } from "../journal/entries.js";
-import { VERSION, VERSION_2 } from "../journal/format.js";
+import { VERSION } from "../journal/format.js";
 import { isJson, reviveError, saveError } from "../journal/values.js";
 import type { Question } from "../questions.js";
 import { queueAccessOf } from "../store/queue-access.js";
@@ -123,8 +123,7 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
   async function enqueue(run: QueuedRun): Promise<string> {
     checkOptions("enqueue()", run, RUN_RULES);
     const { data, runId = randomUUID(), ...rest } = run;
-    // An older worker knows no tags. Format 2 makes it say that it needs an upgrade.
-    const fresh: JobData = { version: rest.tags ? VERSION_2 : VERSION, input: { ...rest, runId }, data };
+    const fresh: JobData = { version: VERSION, input: { ...rest, runId }, data };
     let job = await jobOf(runId);
     if (!job) {
       await connection.del(abortKeyOf(runId));

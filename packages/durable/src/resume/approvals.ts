@@ -8,7 +8,6 @@ import type { Tags } from "../journal/tags.js";
 import { toJson } from "../journal/values.js";
 import type { JournalWriter } from "../journal/writer.js";
 import type { Question, Questions } from "../questions.js";
-import { RESULT_PREFIX } from "../store/question-documents.js";
 import type { JournalIndex } from "./journal-index.js";
 import type { Replay } from "./replay.js";
 
@@ -73,7 +72,7 @@ export class Approvals {
    * The result of a `journal.tool()`. The id's prefix tells it from an approval of the same call.
    */
   result({ path, name, args, run }: ApprovalRequest): Promise<Answer> {
-    const id = RESULT_PREFIX + questionId(run.runId, this.#options.began, path, name, args);
+    const id = `result-${questionId(run.runId, this.#options.began, path, name, args)}`;
     return this.#decide(path, { id, runId: run.runId, name, args, kind: "result" });
   }
 

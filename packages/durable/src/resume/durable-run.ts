@@ -21,7 +21,6 @@ interface OpenJournal {
   lines: Line[];
   /** The same lines, as they are stored. */
   texts: string[];
-  reread(): Promise<string[]>;
 }
 
 const HELD_CURE =
@@ -57,7 +56,7 @@ export class DurableRun {
   /** The tags that this run was given or, if it was given none, those in the journal. */
   readonly #tags: Tags;
 
-  constructor(inv: RunInvocation, { place, lease, lines, texts, reread }: OpenJournal, questions: Questions) {
+  constructor(inv: RunInvocation, { place, lease, lines, texts }: OpenJournal, questions: Questions) {
     const { run } = inv;
     const index = new JournalIndex(lines);
     this.run = run;
@@ -71,7 +70,6 @@ export class DurableRun {
       place,
       lease,
       earlier: texts,
-      reread,
       checkpoint: () => this.#checkpoints.checkpoint(),
       onFailure: (error) => run.abort(error),
     });

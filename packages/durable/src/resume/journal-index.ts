@@ -1,15 +1,7 @@
 import type { ToolCall } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
-import {
-  type Asked,
-  entriesOf,
-  type Identity,
-  type Line,
-  type Outcome,
-  questionId,
-  type Start,
-} from "../journal/entries.js";
-import { digest } from "../journal/values.js";
+import type { Asked, Identity, Line, Outcome, Start } from "../journal/entries.js";
+import { questionLocator } from "../legacy/question-locator.js";
 
 /** Where an entry about a call stands in the journal. */
 export interface JournalledCall extends Identity {
@@ -140,37 +132,4 @@ export class JournalIndex {
 
 function append<Call extends JournalledCall>(lists: Map<string, Call[]>, call: Call): void {
   if (!lists.get(call.path)?.push(call)) lists.set(call.path, [call]);
-}
-
-/**
- * Release 0.1.0 journalled a question's id, but no `asked` entry. The id is a hash of the call, so the call can be found
- * among those that the model wrote, unless a schema or a hook changed its arguments. Such a call can still be found if
- * it was the only one that waited.
- */
-function questionLocator(lines: Line[]) {
-  const [first] = entriesOf(lines, "input");
-  const unplaced = new Set(
-    entriesOf(lines, "question")
-      .filter(({ kind }) => !kind)
-      .map(({ id }) => id),
-  );
-  for (const { question } of entriesOf(lines, "asked")) unplaced.delete(question.id);
-  const found = new Map<string, Asked>();
-  return {
-    find(id: string, onlyWaiting: () => [string, ToolCall] | undefined): Asked | undefined {
-      const waiting = unplaced.has(id) && !found.has(id) && onlyWaiting();
-      if (!first || !waiting) return found.get(id);
-      const [at, { name, arguments: written }] = waiting;
-      const question = { id, runId: first.input.runId, name, args: (written ?? {}) as Record<string, unknown> };
-      return { type: "asked", at, tool: { name }, question };
-    },
-    add(at: string, { name, arguments: written }: ToolCall): void {
-      if (!first || !unplaced.size) return;
-      const { runId } = first.input;
-      const args = (written ?? {}) as Record<string, unknown>;
-      const id = questionId(runId, first.began, at, name, args);
-      const question = { id, runId, name, args };
-      if (unplaced.has(id)) found.set(id, { type: "asked", at, tool: { name, args: digest(args) }, question });
-    },
-  };
 }

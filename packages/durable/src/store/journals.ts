@@ -58,7 +58,6 @@ const STATUS = is.oneOf("done", "paused", "failed", "unfinished", "unreadable");
 interface HeldJournal {
   lines: Line[];
   texts: string[];
-  reread(): Promise<string[]>;
   place: string;
   lease: Lease;
   questions: Questions;
@@ -100,11 +99,9 @@ export function openJournals(options: DurableOptions) {
     const maxMs = input.budget?.maxDurationMs;
     const msLeft = maxMs === undefined ? undefined : () => maxMs - run.usage().elapsedMs;
     const store = guarded(base, { runId, signal, msLeft });
-    const reread = async () => (await read(store, runId)).texts;
     const open = async (lease: Lease) =>
       use({
         ...(await read(store, runId)),
-        reread,
         place: store.locate(runId),
         lease,
         questions: new Questions(store),
@@ -148,7 +145,6 @@ export function openJournals(options: DurableOptions) {
             place,
             lease,
             earlier: texts,
-            reread: async () => texts,
             checkpoint: () => ({}),
             onFailure() {},
           });

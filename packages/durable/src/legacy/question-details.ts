@@ -1,10 +1,10 @@
 import { type AskedQuestion, inputOf } from "../journal/entries.js";
 import { parseJournal } from "../journal/format.js";
 import { JournalIndex } from "../resume/journal-index.js";
-import type { Store } from "./store.js";
+import type { Store } from "../store/store.js";
 
 /**
- * Earlier releases stored a question without its `path`, `toolCallId` and `tags`. This finds them in the run's journal.
+ * 69bfd14 stored a question without its `path`, `toolCallId` and `tags`. This finds them in the run's journal.
  * What the journal cannot tell is left empty, as the question can be answered without it.
  */
 export async function detailsFromJournal(store: Store, { id, runId }: Pick<AskedQuestion, "id" | "runId">) {

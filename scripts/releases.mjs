@@ -8,7 +8,7 @@ import { build } from "esbuild";
 import { listPackages } from "./packages.mjs";
 
 /** The commits that users have. Add each new release. */
-export const RELEASES = ["69bfd14"];
+export const RELEASES = ["69bfd14", "6b0c833"];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -26,12 +26,14 @@ export function extract(commit, paths) {
   return folder;
 }
 
-/** Lets programs in `folder` import `packages` by name, and this checkout's root dependencies, with no install. */
+/** Lets programs in `folder` import `packages` by name, and what this checkout's root and tests use, with no install. */
 export function linkModules(folder, packages) {
   for (const { manifest, path } of packages) link(path, join(folder, "node_modules", manifest.name));
-  for (const name of readdirSync(join(root, "node_modules"))) {
-    if (name.startsWith(".") || name === "@thenajs") continue;
-    link(join(root, "node_modules", name), join(folder, "node_modules", name));
+  for (const modules of ["node_modules", "tests/node_modules"]) {
+    for (const name of readdirSync(join(root, modules))) {
+      if (name.startsWith(".") || name === "@thenajs") continue;
+      link(join(root, modules, name), join(folder, modules, name));
+    }
   }
 }
 

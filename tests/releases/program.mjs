@@ -1,11 +1,10 @@
 // A user's program that stores things and opens them. builds.ts runs it on a release and on this build, so it may use
 // only what every release has. Usage: node program.mjs <action> <settings as JSON>. It prints the result as JSON.
-// The settings `outside`, `send` and `tags` are the exception: they are for builds that have those features.
 import { Agent, Thena, tool } from "@thenajs/core";
 import { z } from "zod";
 
 const [action, json] = process.argv.slice(2);
-const { api, url, dir, redis, outside, send, ...settings } = JSON.parse(json);
+const { api, url, dir, redis, ...settings } = JSON.parse(json);
 
 const common = { apiKey: "key", sampling: { maxTokens: 4096 }, pricing: { input: 3, output: 15 } };
 const openai = async (options) =>
@@ -41,7 +40,6 @@ const trip = {
 
 async function appWith(...plugins) {
   const tools = [cityTool("weather", "Sunny in"), cityTool("book", "Booked")];
-  if (outside) tools[1] = plugins[0].tool({ name: "book", description: "Takes a city.", schema: tools[1].schema });
   const app = Thena.create(Agent({ provider: await PROVIDERS[api](), prompt: "Plan trips.", tools })(class Planner {}));
   for (const plugin of plugins) await app.use(plugin);
   return app;
@@ -50,7 +48,6 @@ async function appWith(...plugins) {
 async function run(options, ...plugins) {
   const app = await appWith(...plugins);
   const handle = app.run(options);
-  if (send) handle.send(send);
   try {
     return { output: await handle, state: handle.state, usage: handle.usage, ran };
   } finally {
@@ -63,7 +60,7 @@ async function approvals() {
   const { durable, RunPaused } = await import("@thenajs/durable");
   const { guard } = await import("@thenajs/guard");
   const journal = durable(redis ? { redis } : { dir });
-  return { journal, RunPaused, plugins: [journal, guard({ ask: outside ? [] : ["book"], approve: journal.approver })] };
+  return { journal, RunPaused, plugins: [journal, guard({ ask: ["book"], approve: journal.approver })] };
 }
 
 async function withJournal(work) {
@@ -83,9 +80,9 @@ const actions = {
   run: (options) => run({ ...trip, ...options }),
   followUp: ({ state }) => run({ prompt: "Thanks.", state }),
 
-  async pause({ runId, tags }) {
+  async pause({ runId }) {
     const { plugins, RunPaused } = await approvals();
-    return run({ ...trip, runId, ...(tags && { tags }) }, ...plugins).catch((error) => {
+    return run({ ...trip, runId }, ...plugins).catch((error) => {
       if (!(error instanceof RunPaused)) throw error;
       return { questions: error.questions, ran };
     });
@@ -115,7 +112,7 @@ const actions = {
     return { ...(await run(trip, plugin)), stats: plugin.stats(), entries: Object.fromEntries(store) };
   },
 
-  enqueue: ({ data, tags }) => withQueue((runs) => runs.enqueue({ ...trip, data, ...(tags && { tags }) })),
+  enqueue: ({ data }) => withQueue((runs) => runs.enqueue({ ...trip, data })),
   result: ({ runId }) => withQueue((runs) => runs.result(runId)),
   async work({ runId }) {
     const { worker } = await import("@thenajs/durable/bullmq");

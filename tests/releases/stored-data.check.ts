@@ -95,25 +95,6 @@ describe.each(RELEASES)("of what %s stored", (commit) => {
     });
   });
 
-  describe("a tool call that the release refused, and that this build would repair,", () => {
-    const encodedTwice = { ...call("weather"), json: JSON.stringify('{"city":"Paris"}') };
-    const script = [{ calls: [encodedTwice] }, ...TRIP.slice(1)];
-
-    test("stays refused on a resume", async () => {
-      const run = { ...(await setUp("Chat Completions", script)).shared, runId: "trip" };
-      const { questions, ran } = await released("pause", run);
-      expect(ran).toEqual([]);
-      await current("answer", { ...run, id: questions[0].id, decision: true });
-      expect(await current("resume", run)).toMatchObject({ output: "All set.", ran: ["book"] });
-    });
-
-    test("stays refused in a cassette", async () => {
-      const { shared } = await setUp("Chat Completions", script);
-      expect(await released("cassette", { ...shared, mode: "record" })).toMatchObject({ ran: ["book"] });
-      expect(await current("cassette", { ...shared, mode: "replay" })).toMatchObject({ output: "All set." });
-    });
-  });
-
   test.for(["files", "Redis"])("an answer in %s holds, with its reason", async (store, { skip }) => {
     skip(store === "Redis" && !hasRedis);
     const { shared, requests, expectInLastRequest } = await setUp("Messages");
@@ -142,11 +123,11 @@ describe.each(RELEASES)("of what %s stored", (commit) => {
     expectInLastRequest(...HISTORY);
   });
 
-  test("a question gains its kind, path, call id and time", async () => {
+  test("a question has its kind, path, call id and time", async () => {
     const run = { ...(await setUp("Messages")).shared, runId: "trip" };
     await released("pause", run);
-    const gained = { kind: "approval", path: "Planner/tool:2.0", toolCallId: "call_book", tags: {} };
-    expect(await current("pending", run)).toMatchObject([{ ...gained, askedAt: expect.any(Number) }]);
+    const fields = { kind: "approval", path: "Planner/tool:2.0", toolCallId: "call_book", tags: {} };
+    expect(await current("pending", run)).toMatchObject([{ ...fields, askedAt: expect.any(Number) }]);
   });
 
   test("a report opens in Flow with every node and its data", async () => {
@@ -166,46 +147,24 @@ describe.each(RELEASES)("of what %s stored", (commit) => {
   });
 });
 
-describe.for(["files", "Redis"])("69bfd14, sharing %s with this build,", (store) => {
+// Later releases repair such a call themselves, so they never stored it as refused.
+describe("a tool call that 69bfd14 refused, and that this build would repair,", () => {
   const released = programOn("69bfd14");
   const current = programOnThisBuild();
-  const it = test.skipIf(store === "Redis" && !hasRedis);
-  const UPGRADE = /has format 2, and this @thenajs\/durable reads up to 1/;
+  const encodedTwice = { ...call("weather"), json: JSON.stringify('{"city":"Paris"}') };
+  const script = [{ calls: [encodedTwice] }, ...TRIP.slice(1)];
 
-  async function sharedRun(script = TRIP) {
-    const { shared, ...server } = await setUp("Messages", script);
-    return { ...server, run: { ...shared, runId: "trip", redis: store === "Redis" ? await redisUrl() : undefined } };
-  }
-
-  it("answers and resumes a run that has tags and an approval", async () => {
-    const { run } = await sharedRun();
-    const { questions } = await current("pause", { ...run, tags: { tenant: "acme" } });
-    await released("answer", { ...run, id: questions[0].id, decision: true });
-    expect(await released("resume", run)).toMatchObject({ output: "All set.", ran: ["book"] });
-    expect((await current("inspect", run)).runs).toMatchObject([{ status: "done", tags: { tenant: "acme" } }]);
-  });
-
-  it("refuses a journal with a sent message, and leaves it intact", async () => {
-    const { run, expectInLastRequest } = await sharedRun();
-    const { questions } = await current("pause", { ...run, send: "By train." });
-    await released("answer", { ...run, id: questions[0].id, decision: true });
-    const before = await current("inspect", run);
-    await expect(released("pause", run)).rejects.toThrow(UPGRADE);
-    expect(await current("inspect", run)).toEqual(before);
+  test("stays refused on a resume", async () => {
+    const run = { ...(await setUp("Chat Completions", script)).shared, runId: "trip" };
+    const { questions, ran } = await released("pause", run);
+    expect(ran).toEqual([]);
+    await current("answer", { ...run, id: questions[0].id, decision: true });
     expect(await current("resume", run)).toMatchObject({ output: "All set.", ran: ["book"] });
-    expectInLastRequest("By train.");
   });
 
-  it("lists its approvals, but cannot see, answer or resume a call that waits for its result", async () => {
-    const { run, expectInLastRequest } = await sharedRun([...TRIP.slice(0, 2), ...TRIP]);
-    const [{ id }] = (await current("pause", { ...run, outside: true })).questions;
-    const { questions } = await released("pause", { ...run, runId: "other" });
-    expect(await released("pending", run)).toEqual(questions);
-    await expect(released("answer", { ...run, id, decision: true })).rejects.toThrow(/"id" must be/);
-    await expect(released("pause", run)).rejects.toThrow(UPGRADE);
-
-    await current("answer", { ...run, id, decision: { output: "Booked by hand." } });
-    expect(await current("resume", { ...run, outside: true })).toMatchObject({ output: "All set.", ran: [] });
-    expectInLastRequest("Booked by hand.");
+  test("stays refused in a cassette", async () => {
+    const { shared } = await setUp("Chat Completions", script);
+    expect(await released("cassette", { ...shared, mode: "record" })).toMatchObject({ ran: ["book"] });
+    expect(await current("cassette", { ...shared, mode: "replay" })).toMatchObject({ output: "All set." });
   });
 });

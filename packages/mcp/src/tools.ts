@@ -68,8 +68,7 @@ function toolOf(described: ServerTool, name: string, connection: Connection): To
     async execute(args, ctx) {
       ctx.meta({ mcpTool: described.name });
       try {
-        // A context that a unit test builds by hand may have no `progress`.
-        const result = await connection.call(described.name, args, ctx.signal, (value) => ctx.progress?.(value));
+        const result = await connection.call(described.name, args, ctx.signal, (value) => ctx.progress(value));
         return outputOf(result, ctx.meta);
       } catch (error) {
         ctx.signal.throwIfAborted();

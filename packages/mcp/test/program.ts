@@ -4,7 +4,11 @@ const [server, ending] = process.argv.slice(2);
 const plugin = mcp({ command: process.execPath, args: [server!, JSON.stringify({ stubborn: true })] });
 await plugin.setup!();
 const status = (await plugin.tools()).find(({ name }) => name === "status")!;
-const { content }: any = await status.execute({}, { signal: new AbortController().signal, meta() {} } as any);
+const { content }: any = await status.execute({}, {
+  signal: new AbortController().signal,
+  meta() {},
+  progress() {},
+} as any);
 console.log(`${JSON.parse(content).pid}`);
 if (ending === "exit") process.exit();
 await plugin.dispose!();

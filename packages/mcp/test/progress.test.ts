@@ -19,11 +19,4 @@ describe.each([
     };
     await Promise.all(["a", "b", "c"].map(watch));
   });
-
-  test("a tool works with a hand-built context that has no progress()", async () => {
-    const { server } = await connect(await options());
-    const count = (await server.tools()).find(({ name }) => name === "count")!;
-    const ctx: any = { signal: new AbortController().signal, meta() {} };
-    expect(await count.execute({}, ctx)).toMatchObject({ content: '"counted"' });
-  });
 });

@@ -9,7 +9,7 @@ export class OpenCalls {
     else if (event.kind === "chat" || event.kind === "tool") this.starts.set(event.id, event);
   }
 
-  /** The progress of each call as JSON, by the call's id. An older core reports none. */
+  /** The progress of each call as JSON, by the call's id. */
   progress(): Map<string, string> {
     return new Map([...this.starts].map(([id, start]) => [id, JSON.stringify({ id, ...start.progress?.() })]));
   }

@@ -1,4 +1,5 @@
 import type { LayerRecord, Outcome } from "@thenajs/core";
+import { looksRefused } from "../legacy/without-outcomes.js";
 import { amount, layersOf } from "./data.js";
 import { partsOf } from "./runs.js";
 import { outcomeOf } from "./status.js";
@@ -19,12 +20,10 @@ export function onionOf(node: RunNode): Onion {
   const inLayers = layers.reduce((sum, layer) => sum + amount(layer.selfMs), 0);
   const outcome = outcomeOf(node);
   const keptCall = layers.findLast((layer) => layer.answered || !layer.calledNext);
-  // An older report does not tell a refusal from a failure. There, a layer's own error result is one.
-  const wasRefused = !node.end?.outcome && outcome === "failed" && keptCall && node.data.output !== undefined;
   return {
     layers,
     settledBy: outcome === "crashed" ? layers.findLast((layer) => layer.threw) : keptCall,
-    outcome: wasRefused ? "refused" : outcome,
+    outcome: looksRefused(node, outcome, keptCall) ? "refused" : outcome,
     centreMs: Math.max(0, amount(node.end?.durationMs) - inLayers),
   };
 }

@@ -1,4 +1,5 @@
 import type { Outcome } from "@thenajs/core";
+import { outcomeFromStatus } from "../legacy/without-outcomes.js";
 import type { Run, RunNode } from "./tree.js";
 
 /** `unknown` means that the node was running when the connection broke, and no event has updated it since. */
@@ -19,12 +20,10 @@ const STATES = {
   not_reached: ["cancelled", "not reached"],
 } as const satisfies Record<State, [look: string, word: string]>;
 
-/** An older report has no `outcome`, and a newer core may send one that this page does not know. */
+/** A report is a file, so its `outcome` may be missing, or one that this page does not know. */
 export function outcomeOf({ end }: RunNode): Outcome | undefined {
   if (!end) return undefined;
-  if (end.outcome && Object.hasOwn(STATES, end.outcome)) return end.outcome;
-  if (end.status !== "error") return "completed";
-  return end.errorName === "RunPaused" ? "paused" : "failed";
+  return end.outcome && Object.hasOwn(STATES, end.outcome) ? end.outcome : outcomeFromStatus(end);
 }
 
 function stateOf(node: RunNode): State {

@@ -1,5 +1,6 @@
 import type { AttemptRecord, LayerRecord, Outcome } from "@thenajs/core";
 import type { ReactNode } from "react";
+import { lacksOutcome, provenOfTarget } from "../legacy/without-outcomes.js";
 import { amount } from "../model/data.js";
 import { duration, line } from "../model/format.js";
 import { type Onion, onionOf } from "../model/onion.js";
@@ -87,16 +88,13 @@ function Centre({
   );
 }
 
-/**
- * A call without attempts reached nothing, unless it comes from an older report, which lists none. The label then claims
- * only what that report proves: an error may have come from a layer, and a layer may have replaced the result.
- */
-function withoutAttempts(
-  { end, data }: RunNode,
-  { layers, settledBy, outcome, centreMs }: Onion,
-): { look: Look; ms?: number } {
-  if (end?.outcome || settledBy) return { look: ["unreached", "not reached"] };
-  if (outcome !== "completed" && data.output === undefined) return { look: ["", ""], ms: centreMs };
-  const wasReplaced = layers.some((layer) => layer.changed.includes("result"));
-  return { look: wasReplaced ? ["", "ran"] : lookOf(outcome), ms: centreMs };
+/** A call without attempts reached nothing, unless its report lists no attempts at all. */
+function withoutAttempts(node: RunNode, { layers, settledBy, outcome, centreMs }: Onion): { look: Look; ms?: number } {
+  if (settledBy || !lacksOutcome(node)) return { look: ["unreached", "not reached"] };
+  const looks: Record<ReturnType<typeof provenOfTarget>, Look> = {
+    nothing: ["", ""],
+    ran: ["", "ran"],
+    outcome: lookOf(outcome),
+  };
+  return { look: looks[provenOfTarget(node, outcome, layers)], ms: centreMs };
 }

@@ -1,5 +1,5 @@
 // defineProvider() puts hashes in `fingerprint`, which is part of cache keys, and in the `providerData` of stored
-// messages. The values below were computed by release 0.1.0. If one changes, users lose their cache entries, or the
+// messages. The values below were computed by commit 69bfd14. If one changes, users lose their cache entries, or the
 // signed reasoning in their stored histories. Fix the code then, and never the value.
 import { defineProvider } from "@thenajs/core/provider";
 import { expect, test, vi } from "vitest";

@@ -1,4 +1,4 @@
-// The expected keys were computed by the first release. If one changes, users' stored entries all become misses.
+// The expected keys were computed by commit 69bfd14. If one changes, users' stored entries all become misses.
 import { cache } from "@thenajs/cache";
 import { chatInvocation } from "@thenajs/core/testing";
 import { expect, test } from "vitest";

@@ -15,7 +15,7 @@ const messages = [
   { role: "user", content: "Next." },
 ];
 
-// The first release wrote these hashes, and users have such hashes in `state`. If one changes, their summaries are lost.
+// Commit 69bfd14 wrote these hashes, and users have such hashes in `state`. If one changes, their summaries are lost.
 // A tool result is hashed as it is sent, so the marks that `shorten` inserts are part of the format too.
 test.each([
   [{}, "q0whYCtVzll5GbISNM1MlaTiwWicmxY7IV3LcrAi8rE"],

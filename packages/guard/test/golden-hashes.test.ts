@@ -1,4 +1,4 @@
-// The expected hashes were computed by the first release. If one changes, a resumed run loses its `maxRepeats` streak.
+// The expected hashes were computed by commit 69bfd14. If one changes, a resumed run loses its `maxRepeats` streak.
 import { toolInvocation } from "@thenajs/core/testing";
 import { guard } from "@thenajs/guard";
 import { expect, test } from "vitest";

@@ -59,7 +59,7 @@ describe("at a hosted API's own address", () => {
     expect(requests).toMatchObject([{ path, body: { stream: true } }]);
   });
 
-  test("a model that now gets Responses keeps the fingerprint that 0.1.0 gave it", () => {
+  test("a model that now gets Responses keeps the fingerprint that 69bfd14 gave it", () => {
     expect(openai({ model: "gpt-5.6-sol", apiKey: "k", baseURL }).fingerprint).toBe("b52b453fa61c4159cf5d5c16");
   });
 

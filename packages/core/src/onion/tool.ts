@@ -22,7 +22,7 @@ export function toolOnion(installed: readonly ThenaPlugin[], timeLayers: boolean
 }
 
 const compared: Compared<ToolAttempt, ToolOutput> = {
-  // Released readers of `data.layers` know a swapped tool by the key "provider".
+  // `changed` in `data.layers` says "provider" for a swapped target, be it a provider or a tool.
   request: ({ inv }) => ({ args: snapshot(inv.args), provider: inv.tool }),
   result: (output) =>
     typeof output === "string"

@@ -47,7 +47,7 @@ export function plainTool<Data = Untyped>(middleware: ToolMiddleware<Data>): Pla
       return execute(inv);
     };
     const result = await middleware.call(this, inv, nextOnce);
-    // Released tests compare a refusal with `{ content, isError }`. So here `denied` can be read, but is not compared.
+    // A unit test may compare a refusal with `{ content, isError }`. So here `denied` can be read, but is not compared.
     if (typeof result === "object" && result.denied)
       return Object.defineProperty({ ...result }, "denied", { enumerable: false });
     return nextReturnsText && typeof result === "object" && Object.keys(result).length === 1 ? result.content : result;

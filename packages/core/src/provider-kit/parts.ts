@@ -65,7 +65,7 @@ interface Layout {
 interface StoredPart extends Signed<unknown> {
   type: "text" | "reasoning" | "call";
   length?: number;
-  /** An opaque part is stored as reasoning without `data`, which a reader that knows no opaque parts skips. */
+  /** The value of an opaque part, whose stored `type` is "reasoning". */
   opaque?: object;
 }
 

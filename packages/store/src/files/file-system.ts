@@ -1,0 +1,77 @@
+// The store waits asynchronously for the disk, and makes its other calls synchronously. Those reach only the page cache,
+// where a trip through the thread pool would cost several times the call.
+import fs from "node:fs";
+import { dirname } from "node:path";
+
+// Only the owner may read these, because logs hold prompts and results unmasked.
+export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
+export const PRIVATE_FILE = 0o600;
+
+export const hasCode = (error: unknown, ...codes: string[]) =>
+  codes.includes((error as NodeJS.ErrnoException).code ?? "");
+
+/** Gives `undefined` if the file or folder is not there. */
+export function ifPresent<T>(act: () => T): T | undefined {
+  try {
+    return act();
+  } catch (error) {
+    if (!hasCode(error, "ENOENT")) throw error;
+  }
+}
+
+export const namesIn = (folder: string) => ifPresent(() => fs.readdirSync(folder)) ?? [];
+
+export const syncFile = (fd: number) =>
+  new Promise<void>((resolve, reject) => fs.fdatasync(fd, (error) => (error ? reject(error) : resolve())));
+
+/** Makes the names in a folder survive a power cut. Windows cannot sync a folder. */
+export async function syncFolder(folder: string): Promise<void> {
+  const fd = process.platform === "win32" ? undefined : ifPresent(() => fs.openSync(folder, "r"));
+  if (fd === undefined) return;
+  await new Promise<void>((resolve, reject) => fs.fsync(fd, (error) => (error ? reject(error) : resolve()))).finally(
+    () => fs.closeSync(fd),
+  );
+}
+
+/** Makes a folder and its missing parents, so that they survive a power cut. */
+export async function makeFolder(folder: string): Promise<void> {
+  // If the folder is there already, whoever made it may not have synced its parent yet.
+  const topmost = fs.mkdirSync(folder, PRIVATE_FOLDER) ?? folder;
+  for (let made = folder; made.length >= topmost.length; made = dirname(made)) await syncFolder(dirname(made));
+}
+
+/** Writes a new file, so that it and its name survive a power cut. */
+export async function writeNewFile(path: string, chunks: Iterable<Buffer>): Promise<void> {
+  const file = await fs.promises.open(path, "ax", PRIVATE_FILE);
+  try {
+    for (const chunk of chunks) await file.appendFile(chunk);
+    await Promise.all([file.datasync(), syncFolder(dirname(path))]);
+  } finally {
+    await file.close();
+  }
+}
+
+const BUSY_PAUSES_MS = [5, 20, 50, 100, 200, 500];
+
+/** Windows refuses to rename or remove a file for a moment while a virus scanner or an indexer has it open. */
+export async function patiently<T>(act: () => T): Promise<T> {
+  for (const ms of BUSY_PAUSES_MS) {
+    try {
+      return act();
+    } catch (error) {
+      if (!hasCode(error, "EPERM", "EBUSY", "EACCES")) throw error;
+      await new Promise((wake) => setTimeout(wake, ms));
+    }
+  }
+  return act();
+}
+
+export const removeFile = (path: string) => patiently(() => ifPresent(() => fs.unlinkSync(path)));
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    fs.rmdirSync(folder);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTEMPTY", "EEXIST", "EPERM", "EBUSY")) throw error;
+  }
+}

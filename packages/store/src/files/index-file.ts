@@ -1,0 +1,165 @@
+// The index is the sorted set of all listings' entries. It is a snapshot, and a log of what was added and dropped since.
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { join } from "node:path";
+import { DamagedLog } from "../damaged.js";
+import type { Range } from "../entries.js";
+import { ifPresent, makeFolder, namesIn, removeFile, writeNewFile } from "./file-system.js";
+import { ADD, DROP, IndexView, rest } from "./index-view.js";
+import { LogFile } from "./log-file.js";
+import { Reader } from "./reader.js";
+import { toSnapshot } from "./snapshot.js";
+
+interface State {
+  length: number;
+  /** The lines before this one are in the snapshot. */
+  from: number;
+  snapshot?: { generation: number; name: string; bytes: number };
+}
+type File = LogFile<State>;
+
+const EVERYTHING: Range = { low: "", high: "\xff", reverse: false };
+const MERGE_PAGE = 4000;
+const MIN_LINES = 1000;
+
+export class IndexFile {
+  readonly #folder: string;
+  readonly #drafts: string;
+  readonly #scan: () => Promise<string[]>;
+  #view: IndexView | undefined;
+  #isCompacting = false;
+  /** Holds back this process's appends, which would otherwise always beat its replacement of the file. */
+  #replacing: Promise<unknown> | undefined;
+  /** Keeps processes from all compacting at the same moment. */
+  #patience: number | undefined;
+
+  /** `scan` gives the entries of all logs, for an index that is missing or damaged. */
+  constructor(folder: string, drafts: string, scan: () => Promise<string[]>) {
+    this.#folder = folder;
+    this.#drafts = drafts;
+    this.#scan = scan;
+  }
+
+  /** Resolves once the entries would survive a power cut. */
+  add(entries: string[]): Promise<void> {
+    return this.#append(ADD, entries);
+  }
+
+  drop(entries: string[]): Promise<void> {
+    return this.#append(DROP, entries);
+  }
+
+  take(range: Range, limit: number): Promise<string[]> {
+    return this.#use((file, state) => {
+      const view = this.#viewOf(file, state, this.#view);
+      this.#view = view;
+      return this.#withSnapshot(state, async (snapshot) => view.take(snapshot, range, limit));
+    });
+  }
+
+  async #append(sign: string, entries: string[]): Promise<void> {
+    if (entries.length === 0) return;
+    await this.#replacing;
+    const lines = entries.map((entry) => sign + entry);
+    const { length, from, snapshot } = await this.#use(async (file, state) => {
+      if (!file.append(lines, { ...state, length: state.length + lines.length })) return undefined;
+      if (sign === ADD) await file.sync();
+      return state;
+    });
+    // A new process reads all the lines, and a compaction writes the whole snapshot. The square root balances the two.
+    this.#patience ??= 1 + Math.random() / 2;
+    if (this.#isCompacting || length - from < this.#patience * Math.max(MIN_LINES, Math.sqrt(snapshot?.bytes ?? 0)))
+      return;
+    this.#isCompacting = true;
+    // The index is right without a compaction, and the next append tries again.
+    await this.#compact().catch(() => {});
+    this.#isCompacting = false;
+  }
+
+  /** Calls `act` until it gives a result. */
+  async #use<T>(act: (file: File, state: State) => Promise<T | undefined>): Promise<T> {
+    const folder = join(this.#folder, "changes");
+    for (;;) {
+      const result = await LogFile.use(folder, async (file: File | undefined) => {
+        if (!file) return void (await makeFolder(this.#folder).then(() => LogFile.create(folder, this.#drafts)));
+        try {
+          return file.state ? await act(file, file.state) : void (await this.#build(file));
+        } catch (error) {
+          if (!(error instanceof DamagedLog)) throw error;
+          await file.remove();
+        }
+      });
+      if (result !== undefined) return result;
+    }
+  }
+
+  async #build(file: File): Promise<void> {
+    const [entries] = await Promise.all([this.#scan(), file.syncName()]);
+    const lines = entries.sort().map((entry) => ADD + entry);
+    file.append(lines, { length: lines.length, from: 0 });
+  }
+
+  #viewOf(file: File, state: State, known?: IndexView): IndexView {
+    const basis = `${file.name} ${state.snapshot?.name}`;
+    const view = known?.basis === basis ? known : new IndexView(basis, state.from);
+    view.takeIn(file.lines(view.next));
+    return view;
+  }
+
+  async #withSnapshot<T>({ snapshot }: State, act: (snapshot?: Reader) => Promise<T>): Promise<T> {
+    if (!snapshot) return act();
+    const path = join(this.#folder, snapshot.name);
+    const fd = ifPresent(() => fs.openSync(path, "r"));
+    // If a rival has replaced the snapshot, the index's file has grown. `#use` then fails to remove it, and looks again.
+    if (fd === undefined) throw new DamagedLog(path, 1);
+    try {
+      const reader = new Reader(fd);
+      if (reader.size !== snapshot.bytes) throw new DamagedLog(path, 1);
+      return await act(reader);
+    } finally {
+      fs.closeSync(fd);
+    }
+  }
+
+  async #compact(): Promise<void> {
+    const { view, snapshot } = await this.#use(async (file, state) => {
+      const view = this.#viewOf(file, state);
+      const generation = (state.snapshot?.generation ?? 0) + 1;
+      const name = `${generation}-${randomUUID()}.snapshot`;
+      const path = join(this.#folder, name);
+      // The snapshot must hold no line that a power cut could still take from the file.
+      await this.#withSnapshot(state, (old) => Promise.all([file.sync(), writeNewFile(path, merged(view, old))])).catch(
+        (error) => removeFile(path).then(() => Promise.reject(error)),
+      );
+      return { view, snapshot: { generation, name, bytes: fs.statSync(path).size } };
+    });
+
+    let mayReplace = true;
+    const current = await this.#use(async (file, state) => {
+      if (view.basis !== `${file.name} ${state.snapshot?.name}`) return file.sync().then(() => state);
+      // A replacement waits for the disk, so busy rivals may always beat it. An append leaves the old lines for next time.
+      if (mayReplace) {
+        mayReplace = false;
+        const lines = file.lines(view.next);
+        const replacing = file.replace(lines, { length: lines.length, from: 0, snapshot });
+        this.#replacing = replacing.catch(() => {});
+        await replacing;
+      } else file.append([], { length: state.length, from: view.next, snapshot });
+    });
+
+    const { generation = 0, name: kept } = current.snapshot ?? {};
+    for (const name of namesIn(this.#folder)) {
+      if (name !== kept && Number.parseInt(name, 10) <= generation) await removeFile(join(this.#folder, name));
+    }
+  }
+}
+
+function* merged(view: IndexView, old: Reader | undefined): Generator<Buffer> {
+  for (let range = EVERYTHING; ; ) {
+    const entries = view.take(old, range, MERGE_PAGE);
+    const last = entries.at(-1);
+    if (last === undefined) return;
+    yield toSnapshot(entries);
+    range = rest(range, last);
+  }
+}

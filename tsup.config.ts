@@ -11,6 +11,7 @@ export default defineConfig({
   target: "node20",
   tsconfig: "../../tsconfig.base.json",
   removeNodeProtocol: false,
+  // Declarations take most of the time, so `build:js` turns them off. Whatever packs or reads types runs `build`.
   dts: true,
   clean: true,
 });

@@ -1,6 +1,7 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { transform } from "esbuild";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 
@@ -24,5 +25,12 @@ export default defineConfig({
           : undefined,
     },
   ],
-  test: { testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    // A template's tests are for the project that is made from it.
+    exclude: [...defaultExclude, "**/templates/**", ".tools/**", ".scratch/**"],
+    // Vitest keeps one core for itself, which on two cores would run the files one at a time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
 });

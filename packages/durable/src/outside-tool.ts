@@ -1,30 +1,84 @@
 import { checkOptions, is, type Tool, type ToolContext, type ToolOutput } from "@thenajs/core";
-import { type Answer, reasonOf } from "./answers.js";
+import { type Answer, reasonOf } from "./journal/answers.js";
+import type { Terms } from "./resume/approvals.js";
 
-export type OutsideToolOptions<Args> = Pick<Tool<Args>, "name" | "description" | "schema">;
+export interface OutsideToolOptions<Args> extends Pick<Tool<Args>, "name" | "description" | "schema"> {
+  /** How long a call waits. After that, the model is told that nobody answered in time. */
+  expireAfterMs?: number | undefined;
+  /** Names the event that a call waits for, so that `signal(runId, key, output)` can answer it. */
+  key?(args: Args): string;
+}
 
-/** `journal.tool()`. `ask` gives the stored answer to a call, or pauses the run. */
-export function outsideTool<Args>(
-  options: OutsideToolOptions<Args>,
-  ask: (args: Args, ctx: ToolContext) => Promise<Answer>,
-): Tool<Args> {
+export interface SleepToolOptions {
+  /** The longest sleep that the model may ask for. */
+  maxMs: number;
+}
+
+/** Gives the stored answer to a call, or pauses the run. */
+export type Ask = (name: string, args: Record<string, unknown>, ctx: ToolContext, terms: Terms) => Promise<Answer>;
+
+// Asking again only finds the stored question, so a resume may enter these tools again.
+const WAITS = { annotations: { reentrant: true }, cacheable: false };
+
+const TEN_YEARS_MS = 3650 * 86_400_000;
+const isWait = is.rule(
+  "whole milliseconds, from 1 to ten years",
+  (ms) => is.positiveCount.test(ms) && (ms as number) <= TEN_YEARS_MS,
+);
+
+/** `journal.tool()` */
+export function outsideTool<Args>(options: OutsideToolOptions<Args>, ask: Ask): Tool<Args> {
   checkOptions("journal.tool()", options, {
     name: is.required(is.text),
     description: is.required(is.string),
     schema: is.required(is.rule("a schema", (schema) => "~standard" in Object(schema))),
+    expireAfterMs: isWait,
+    key: is.function,
   });
+  const { expireAfterMs, key: keyFor, ...definition } = options;
   return {
-    ...options,
-    // Asking again only finds the stored question, so a resume may enter this tool again.
-    annotations: { reentrant: true },
-    cacheable: false,
-    execute: async (args, ctx) => resultOf(await ask(args, ctx)),
+    ...definition,
+    ...WAITS,
+    async execute(args, ctx) {
+      const key = keyFor?.(args);
+      if (keyFor) checkOptions(`Tool "${definition.name}"`, { key }, { key: is.required(is.text) });
+      return resultOf(await ask(definition.name, args as Record<string, unknown>, ctx, { expireAfterMs, key }));
+    },
   };
 }
 
 function resultOf(answer: Answer): ToolOutput {
   const { output, error } = answer as { output?: unknown; error?: string };
   if (output !== undefined) return { content: typeof output === "string" ? output : JSON.stringify(output) };
-  // Aborting a queued run answers each of its open questions with a no, whatever its kind.
+  // An abort or a deadline answers an open question with a no, whatever its kind.
   return { content: error ?? reasonOf(answer) ?? "No result was given.", isError: true };
+}
+
+/** `journal.sleepTool()` */
+export function sleepTool(options: SleepToolOptions, ask: Ask): Tool<{ seconds: number }> {
+  checkOptions("journal.sleepTool()", options, { maxMs: is.required(isWait) });
+  const maximum = options.maxMs / 1000;
+  const jsonSchema = () => ({
+    type: "object",
+    properties: { seconds: { type: "number", minimum: 0, maximum } },
+    required: ["seconds"],
+    additionalProperties: false,
+  });
+  function validate(input: unknown) {
+    const { seconds } = Object(input);
+    if (is.amount.test(seconds) && seconds <= maximum) return { value: { seconds: seconds as number } };
+    return { issues: [{ path: ["seconds"], message: `Expected a number from 0 to ${maximum}` }] };
+  }
+  return {
+    name: "sleep",
+    description: `Waits for a number of seconds, at most ${maximum}, and then lets you go on.`,
+    schema: {
+      "~standard": { version: 1, vendor: "thena", validate, jsonSchema: { input: jsonSchema, output: jsonSchema } },
+    },
+    ...WAITS,
+    async execute({ seconds }, ctx) {
+      const answer = await ask("sleep", { seconds }, ctx, { expireAfterMs: Math.ceil(seconds * 1000), isSleep: true });
+      return Object(answer).expired ? `Slept for ${seconds} seconds.` : { content: "The sleep was cut short.", isError: true };
+    },
+  };
 }

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { isFirstRecordingOf } from "../legacy/cassettes.js";
-import { ignore } from "../store/file-system.js";
 import { parseCassette, type RecordedRun } from "./format.js";
 import type { Mask } from "./mask.js";
 import type { Mode } from "./mode.js";
@@ -17,7 +16,7 @@ export function auto(file: string, masked: Mask): Mode {
 
   return {
     async setup() {
-      const bytes = await readFile(file).catch(ignore("ENOENT"));
+      const bytes = await readFile(file).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
       for (const recorded of bytes ? parseCassette(bytes, file) : []) runs.push(recorded);
     },
 

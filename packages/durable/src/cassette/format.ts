@@ -1,9 +1,11 @@
 import { type ChatTurn, is, type Message, messageOf } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
 import type { Effects } from "../journal/effects.js";
-import { checkVersion, VERSION } from "../journal/format.js";
+import { checkVersion } from "../journal/format.js";
 import type { SavedError, SavedOutput } from "../journal/values.js";
 import { withoutRepairs } from "../legacy/cassettes.js";
+
+const VERSION = 2;
 
 /** What a call was given: a model's request, or a tool's name and arguments. Masked, plain JSON. */
 export interface RecordedRequest {
@@ -67,7 +69,7 @@ export function parseCassette(bytes: Uint8Array, file: string): RecordedRun[] {
   } catch (cause) {
     throw unreadable(cause);
   }
-  checkVersion(`The cassette ${file}`, cassette?.version);
+  checkVersion(`The cassette ${file}`, cassette?.version, VERSION);
   if (!is.positiveCount.test(cassette?.version) || !Array.isArray(cassette.runs))
     throw unreadable(new Error("no version and runs"));
   try {

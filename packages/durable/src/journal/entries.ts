@@ -1,8 +1,10 @@
-import type { Budget, ChatTurn, Message, RunOptions, RunUsage } from "@thenajs/core";
+import type { Budget, ChatTurn, FinishReason, Message, RunOptions, RunState, RunUsage, Untyped } from "@thenajs/core";
+import type { Answer } from "./answers.js";
 import type { Effects } from "./effects.js";
 import type { NoteChange } from "./notes.js";
+import type { StoredQuestion } from "./questions.js";
 import type { Tags } from "./tags.js";
-import { digest, type SavedError, type SavedOutput } from "./values.js";
+import type { SavedError, SavedOutput } from "./values.js";
 
 /** What `app.run` needs to resume a run, except `data`, which is never stored. */
 export interface RunInput extends Pick<RunOptions, "prompt" | "attachments" | "state" | "budget" | "tags"> {
@@ -42,26 +44,50 @@ export type Outcome = Call &
     | { type: "refusal" }
   );
 
-/** What a journal keeps of a question. `kind` is left out for an approval. */
-export interface AskedQuestion {
-  id: string;
-  runId: string;
-  name: string;
-  args: Record<string, unknown>;
-  reason?: string;
-  kind?: "result";
+/** Opens a question. A question that a failed run has withdrawn is opened again by a resume that comes to it. */
+export interface Asked {
+  type: "question";
+  question: StoredQuestion;
+  /** The call that the question holds back. Absent if a running tool asked for an approval of its own. */
+  call?: Identity | undefined;
 }
 
-/** Ties a question to the tool call that it is about. */
-export interface Asked extends Identity {
-  type: "asked";
-  /** The call's path. */
-  at: string;
-  /** A copy of the question, so that a resume can ask it again after a failed run has withdrawn it. */
-  question: AskedQuestion;
+/**
+ * - A "queued" run waits for a worker to begin it.
+ * - An "unfinished" run is under way, or its process died.
+ * - A "stuck" run could not be resumed, and its journal is as it was.
+ */
+export type Status = "queued" | "unfinished" | "paused" | "stuck" | "done" | "failed";
+
+export interface RunResult<Output = Untyped> {
+  output: Output;
+  state: RunState;
+  usage: RunUsage;
+  finishReason?: FinishReason | undefined;
+  /** The sent messages that no agent has read, if there are any. */
+  unread?: Message[];
 }
 
-export type Status = "done" | "paused" | "failed";
+export interface Ending {
+  type: "end";
+  status: Exclude<Status, "queued" | "unfinished">;
+  error?: SavedError | undefined;
+  /** The ids of the questions that a paused run waits for. */
+  waitsFor?: string[] | undefined;
+  /** What a queued run has given. */
+  result?: RunResult | undefined;
+}
+
+/** The entries that any process may append, without the lease. */
+type FromOutside =
+  | { type: "queued"; queue: string; at?: number | undefined; data?: unknown }
+  /** Keeps other queues from taking the run, before it is enqueued. */
+  | { type: "reserved"; queue: string }
+  | { type: "answer"; id: string; answer: Answer }
+  | { type: "expired"; id: string }
+  | { type: "signal"; key: string; output: unknown }
+  | { type: "message"; id: string; text: string }
+  | { type: "abort"; reason: string };
 
 export type Entry =
   | { type: "input"; began: number; input: RunInput }
@@ -77,9 +103,9 @@ export type Entry =
   | Outcome
   /** Cancels the outcome at this path. That error ended the run, so a resume makes the call again. */
   | { type: "retry"; path: string }
-  | { type: "question"; id: string; kind?: "result" }
   | Asked
-  | { type: "end"; status: Status };
+  | Ending
+  | FromOutside;
 
 /** What the run had spent, and how its notes had changed, when a line was written. */
 export interface Checkpoint {
@@ -89,6 +115,8 @@ export interface Checkpoint {
 
 /** One write: the entries that were ready together. A crash keeps all of a line or none of it. */
 export interface Line extends Checkpoint {
+  /** Random, so that a writer can tell whether its line has landed. */
+  id?: string;
   /** Epoch milliseconds. */
   at: number;
   entries: Entry[];
@@ -98,35 +126,12 @@ export function entriesOf<Type extends Entry["type"]>(lines: Line[], type: Type)
   return lines.flatMap((line) => line.entries.filter((entry) => entry.type === type) as (Entry & { type: Type })[]);
 }
 
-/** The input of the first run, with the budget and the tags that were given last. */
-export function inputOf(lines: Line[]): RunInput | undefined {
-  const input = entriesOf(lines, "input")[0]?.input;
-  const budget = entriesOf(lines, "budget").at(-1)?.budget;
-  const tags = entriesOf(lines, "tags").at(-1)?.tags;
-  return input && { ...input, ...(budget && { budget }), ...(tags && { tags }) };
-}
-
-/** Names the first field in which two inputs differ, ignoring `budget` and `tags`. A missing list equals an empty list. */
-export function differenceBetween(a: RunInput, b: RunInput): string | undefined {
-  const partsOf = ({ runId, prompt, attachments = [], state }: RunInput) => ({
-    // On a case-insensitive file system, two different ids can open the same journal file.
-    runId,
-    prompt,
-    attachments,
-    state: [state?.history ?? [], state?.memory ?? [], state?.notes ?? {}],
-  });
-  const others: Record<string, unknown> = partsOf(b);
-  return Object.entries(partsOf(a)).find(([name, part]) => digest(part) !== digest(others[name]))?.[0];
-}
-
-/**
- * Identifies one call, with its arguments, in one journal. `began` is included so that a new run that reuses the id of
- * a forgotten run cannot get its answers. The ids are stored, so this formula must not change.
- */
-export const questionId = (runId: string, began: number, path: string, name: string, args: unknown) =>
-  digest([runId, began, path, name, args]);
-
-export function statusOf(lines: Line[]): Status | undefined {
-  const last = lines.at(-1)?.entries.at(-1);
-  return last?.type === "end" ? last.status : undefined;
+/** The messages that entered the history, with the path of the model call that read them. */
+export function deliveriesIn(lines: Line[]): { at: string; messages: Message[] }[] {
+  const sent: { at: string; messages: Message[] }[] = [];
+  for (const entry of lines.flatMap(({ entries }) => entries)) {
+    if (entry.type === "sent") sent.push(entry);
+    else if (entry.type === "unsent") sent.pop();
+  }
+  return sent;
 }

@@ -1,13 +1,13 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type RunContext, RunInterrupt, type ToolInvocation, type ToolOutput } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
-import { type Answer, type Decision, isYes, reasonOf } from "../answers.js";
-import { isRefusedResume, RunPaused } from "../errors.js";
-import { type AskedQuestion, type Identity, questionId } from "../journal/entries.js";
+import { isOwn, ResumeRefused, RunPaused } from "../errors.js";
+import { type Answer, type Decision, isYes, reasonOf } from "../journal/answers.js";
+import type { Identity } from "../journal/entries.js";
+import { callHash, newQuestionId, type Question, type StoredQuestion, subjectOf } from "../journal/questions.js";
 import type { Tags } from "../journal/tags.js";
 import { toJson } from "../journal/values.js";
-import type { JournalWriter } from "../journal/writer.js";
-import type { Question, Questions } from "../questions.js";
+import type { Lease } from "../runs/lease.js";
 import type { JournalIndex } from "./journal-index.js";
 import type { Replay } from "./replay.js";
 
@@ -17,19 +17,25 @@ export interface ApprovalRequest {
   name: string;
   args: Record<string, unknown>;
   reason?: string | undefined;
+  /** How long the question stays open. */
+  expireAfterMs?: number | undefined;
   run: RunContext;
 }
 
+/** What can answer a question, besides a person. */
+export interface Terms extends Pick<StoredQuestion, "isSleep"> {
+  expireAfterMs?: number | undefined;
+  key?: string | undefined;
+}
+
+/** What is known of a question before it is stored. */
+type Request = Omit<ApprovalRequest, "run"> & Terms & Pick<Question, "id" | "kind">;
+
 interface ApprovalsOptions {
-  questions: Questions;
-  journal: JournalWriter;
+  journal: Lease;
   index: JournalIndex;
   replay: Replay;
   run: RunContext;
-  /** When the journal was created, in epoch milliseconds. It is part of each question id. */
-  began: number;
-  /** The ids of the questions that are already in the journal. */
-  asked: Set<string>;
   tags: Tags;
 }
 
@@ -54,26 +60,28 @@ export class Approvals {
    * comes first decides how the run ends: a pausing run is not refused, and a refused run asks nothing.
    */
   pause: RunPaused | undefined;
+  /** The ids of the questions that the pause waits for, sleeps included. */
+  readonly waitsFor: string[] = [];
   readonly #options: ApprovalsOptions;
   readonly #asking = new Set<Promise<unknown>>();
-  readonly #decisions = new Map<string, Answer>();
+  /** The ids of the questions that the journal has, by their subject. */
+  readonly #ids = new Map<string, string>();
   readonly #unanswered: Question[] = [];
 
   constructor(options: ApprovalsOptions) {
     this.#options = options;
+    const { open, closed } = options.journal.log.standing;
+    for (const id of [...closed.keys(), ...open.map((question) => question.id)]) this.#remember(id);
   }
 
-  approve({ path, name, args, reason, run }: ApprovalRequest): Promise<Decision> {
-    const id = questionId(run.runId, this.#options.began, path, name, args);
-    return this.#decide(path, { id, runId: run.runId, name, args, reason }) as Promise<Decision>;
+  approve({ path, name, args, reason, expireAfterMs }: ApprovalRequest): Promise<Decision> {
+    const id = this.#idOf("approval", path, name, args);
+    return this.#decide({ id, kind: "approval", path, name, args, reason, expireAfterMs }) as Promise<Decision>;
   }
 
-  /**
-   * The result of a `journal.tool()`. The id's prefix tells it from an approval of the same call.
-   */
-  result({ path, name, args, run }: ApprovalRequest): Promise<Answer> {
-    const id = `result-${questionId(run.runId, this.#options.began, path, name, args)}`;
-    return this.#decide(path, { id, runId: run.runId, name, args, kind: "result" });
+  /** The result of a `journal.tool()`. */
+  result(request: Omit<Request, "id" | "kind">): Promise<Answer> {
+    return this.#decide({ ...request, id: this.#idOf("result", request.path, request.name, request.args), kind: "result" });
   }
 
   /**
@@ -81,18 +89,20 @@ export class Approvals {
    * Pauses the run if one is open. If one was answered with a no, returns the result to give in place of the call.
    */
   async enforce({ path, tool: { name }, args }: ToolInvocation): Promise<ToolOutput | undefined> {
-    const { index, asked, run, began } = this.#options;
-    if (!asked.size) return undefined;
-    const id = questionId(run.runId, began, path, name, args);
-    const questions = new Map((index.questions.get(path) ?? []).map(({ question }) => [question.id, question]));
-    if (asked.has(id)) questions.set(id, { ...questions.get(id), id, runId: run.runId, name, args });
+    if (!this.#ids.size) return undefined;
+    const id = this.#idOf("approval", path, name, args);
+    const asked = this.#options.index.questions.get(path) ?? [];
+    const questions = new Map(asked.map(({ question }): [string, Request] => [question.id, requestFor(question)]));
+    if (!questions.has(id) && this.#ids.has(subjectOf("approval", id))) {
+      questions.set(id, { id, kind: "approval", path, name, args });
+    }
 
     const answered = await Promise.all(
-      [...questions.values()].map(async (question) => ({ question, answer: await this.#decide(path, question) })),
+      [...questions.values()].map(async (question) => ({ question, answer: await this.#decide(question) })),
     );
     const no = answered.find(({ question, answer }) => question.kind !== "result" && !isYes(answer));
     // After a no, a layer may try other arguments. Those may run only if they have a yes of their own.
-    if (no === undefined || isYes(this.#decisions.get(id))) return undefined;
+    if (no === undefined || isYes(this.#answerTo(id))) return undefined;
     const reason = reasonOf(no.answer) ?? no.question.reason;
     const refused = `The call to "${name}" was not approved, and did not run.`;
     return { content: reason ? `${refused} ${reason}` : refused, isError: true, denied: true };
@@ -106,14 +116,22 @@ export class Approvals {
     }
   }
 
-  /** Removes the open questions of a run that no longer waits for them. A resume that needs one stores it again. */
-  withdraw(): Promise<void> {
-    return this.#options.questions.withdraw(this.#options.asked);
+  #idOf(kind: Question["kind"], path: string, name: string, args: unknown): string {
+    const { runId, standing } = this.#options.journal.log;
+    const began = standing.began as number;
+    const hash = callHash(runId, began, path, name, args);
+    return this.#ids.get(subjectOf(kind, hash)) ?? newQuestionId(runId, began, kind, hash);
   }
 
+  #remember = (id: string) => this.#ids.set(subjectOf(id.startsWith("result-") ? "result" : "approval", id), id);
+
+  #answerTo = (id: string) => this.#options.journal.log.standing.closed.get(id)?.answer;
+
+  #openQuestion = (id: string) => this.#options.journal.log.standing.open.find((question) => question.id === id);
+
   /** Returns the stored answer to a question, or pauses the run. */
-  async #decide(path: string, question: AskedQuestion): Promise<Answer> {
-    const asking = this.#ask(path, question);
+  async #decide(request: Request): Promise<Answer> {
+    const asking = this.#ask(request);
     this.#asking.add(asking);
     const decision = await asking.finally(() => this.#asking.delete(asking));
     if (decision !== undefined) return decision;
@@ -128,39 +146,56 @@ export class Approvals {
     throw pause;
   }
 
-  async #ask(path: string, question: AskedQuestion): Promise<Answer | undefined> {
-    const { questions, journal, index, asked, run, tags } = this.#options;
-    const { id, name, kind } = question;
+  async #ask(request: Request): Promise<Answer | undefined> {
+    const { journal, run } = this.#options;
+    const { id, path, name, kind, key, isSleep } = request;
     const outer = parentPaths(path).find((parent) => this.unrepeatable.has(parent));
     if (outer) {
       // Throw a `RunInterrupt`. The guard treats any other error as a refusal, and the run would go on.
       throw new RunInterrupt(
-        `"${name}" cannot wait for ${kind ? "its result" : "approval"} inside tool "${this.unrepeatable.get(outer)}" (${outer}), which a resume may not run again. If it is safe to, give that tool annotations: { idempotent: true }.`,
+        `"${name}" cannot wait for ${kind === "result" ? "its result" : "approval"} inside tool "${this.unrepeatable.get(outer)}" (${outer}), which a resume may not run again. If it is safe to, give that tool annotations: { idempotent: true }.`,
       );
     }
     try {
-      const decision = this.#decisions.get(id) ?? (asked.has(id) ? await questions.decision(id) : undefined);
-      if (decision !== undefined) {
-        this.#decisions.set(id, decision);
-        return decision;
-      }
-      if (isRefusedResume(run.signal.reason)) throw run.signal.reason;
-      this.pause ??= new RunPaused(question.runId, this.#unanswered, kind);
-      const call = this.openCalls.get(path);
-      // An approval that a running tool asks for is that tool's own business. A no must not refuse the whole call.
-      const holdsCall = call && (!call.started || kind === "result");
-      if (holdsCall && !index.questions.get(path)?.some((known) => known.question.id === id)) {
-        journal.add({ type: "asked", at: path, ...call.identity, question: JSON.parse(toJson(question)) });
-      }
-      const [open] = asked.has(id) ? await questions.open([id]) : [];
-      if (!asked.has(id)) await journal.write({ type: "question", id, ...(kind && { kind }) });
-      asked.add(id);
-      const details = { path, toolCallId: call?.toolCallId ?? "", tags, askedAt: Date.now() };
-      this.#unanswered.push(open ?? (await questions.ask({ ...question, kind: kind ?? "approval", ...details })));
+      // The answer may have come since the lease was taken.
+      if (this.#openQuestion(id)) await journal.poll();
+      if (this.#answerTo(id) !== undefined) return this.#answerTo(id);
+      if (isOwn(ResumeRefused, run.signal.reason, run.runId)) throw run.signal.reason;
+
+      const hasSignal = journal.log.standing.signals.some((signal) => signal.key === key);
+      if (hasSignal) await this.#store(request);
+      if (this.#answerTo(id) !== undefined) return this.#answerTo(id);
+
+      this.pause ??= new RunPaused(run.runId, this.#unanswered, isSleep ? "sleep" : kind);
+      const question = this.#openQuestion(id) ?? (await this.#store(request));
+      this.waitsFor.push(id);
+      if (!isSleep) this.#unanswered.push(question);
+      if (question.expiresAt) this.pause.dueAt = Math.min(question.expiresAt, this.pause.dueAt ?? Infinity);
     } catch (error) {
       // Abort the run. The guard would otherwise treat a store failure as a refusal by the approver.
       run.abort(error);
       throw error;
     }
   }
+
+  async #store({ expireAfterMs, ...request }: Request): Promise<StoredQuestion> {
+    const { journal, run, tags } = this.#options;
+    const call = this.openCalls.get(request.path);
+    const askedAt = journal.log.store.lastNow();
+    const expiresAt = expireAfterMs === undefined ? undefined : askedAt + expireAfterMs;
+    const details = { runId: run.runId, toolCallId: call?.toolCallId ?? "", tags, askedAt, expiresAt };
+    // After a round trip through JSON, the question equals what `pending()` returns.
+    const question: StoredQuestion = JSON.parse(toJson({ ...request, ...details }));
+    // An approval that a running tool asks for is that tool's own business. A no must not refuse the whole call.
+    const holdsCall = call && (!call.started || request.kind === "result");
+    this.#remember(request.id);
+    await journal.write({ type: "question", question, call: holdsCall ? call.identity : undefined });
+    return question;
+  }
+}
+
+/** A question that a failed run has withdrawn is asked again, with as much time as it had. */
+function requestFor({ id, kind, path, name, args, reason, key, isSleep, askedAt, expiresAt }: StoredQuestion): Request {
+  const expireAfterMs = expiresAt === undefined ? undefined : expiresAt - askedAt;
+  return { id, kind, path, name, args, reason, key, expireAfterMs, ...(isSleep && { isSleep }) };
 }

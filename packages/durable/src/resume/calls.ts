@@ -3,15 +3,16 @@ import {
   type ChatInvocation,
   type ChatTurn,
   RunInterrupt,
+  type RunOptions,
   type Tool,
   type ToolInvocation,
   type ToolOutput,
 } from "@thenajs/core";
 import { refuseResume } from "../errors.js";
 import { type Effects, repeatEffects, watchEffects } from "../journal/effects.js";
-import type { Identity, Outcome } from "../journal/entries.js";
+import type { Identity, Outcome, Start } from "../journal/entries.js";
 import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/values.js";
-import type { JournalWriter } from "../journal/writer.js";
+import type { Lease } from "../runs/lease.js";
 import type { Approvals } from "./approvals.js";
 import type { Checkpoints } from "./checkpoints.js";
 import type { Deliveries } from "./deliveries.js";
@@ -32,10 +33,11 @@ interface CallsOptions {
   index: JournalIndex;
   checkpoints: Checkpoints;
   replay: Replay;
-  journal: JournalWriter;
+  journal: Lease;
   approvals: Approvals;
   deliveries: Deliveries;
   failures: Failures;
+  input: Readonly<RunOptions>;
 }
 
 /** The chat and tool middleware of one run. Each replays a call from the journal, or makes the call and journals it. */
@@ -45,11 +47,15 @@ export class Calls {
   readonly #index: JournalIndex;
   readonly #checkpoints: Checkpoints;
   readonly #replay: Replay;
-  readonly #journal: JournalWriter;
+  readonly #journal: Lease;
   readonly #approvals: Approvals;
   readonly #deliveries: Deliveries;
+  readonly #isStreamed: boolean;
+  readonly #countsChatCalls: boolean;
 
-  constructor({ index, checkpoints, replay, journal, approvals, deliveries, failures }: CallsOptions) {
+  constructor({ index, checkpoints, replay, journal, approvals, deliveries, failures, input }: CallsOptions) {
+    this.#isStreamed = input.stream === true;
+    this.#countsChatCalls = input.budget?.maxChatCalls !== undefined;
     this.failures = failures;
     this.#deliveries = deliveries;
     this.#approvals = approvals;
@@ -73,11 +79,17 @@ export class Calls {
     const effects = watchEffects(inv);
     let started = false;
     inv.beforeExecute(async (final) => {
-      await this.#start(final);
+      // The start of a model call matters only to a budget of calls, which must count those that a crash cut short.
+      await this.#start(final, undefined, this.#countsChatCalls);
       started = true;
     });
     const reply = await next().catch((error) => this.#fail(inv, error, { ...identity, ...effects() }, started));
-    await this.#finish(inv, { type: "reply", path, ...identity, ...effects(reply), turn: reply, repairable: true });
+    await this.#finishReplay(inv);
+    const writing = this.#journal.write({ type: "reply", path, ...identity, ...effects(reply), turn: reply, repairable: true });
+    // Nobody outside sees a reply that only leads to tools, and each tool waits for the write of its own start. So the
+    // two can share one write. If that write fails, the lease aborts the run.
+    if (reply.assistant.toolCalls?.length && !inv.onToken && !this.#isStreamed) writing.catch(() => {});
+    else await writing;
     this.failures.answers.replied(inv, reply);
     return reply;
   }
@@ -185,9 +197,11 @@ export class Calls {
   }
 
   /** Stores the start of an attempt before it executes, so that a resume knows that it may have had an effect. */
-  async #start(inv: Call, more?: Identity & { repeatable: boolean }) {
+  async #start(inv: Call, more?: Identity & { repeatable: boolean }, isSynced = true) {
     await this.#finishReplay(inv);
-    await this.#journal.write({ type: "start", path: inv.path, ...more });
+    const start: Start = { type: "start", path: inv.path, ...more };
+    if (isSynced) await this.#journal.write(start);
+    else this.#journal.add(start);
     if (inv.signal.aborted) this.#journal.add({ type: "unstart", path: inv.path });
     inv.signal.throwIfAborted();
   }

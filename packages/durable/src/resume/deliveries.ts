@@ -1,6 +1,6 @@
 import type { DeliveryInvocation, Message } from "@thenajs/core";
-import { entriesOf, type Line } from "../journal/entries.js";
-import type { JournalWriter } from "../journal/writer.js";
+import { deliveriesIn, entriesOf, type Line } from "../journal/entries.js";
+import type { Lease } from "../runs/lease.js";
 import type { Checkpoints } from "./checkpoints.js";
 import type { Failures } from "./failures.js";
 import type { Replay } from "./replay.js";
@@ -10,7 +10,7 @@ interface DeliveriesOptions {
   checkpoints: Checkpoints;
   failures: Failures;
   replay: Replay;
-  journal: JournalWriter;
+  journal: Lease;
 }
 
 /** Stores the messages of `handle.send()` before a model sees them, and delivers them at the same place on a resume. */
@@ -24,12 +24,7 @@ export class Deliveries {
 
   constructor(options: DeliveriesOptions) {
     this.#options = options;
-    const sent: { at: string; messages: Message[] }[] = [];
-    for (const entry of options.lines.flatMap(({ entries }) => entries)) {
-      if (entry.type === "sent") sent.push(entry);
-      else if (entry.type === "unsent") sent.pop();
-    }
-    for (const { at, messages } of sent) {
+    for (const { at, messages } of deliveriesIn(options.lines)) {
       this.#pending.set(at, [...(this.#pending.get(at) ?? []), ...messages]);
       for (const { id } of messages) this.#storedIds.add(id);
     }

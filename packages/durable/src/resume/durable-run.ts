@@ -1,11 +1,8 @@
-import type { ExecutionEvent, RunContext, RunInvocation } from "@thenajs/core";
-import { isRefusedResume, RunPaused, refuseResume } from "../errors.js";
-import { differenceBetween, entriesOf, inputOf, type Line, statusOf } from "../journal/entries.js";
-import type { Tags } from "../journal/tags.js";
-import { digest } from "../journal/values.js";
-import { JournalWriter } from "../journal/writer.js";
-import type { Questions } from "../questions.js";
-import type { Lease } from "../store/store.js";
+import { type ExecutionEvent, type RunContext, RunInterrupt, type RunInvocation } from "@thenajs/core";
+import { isOwn, ResumeRefused, RunPaused, refuseResume } from "../errors.js";
+import type { Ending, Line } from "../journal/entries.js";
+import { saveError } from "../journal/values.js";
+import type { Lease } from "../runs/lease.js";
 import { Approvals } from "./approvals.js";
 import { Calls } from "./calls.js";
 import { Checkpoints } from "./checkpoints.js";
@@ -14,17 +11,11 @@ import { Failures } from "./failures.js";
 import { JournalIndex, type JournalledCall } from "./journal-index.js";
 import { Replay } from "./replay.js";
 
-interface OpenJournal {
-  /** Names the journal in error messages. */
-  place: string;
-  lease: Lease;
-  lines: Line[];
-  /** The same lines, as they are stored. */
-  texts: string[];
-}
-
 const HELD_CURE =
   "The tools that were running when it stopped must all run at once again. Raise the concurrency limit, or resume it when there is less load.";
+
+/** The entries that a run can have before it is first driven. */
+const BEFORE_A_RUN = new Set(["input", "tags", "queued", "reserved", "message", "signal"]);
 
 const placeOf = ({ path, tool }: JournalledCall) => (tool ? `${path} (a call of "${tool.name}")` : path);
 
@@ -51,28 +42,19 @@ export class DurableRun {
   readonly #inv: RunInvocation;
   readonly #lines: Line[];
   readonly #checkpoints: Checkpoints;
-  readonly #journal: JournalWriter;
-  readonly #began: number;
-  /** The tags that this run was given or, if it was given none, those in the journal. */
-  readonly #tags: Tags;
+  readonly #journal: Lease;
 
-  constructor(inv: RunInvocation, { place, lease, lines, texts }: OpenJournal, questions: Questions) {
+  constructor(inv: RunInvocation, journal: Lease) {
+    const { lines: read, standing } = journal.log;
+    const lines = [...read];
     const { run } = inv;
     const index = new JournalIndex(lines);
     this.run = run;
     this.#inv = inv;
     this.#lines = lines;
-    this.#began = entriesOf(lines, "input")[0]?.began ?? Date.now();
-    this.#tags = Object.keys(run.tags).length ? run.tags : (inputOf(lines)?.tags ?? {});
     this.#checkpoints = new Checkpoints(run, lines, index, inv.input.state?.notes);
-    this.#journal = new JournalWriter({
-      runId: run.runId,
-      place,
-      lease,
-      earlier: texts,
-      checkpoint: () => this.#checkpoints.checkpoint(),
-      onFailure: (error) => run.abort(error),
-    });
+    this.#journal = journal;
+    journal.checkpoint = () => this.#checkpoints.checkpoint();
     const refuse = (why: string, cure?: string) => this.approvals.pause ?? refuseResume(run, why, cure);
     this.replay = new Replay({
       order: index.replayOrder,
@@ -81,20 +63,13 @@ export class DurableRun {
         refuse(`its journal goes on at ${placeOf(expected)}, but it has come to ${found}`),
       onHeld: (path) => refuse(`a plugin holds back ${path}, whose nested calls must be replayed first`, HELD_CURE),
     });
-    this.approvals = new Approvals({
-      questions,
-      journal: this.#journal,
-      began: this.#began,
-      asked: new Set(entriesOf(lines, "question").map(({ id }) => id)),
-      tags: this.#tags,
-      index,
-      replay: this.replay,
-      run,
-    });
+    // A resume that was given no tags keeps those in the journal.
+    const tags = Object.keys(run.tags).length ? run.tags : (standing.input?.tags ?? {});
+    this.approvals = new Approvals({ journal, tags, index, replay: this.replay, run });
     const { replay, approvals } = this;
     const shared = { checkpoints: this.#checkpoints, failures: new Failures(), replay, journal: this.#journal };
     this.deliveries = new Deliveries({ ...shared, lines });
-    this.calls = new Calls({ ...shared, index, approvals, deliveries: this.deliveries });
+    this.calls = new Calls({ ...shared, index, approvals, deliveries: this.deliveries, input: inv.input });
   }
 
   observe(event: ExecutionEvent): void {
@@ -103,7 +78,6 @@ export class DurableRun {
   }
 
   async drive(next: () => Promise<unknown>): Promise<unknown> {
-    await this.#open();
     let output: unknown;
     try {
       output = await next();
@@ -118,50 +92,50 @@ export class DurableRun {
     return output;
   }
 
-  /** Stores the input of a first run, or checks that a resume was given the same input. */
-  async #open(): Promise<void> {
-    const { input, run } = this.#inv;
-    const { prompt, attachments, state, budget } = input;
-    const given = { runId: run.runId, prompt, attachments, state, budget };
-    const first = inputOf(this.#lines);
-    if (digest(this.#tags) !== digest(first?.tags ?? {})) this.#journal.add({ type: "tags", tags: this.#tags });
-    if (!first) return this.#journal.write({ type: "input", began: this.#began, input: given });
-
-    const difference = differenceBetween(first, given);
-    if (difference) {
-      throw new Error(
-        `Run "${run.runId}" was begun with a different "${difference}". To resume it, pass what input(runId) gives. For a new run, use a new runId.`,
-      );
-    }
-    if (budget && digest(budget) !== digest(first.budget ?? {})) this.#journal.add({ type: "budget", budget });
-  }
-
-  /** Journals how the run ended, and which failed calls the next resume should make again. */
+  /** Sets how the run ended, and journals which failed calls the next resume should make again. */
   async #close(failed?: { error: unknown }): Promise<void> {
     const journal = this.#journal;
     const wentPastJournal = this.#checkpoints.isRestored;
     this.replay.stop();
     this.#checkpoints.close();
-    if (this.#lines.length) this.#inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
+    if (this.#isResume) this.#inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
     try {
       await this.approvals.settle();
       await journal.settle();
-      if (isRefusedResume(failed?.error) && !wentPastJournal) return;
-      const paused = failed?.error instanceof RunPaused;
-      const retries = failed ? this.calls.failures.notSurvived(failed.error) : new Set<string>();
-      // A run that ended during its replay leaves the journal unchanged, so that the original code can still resume it.
-      // The exception is a replayed failure that was about to end the run when its process died. Every resume would
-      // stop at that failure, so its `retry` entry must be written.
-      if (this.replay.expected && !paused && !(retries.size && this.replay.haveAllArrived)) return;
-
-      for (const path of retries) journal.add({ type: "retry", path });
-      const status = paused ? "paused" : failed ? "failed" : "done";
-      if (wentPastJournal || retries.size || status !== statusOf(this.#lines))
-        await journal.write({ type: "end", status });
-      // An error from the store must not replace the error that ended the run.
-      if (!paused) await this.approvals.withdraw().catch((error) => (failed ? undefined : Promise.reject(error)));
+      journal.ending = this.#endingFor(failed, wentPastJournal);
     } finally {
-      journal.close();
+      journal.seal();
     }
+  }
+
+  get #isResume(): boolean {
+    return this.#lines.some(({ entries }) => entries.some(({ type }) => !BEFORE_A_RUN.has(type)));
+  }
+
+  #endingFor(failed: { error: unknown } | undefined, wentPastJournal: boolean): Ending | undefined {
+    const { run, replay } = this;
+    const journal = this.#journal;
+    const { status: before } = journal.log.standing;
+    const error = failed?.error;
+    const isPaused = isOwn(RunPaused, error, run.runId);
+    const isRefused = isOwn(ResumeRefused, error, run.runId);
+    const retries = failed && !isRefused ? this.calls.failures.notSurvived(error) : new Set<string>();
+
+    // A run that ended during its replay adds no call to the journal, so that the original code can still resume it.
+    // The exception is a replayed failure that was about to end the run when its process died. Every resume would
+    // stop at that failure, so its `retry` entry must be written.
+    if (isRefused || (replay.expected && !isPaused && !(retries.size && replay.haveAllArrived))) {
+      if (!wentPastJournal) {
+        journal.discard();
+        journal.checkpoint = () => ({});
+      }
+      const wasStopped = !isRefused && (run.signal.aborted || error instanceof RunInterrupt);
+      return wasStopped || before === "done" ? undefined : { type: "end", status: "stuck", error: saveError(error) };
+    }
+
+    for (const path of retries) journal.add({ type: "retry", path });
+    if (isPaused) return { type: "end", status: "paused", waitsFor: this.approvals.waitsFor };
+    if (failed) return { type: "end", status: "failed", error: saveError(error) };
+    return before === "done" ? undefined : { type: "end", status: "done" };
   }
 }

@@ -1,7 +1,6 @@
 import type { ToolCall } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
 import type { Asked, Identity, Line, Outcome, Start } from "../journal/entries.js";
-import { questionLocator } from "../legacy/question-locator.js";
 
 /** Where an entry about a call stands in the journal. */
 export interface JournalledCall extends Identity {
@@ -19,7 +18,7 @@ export class JournalIndex {
   /** The attempts that started at each path. */
   readonly starts = new Map<string, (Start & JournalledCall)[]>();
   /** The questions that a person was asked about each call. */
-  readonly questions = new Map<string, (Asked & JournalledCall)[]>();
+  readonly questions = new Map<string, (Pick<Asked, "question"> & JournalledCall)[]>();
   /** The tools that started and have no outcome. The value says whether the tool is safe to run again. */
   readonly unfinished = new Map<string, boolean>();
   /** What the model wrote for each tool call. */
@@ -34,11 +33,9 @@ export class JournalIndex {
   #order = 0;
 
   constructor(lines: Line[]) {
-    const locate = questionLocator(lines);
     for (const [line, { entries }] of lines.entries()) {
       for (const entry of entries) {
-        const asked = entry.type === "question" ? locate.find(entry.id, () => this.#onlyWaitingCall()) : entry;
-        if (asked?.type === "asked") append(this.questions, this.#place({ ...asked, path: asked.at }, line));
+        if (entry.type === "question") this.#addQuestion(entry, line);
         else if (entry.type === "start") this.#addStart(this.#place(entry, line));
         else if (entry.type === "unstart") this.starts.get(entry.path)?.pop();
         else if (entry.type === "retry") this.outcomes.delete(entry.path);
@@ -46,9 +43,7 @@ export class JournalIndex {
 
         if (entry.type !== "reply") continue;
         for (const [index, toolCall] of (entry.turn.assistant.toolCalls ?? []).entries()) {
-          const path = entry.path.replace(/chat:(\d+)$/, `tool:$1.${index}`);
-          this.toolCalls.set(path, toolCall);
-          locate.add(path, toolCall);
+          this.toolCalls.set(entry.path.replace(/chat:(\d+)$/, `tool:$1.${index}`), toolCall);
         }
       }
     }
@@ -99,12 +94,9 @@ export class JournalIndex {
     this.outcomes.delete(start.path);
   }
 
-  /** The tool call that has not started, if no other is open besides the calls that it is nested in. */
-  #onlyWaitingCall(): [path: string, call: ToolCall] | undefined {
-    const open = [...this.toolCalls].filter(([path]) => !this.outcomes.has(path));
-    const outer = new Set(open.flatMap(([path]) => parentPaths(path)));
-    const [only, another] = open.filter(([path]) => !outer.has(path));
-    return only && !another && !this.starts.has(only[0]) ? only : undefined;
+  #addQuestion({ question, call }: Asked, line: number): void {
+    const isKnown = this.questions.get(question.path)?.some((known) => known.question.id === question.id);
+    if (call && !isKnown) append(this.questions, this.#place({ ...call, path: question.path, question }, line));
   }
 
   #callsToReach(): JournalledCall[] {

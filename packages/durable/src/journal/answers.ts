@@ -1,17 +1,27 @@
 import { checkOptions, is } from "@thenajs/core";
-import { toJson } from "./journal/values.js";
+import { toJson } from "./values.js";
 
 /** The answer to a question of kind "approval". */
-export type Decision = boolean | { approved: boolean; reason?: string | undefined };
+export type Decision =
+  | boolean
+  | {
+      approved: boolean;
+      reason?: string | undefined;
+      /** Who answered. It is stored with the answer, and the model does not see it. */
+      by?: string | undefined;
+      /** Set by the journal when nobody answered before the question's deadline. */
+      expired?: true;
+    };
 
 /** The answer to a question of kind "result". An `output` that is not a string reaches the model as JSON. */
-export type ResultAnswer = { output: unknown } | { error: string };
+export type ResultAnswer = ({ output: unknown } | { error: string }) & { by?: string | undefined };
 
 export type Answer = Decision | ResultAnswer;
 
-const DECISION = is.either(is.boolean, is.shape({ approved: is.required(is.boolean), reason: is.string }));
-const OUTPUT = is.shape({ output: is.required(is.rule("a value that JSON can hold", fitsJson)) });
-const ERROR = is.shape({ error: is.required(is.text) });
+const DECISION = is.either(is.boolean, is.shape({ approved: is.required(is.boolean), reason: is.string, by: is.text }));
+export const isOutput = is.required(is.rule("a value that JSON can hold", fitsJson));
+const OUTPUT = is.shape({ output: isOutput, by: is.text });
+const ERROR = is.shape({ error: is.required(is.text), by: is.text });
 
 const has = (answer: unknown, key: string) => Object.hasOwn(Object(answer), key);
 

@@ -1,0 +1,109 @@
+import { messageOf } from "@thenajs/core";
+import { brand } from "@thenajs/core/plugin";
+import { DamagedLog, type Store } from "@thenajs/store";
+import { RunLocked } from "../errors.js";
+import { GRACE_MS, unlessAborted, within } from "./waiting.js";
+
+/** The store failed or stalled while it served `runId`. The run is not at fault, so a worker hands it back. */
+class StoreFailure extends Error {
+  readonly runId: string | undefined;
+  readonly code: unknown;
+
+  constructor(runId: string | undefined, cause: unknown) {
+    super(messageOf(cause), { cause });
+    this.runId = runId;
+    this.code = Object(cause).code;
+  }
+}
+brand(StoreFailure, "thena.durable.StoreFailure");
+
+/** True if `error`, or any of its causes, is a failure of the store of this run. */
+export function isStoreFailure(error: unknown, runId: string): boolean {
+  const seen = new Set<unknown>();
+  for (let cause = error; cause && !seen.has(cause); cause = (cause as Error).cause) {
+    if (cause instanceof StoreFailure && cause.runId === runId) return true;
+    seen.add(cause);
+  }
+  return false;
+}
+
+export interface Caller {
+  runId?: string | undefined;
+  signal: AbortSignal;
+  /** What is left of `maxDurationMs`. The signal does not cover this, since a run's clock stops with its last step. */
+  msLeft?: (() => number) | undefined;
+}
+
+/** A call that has taken this long to fail has had its tries inside the store's client. */
+const SLOW_FAILURE_MS = 1000;
+
+/** How long a reading of the store's clock is carried forward by this machine's clock. */
+const CLOCK_FRESH_MS = 5000;
+const clocks = new WeakMap<Store, { readAt: number; aheadMs: number }>();
+
+/**
+ * One caller's view of a store, which adds the rules that hold for every kind of store:
+ *
+ * - A call is given up after `timeoutMs`, or `GRACE_MS` after the caller has stopped.
+ * - Whatever goes wrong in the store is thrown as a `StoreFailure`.
+ */
+export class GuardedStore implements Omit<Store, "close"> {
+  /** True if the latest call was given up. */
+  hasStalled = false;
+  #failedAfterMs = 0;
+
+  constructor(
+    private readonly store: Store,
+    private readonly caller: Caller,
+    private readonly timeoutMs: number,
+  ) {}
+
+  read: Store["read"] = (key, from) => this.wait(this.store.read(key, from));
+  write: Store["write"] = (key, change) => this.wait(this.store.write(key, change));
+  remove: Store["remove"] = (key, expect) => this.wait(this.store.remove(key, expect));
+  list: Store["list"] = (listing, page) => this.wait(this.store.list(listing, page));
+
+  /** The store's clock, without a round trip for each write. */
+  async now(): Promise<number> {
+    const clock = clocks.get(this.store);
+    if (clock && Math.abs(Date.now() - clock.readAt) < CLOCK_FRESH_MS) return Date.now() + clock.aheadMs;
+    const before = Date.now();
+    const now = await this.wait(this.store.now());
+    const readAt = Date.now();
+    // The reading was taken between `before` and `readAt`, so only what lies outside of them is a difference.
+    const aheadMs = Math.round(Math.max(0, now - readAt) - Math.max(0, before - now));
+    clocks.set(this.store, { readAt, aheadMs });
+    return readAt + aheadMs;
+  }
+
+  /** The same without ever asking the store, for a caller that cannot wait. */
+  lastNow = () => Date.now() + (clocks.get(this.store)?.aheadMs ?? 0);
+
+  isWorthRetrying(error: unknown): boolean {
+    const hasTime = !this.caller.signal.aborted && (this.caller.msLeft?.() ?? 1) > 0;
+    return error instanceof StoreFailure && hasTime && this.#failedAfterMs < SLOW_FAILURE_MS;
+  }
+
+  /** Applies these rules to other work on the store. */
+  async wait<T>(call: Promise<T>): Promise<T> {
+    const { runId, signal, msLeft } = this.caller;
+    const began = performance.now();
+    let isPending = true;
+    const watched = call.finally(() => {
+      isPending = false;
+    });
+    const ms = Math.min(Math.max(msLeft?.() ?? Infinity, 0) + GRACE_MS, this.timeoutMs);
+    try {
+      // A caller that has stopped waits for one stalled call. Later calls are still sent, but are not waited for.
+      const isHopeless = this.hasStalled && (signal.aborted || ms <= GRACE_MS);
+      // The timer of `within` is the outer wait, so that it is cleared when the signal ends the inner one.
+      const result = await within(unlessAborted(watched, signal, GRACE_MS), isHopeless ? 0 : ms);
+      this.hasStalled = false;
+      return result;
+    } catch (cause) {
+      this.hasStalled = isPending;
+      this.#failedAfterMs = performance.now() - began;
+      throw cause instanceof DamagedLog || cause instanceof RunLocked ? cause : new StoreFailure(runId, cause);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+// A run's head and listings are worked out afresh for each write, so they never disagree with its lines.
+import type { Listed } from "@thenajs/store";
+import type { Status } from "../journal/entries.js";
+import { checkVersion, JOURNAL_VERSION } from "../journal/format.js";
+import type { StoredQuestion } from "../journal/questions.js";
+import type { Standing } from "../journal/standing.js";
+import type { Tags } from "../journal/tags.js";
+import { digest, reviveError, type SavedError } from "../journal/values.js";
+import type { Holder } from "./holder.js";
+
+/** What a head holds that its lines do not. */
+export interface Custody {
+  holder?: Holder | undefined;
+  /** How many holders in a row have died before any call finished. */
+  deaths?: number | undefined;
+  /** How often in a row the run was stuck, or its store failed. */
+  setbacks?: number | undefined;
+  /** The end of the back-off after a setback, in epoch milliseconds. */
+  notBefore?: number | undefined;
+}
+
+export interface RunHead {
+  version: number;
+  /** When the last line was written. */
+  updatedAt?: number | undefined;
+  status?: Status | "unreadable" | undefined;
+  error?: SavedError | undefined;
+  tags?: Tags | undefined;
+  queue?: string | undefined;
+  /** When a worker is to take the run, if nobody holds it. */
+  dueAt?: number | undefined;
+  questions?: StoredQuestion[] | undefined;
+  custody: Custody;
+}
+
+export const NO_HEAD: RunHead = { version: JOURNAL_VERSION, custody: {} };
+
+export const KEY_PREFIX = "run:";
+export const keyOf = (runId: string) => KEY_PREFIX + runId;
+export const runIdOf = ({ key }: Listed) => key.slice(KEY_PREFIX.length);
+
+/** A sort key that orders by time. */
+export const timeKey = (ms: number) => String(Math.ceil(ms)).padStart(16, "0");
+
+/** The listing of a queue has two ranges. A held run's place does not move, so a heartbeat changes no listing. */
+export const HELD = "held ";
+export const WAITING = "waiting ";
+
+export const listing = {
+  due: (queue: string) => `due:${queue}`,
+  status: (status: string) => `runs:${status}`,
+  question: (locator: string) => `question:${locator}`,
+  pending: "pending",
+  /** One listing for each tag. */
+  tagged: (of: "runs" | "pending", tags: Tags = {}) => hashesOf(tags).map((hash) => `${of}:tag:${hash}`),
+};
+
+const tagHashes = new WeakMap<Tags, string[]>();
+
+function hashesOf(tags: Tags): string[] {
+  const hashes = tagHashes.get(tags) ?? Object.entries(tags).map(digest);
+  tagHashes.set(tags, hashes);
+  return hashes;
+}
+
+export function headOf(run: Standing, custody: Custody, updatedAt: number | undefined): RunHead {
+  return {
+    version: JOURNAL_VERSION,
+    updatedAt,
+    status: run.status,
+    error: run.error,
+    tags: run.input?.tags,
+    queue: run.queued?.queue,
+    dueAt: run.queued && dueAtOf(run, custody, updatedAt ?? 0),
+    questions: run.open.length ? run.open : undefined,
+    custody,
+  };
+}
+
+function dueAtOf({ status, queued, open, canGoOn }: Standing, { notBefore = 0 }: Custody, updatedAt: number) {
+  const deadline = open.reduce((first, { expiresAt = Infinity }) => Math.min(first, expiresAt), Infinity);
+  const dueAt = {
+    queued: queued?.at ?? updatedAt,
+    unfinished: updatedAt,
+    stuck: updatedAt,
+    paused: canGoOn ? updatedAt : deadline,
+    done: Infinity,
+    failed: Infinity,
+  }[status ?? "done"];
+  return dueAt === Infinity ? undefined : Math.max(dueAt, notBefore);
+}
+
+export function listingsOf(runId: string, head: RunHead, locators: string[] = []): Record<string, string> {
+  const { status, tags, queue, dueAt, questions = [], custody } = head;
+  const listings: Record<string, string> = {};
+  const add = (names: string[], sort: string) => {
+    for (const name of names) listings[name] = sort;
+  };
+  if (status) add([listing.status(status), ...listing.tagged("runs", tags), ...locators.map(listing.question)], runId);
+
+  const oldest = questions.find(({ isSleep }) => !isSleep);
+  if (oldest) add([listing.pending, ...listing.tagged("pending", tags)], `${timeKey(oldest.askedAt)} ${runId}`);
+
+  if (queue && custody.holder) add([listing.due(queue)], HELD + runId);
+  else if (queue && dueAt !== undefined) add([listing.due(queue)], `${WAITING}${timeKey(dueAt)} ${runId}`);
+  return listings;
+}
+
+export const damaged = (runId: string, where: string, cause?: unknown) =>
+  new Error(
+    `The journal of run "${runId}" is damaged ${where}, and was left as it is. Restore it from a backup, or forget() the run to start it afresh.`,
+    { cause },
+  );
+
+export function parseHead(runId: string, text: string): RunHead {
+  let head: RunHead | undefined;
+  try {
+    head = JSON.parse(text);
+  } catch {}
+  checkVersion(`The journal of run "${runId}"`, head?.version, JOURNAL_VERSION);
+  if (!head?.custody) throw damaged(runId, "in its head");
+  // The importer has left an old journal where it is, and has stored why.
+  if (head.status === "unreadable" && head.error) throw reviveError(head.error);
+  return head;
+}
+
+/** One run that cannot be read must not hide the rest of a listing. */
+export function listedHead(runId: string, text: string): RunHead {
+  try {
+    return parseHead(runId, text);
+  } catch {
+    return { ...NO_HEAD, status: "unreadable" };
+  }
+}

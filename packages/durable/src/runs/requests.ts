@@ -1,0 +1,104 @@
+// What any process may ask of a run, without its lease. Each request is one line, and the same write makes a queued run
+// due. If the run is held, its holder reads the line before its own next write can succeed.
+import { randomUUID } from "node:crypto";
+import { checkOptions, is, isRunId } from "@thenajs/core";
+import { type Answer, isAnswer, isOutput, kindOf } from "../journal/answers.js";
+import type { Entry } from "../journal/entries.js";
+import { isOverdue, isQuestionId, locatorOf, type Question } from "../journal/questions.js";
+import { type Closed, hasEnded } from "../journal/standing.js";
+import { toJson } from "../journal/values.js";
+import { listing, runIdOf } from "./head.js";
+import { isHeld } from "./holder.js";
+import { freeze, type RunLog } from "./run-log.js";
+import type { Runs } from "./runs.js";
+
+const WANTS = {
+  approval: "an approval. Answer it with true, false or { approved, reason }",
+  result: "the tool's result. Answer it with { output } or { error }",
+};
+
+const WHY_NOT_OPEN = {
+  answered: "it has its answer",
+  expired: "nobody answered before its deadline",
+  withdrawn: "its run no longer waits for it",
+  unknown: "no run has it, or its run was forgotten",
+};
+
+/** A worker offers each message to the run again after every write, so their number is limited. */
+const MAX_MESSAGES = 1000;
+
+const notOpen = (id: string, how: Closed["how"] | "unknown") =>
+  Object.assign(new Error(`Question "${id}" is not open: ${WHY_NOT_OPEN[how]}. pending() lists the rest.`), {
+    code: `question_${how}`,
+  });
+
+/** What a resume will read back. */
+const asStored = <Value>(value: Value): Value => JSON.parse(toJson(value));
+
+const draftOf = (...entries: Entry[]) => ({ entries: entries.map(freeze) });
+
+async function logThatAsked(runs: Runs, id: string): Promise<RunLog | undefined> {
+  for (const listed of await runs.view().list(listing.question(locatorOf(id)), { limit: 100 })) {
+    const log = runs.log(runIdOf(listed));
+    await log.read();
+    if (log.standing.closed.has(id) || log.standing.open.some((question) => question.id === id)) return log;
+  }
+}
+
+export async function answer(runs: Runs, id: string, decision: Answer): Promise<Question> {
+  const isId = is.rule("the id of a question from pending()", isQuestionId);
+  checkOptions("answer()", { id, decision }, { id: is.required(isId), decision: is.required(isAnswer) });
+  const entry: Entry = { type: "answer", id, answer: asStored(decision) };
+  const log = (await logThatAsked(runs, id)) ?? (await runs.importAll({ again: true }).then(() => logThatAsked(runs, id)));
+  if (!log) throw notOpen(id, "unknown");
+
+  let question: Question | undefined;
+  await log.commit((now) => {
+    question = log.standing.open.find((open) => open.id === id && !open.isSleep);
+    if (!question) throw notOpen(id, log.standing.closed.get(id)?.how ?? "unknown");
+    if (isOverdue(question, now)) throw notOpen(id, "expired");
+    if (question.kind === kindOf(decision)) return draftOf(entry);
+    throw new TypeError(`Question "${id}" about "${question.name}" waits for ${WANTS[question.kind]}.`);
+  });
+  return question as Question;
+}
+
+export async function signal(runs: Runs, runId: string, key: string, output: unknown): Promise<boolean> {
+  const rules = { runId: is.required(isRunId), key: is.required(is.text), output: isOutput };
+  checkOptions("signal()", { runId, key, output }, rules);
+  const entry: Entry = { type: "signal", key, output: asStored(output) };
+  const log = await runs.readBegun(runId);
+  return log.commit((now) => {
+    if (log.standing.status === "done" || !log.standing.status) return undefined;
+    // A signal that comes after its question's deadline must not answer it.
+    const overdue = log.standing.open.filter((question) => question.key === key && isOverdue(question, now));
+    return draftOf(...overdue.map(({ id }): Entry => ({ type: "expired", id })), entry);
+  });
+}
+
+export async function send(runs: Runs, runId: string, text: string, options: { id?: string | undefined } = {}) {
+  const rules = { runId: is.required(isRunId), text: is.required(is.text), id: is.text };
+  checkOptions("send()", { runId, text, ...options }, rules);
+  const { id = randomUUID() } = options;
+  const log = await runs.readBegun(runId);
+  await log.commit(() => {
+    const { status, queued, messages } = log.standing;
+    if (!status || hasEnded(status) || messages.some((message) => message.id === id)) return undefined;
+    if (!queued) throw new Error(`Run "${runId}" was not enqueued. Use send() on the handle that app.run() returned.`);
+    if (messages.length < MAX_MESSAGES) return draftOf({ type: "message", id, text });
+    throw new Error(`Run "${runId}" has been sent its limit of ${MAX_MESSAGES} messages. Start another run.`);
+  });
+  return log.standing.messages.some((message) => message.id === id);
+}
+
+export async function abort(runs: Runs, runId: string, reason = "The run was aborted."): Promise<boolean> {
+  checkOptions("abort()", { runId, reason }, { runId: is.required(isRunId), reason: is.string });
+  const log = await runs.read(runId);
+  return log.commit((now) => {
+    if (!log.standing.status || hasEnded(log.standing.status)) return undefined;
+    const request: Entry = { type: "abort", reason };
+    if (isHeld(log.head.custody.holder, now)) return draftOf(request);
+    // With the holder goes the lease of a process that has stalled, so that it cannot go on when it wakes.
+    return { ...draftOf(request, { type: "end", status: "failed" }), custody: { holder: undefined } };
+  });
+}

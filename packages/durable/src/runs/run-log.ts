@@ -1,0 +1,154 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Change } from "@thenajs/store";
+import type { Checkpoint, Entry, Line } from "../journal/entries.js";
+import { after, NOT_BEGUN, type Standing } from "../journal/standing.js";
+import type { GuardedStore } from "./guarded.js";
+import { type Custody, damaged, headOf, keyOf, listingsOf, NO_HEAD, parseHead } from "./head.js";
+
+/** A resume holds the whole journal in memory. */
+const MAX_JOURNAL_CHARS = 500 * 2 ** 20;
+
+/** The pauses before a write that failed is sent again. Together they outlast the restart of a database. */
+const RETRY_MS = [0, 100, 300, 600, 1000, 1000];
+
+/** An entry with its JSON, which is taken at once because the caller may go on to change the entry's parts. */
+export type Frozen = [entry: Entry, json: string];
+export const freeze = (entry: Entry): Frozen => [entry, JSON.stringify(entry)];
+
+/** One write. */
+export interface Draft {
+  entries?: Frozen[] | undefined;
+  checkpoint?: Checkpoint | undefined;
+  /** The fields of the custody that change. */
+  custody?: Custody | undefined;
+  sync?: false | undefined;
+}
+
+/**
+ * One run's log, as this process last saw it. The holder of the lease and every other writer change it in the same
+ * way: by compare-and-set, and by reading the new lines whenever somebody else was first.
+ */
+export class RunLog {
+  /** The lines that were read. Those that were written here are not kept. */
+  lines: Line[] = [];
+  standing: Standing = NOT_BEGUN;
+  head = NO_HEAD;
+  /** Undefined if there is no such log. */
+  version: string | undefined;
+  /** True once lines that were seen here have gone, as after `forget()` or a failover. */
+  hasShrunk = false;
+  #length = 0;
+  #chars = 0;
+  #lastLine: string | undefined;
+
+  constructor(
+    public store: GuardedStore,
+    readonly runId: string,
+    private readonly onWritten: (log: RunLog) => void = () => {},
+  ) {}
+
+  /** Takes in what others have written. Resolves to the text of the new lines. */
+  async read(): Promise<string[]> {
+    // Read the last known line again, to notice a log that has lost lines and gained others.
+    const overlap = this.#length ? 1 : 0;
+    const log = await this.store.read(keyOf(this.runId), this.#length - overlap);
+    if (overlap && log?.lines[0] !== this.#lastLine) {
+      Object.assign(this, { lines: [], standing: NOT_BEGUN, hasShrunk: true });
+      this.#length = this.#chars = 0;
+      return this.read();
+    }
+    const head = log ? parseHead(this.runId, log.head) : NO_HEAD;
+    const texts = log?.lines.slice(overlap) ?? [];
+    for (const text of texts) {
+      const line = this.#parse(text);
+      this.lines.push(line);
+      this.standing = line.entries.reduce(after, this.standing);
+      this.#count(text);
+    }
+    this.head = head;
+    this.version = log?.version;
+    return texts;
+  }
+
+  /** Like `read`, but costs only a head while nobody has written. */
+  async readIfChanged(): Promise<void> {
+    if ((await this.store.read(keyOf(this.runId), Infinity))?.version !== this.version) await this.read();
+  }
+
+  /**
+   * Writes what `decide` returns, and asks it again whenever somebody else has written first.
+   * Resolves to false if it has returned nothing.
+   */
+  async commit(decide: (now: number) => Draft | undefined): Promise<boolean> {
+    for (;;) {
+      const now = await this.store.now();
+      const draft = decide(now);
+      if (!draft) return false;
+      if (await this.#apply(draft, now)) break;
+    }
+    this.onWritten(this);
+    return true;
+  }
+
+  async #apply({ entries = [], checkpoint, custody, sync }: Draft, now: number): Promise<boolean> {
+    const version = randomUUID().slice(-17);
+    const text = entries.length ? formatLine(entries, { id: version, at: now, ...checkpoint }) : undefined;
+    // A run that has reached the limit must still be able to fail.
+    const isFailing = entries.every(([entry]) => entry.type === "abort" || (entry.type === "end" && !entry.result));
+    if (!isFailing && this.#chars + (text?.length ?? 0) > MAX_JOURNAL_CHARS) throw new JournalTooLarge(this.runId);
+    const standing = entries.reduce((run, [entry]) => after(run, entry), this.standing);
+    const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
+    const isWritten = await this.#write({
+      expect: this.version,
+      version,
+      append: text ? [text] : [],
+      head: JSON.stringify(head),
+      listings: listingsOf(this.runId, head, standing.locators),
+      ...(sync === false && { sync }),
+    });
+    // A write that was sent twice is refused if it landed and another has followed. The line's `id` shows that.
+    if (!isWritten) return (await this.read()).includes(text as string);
+    Object.assign(this, { standing, head, version });
+    if (text) this.#count(text);
+    return true;
+  }
+
+  /** Sending the same change again is safe: a store applies it at most once. */
+  async #write(change: Change): Promise<boolean> {
+    for (const pauseMs of RETRY_MS) {
+      try {
+        return await this.store.write(keyOf(this.runId), change);
+      } catch (error) {
+        if (!this.store.isWorthRetrying(error)) throw error;
+        await sleep(pauseMs);
+      }
+    }
+    return this.store.write(keyOf(this.runId), change);
+  }
+
+  #count(text: string): void {
+    this.#length++;
+    this.#chars += text.length;
+    this.#lastLine = text;
+  }
+
+  #parse(text: string): Line {
+    try {
+      const line: Line = JSON.parse(text);
+      if (Array.isArray(line.entries)) return line;
+    } catch {}
+    throw damaged(this.runId, `at line ${this.#length + 1}`);
+  }
+}
+
+const formatLine = (entries: Frozen[], fields: Omit<Line, "entries">) =>
+  `${JSON.stringify(fields).slice(0, -1)},"entries":[${entries.map(([, json]) => json).join(",")}]}`;
+
+class JournalTooLarge extends Error {
+  constructor(runId: string) {
+    super(
+      `The journal of run "${runId}" needs more than the limit of 500 MiB. Have tools return references to large results, or split the work into several runs. forget() removes this one.`,
+    );
+  }
+}

@@ -1,0 +1,146 @@
+// One worker's turn with one run: run or resume it under a lease that is already taken, and store how that ended.
+import { type App, messageOf, type RunHandle, type Untyped } from "@thenajs/core";
+import { hasCode } from "@thenajs/core/plugin";
+import { isOwn, RunLocked, RunPaused } from "../errors.js";
+import type { Ending, RunInput, RunResult } from "../journal/entries.js";
+import { saveError } from "../journal/values.js";
+import { isStoreFailure } from "../runs/guarded.js";
+import type { Custody } from "../runs/head.js";
+import type { Loan } from "../runs/hold.js";
+import type { Lease } from "../runs/lease.js";
+import type { Runs } from "../runs/runs.js";
+import { unlessAborted } from "../runs/waiting.js";
+
+/** A run whose lease this worker holds. */
+export interface HeldRun {
+  runId: string;
+  input: RunInput;
+  /** The `data` that was enqueued. */
+  stored: unknown;
+  /** Aborts when the run is aborted, the lease is lost, or the worker hands the run back. */
+  signal: AbortSignal;
+}
+
+export interface DriveOptions<Data> {
+  /** Turns the JSON that was enqueued into `run.data`, which may hold handles. It is called again for each resume. */
+  data?(stored: Untyped, runId: string): Data | Promise<Data>;
+  /** Does your own work under a run's lease. `next()` runs or resumes it, and throws if it fails or pauses. */
+  around?(run: HeldRun, next: () => Promise<RunResult>): Promise<RunResult>;
+  /** Receives errors of the store, and says why a run is stuck. By default each becomes a process warning. */
+  onError?(error: unknown): void;
+}
+
+export const HANDED_BACK = new Error("The worker is closing, and another will go on with this run.");
+
+/** A run fails once this many workers in a row have died with it and finished no call, since it is probably the cause. */
+const MAX_DEATHS = 10;
+/** How often a holder looks for an abort or a message from another process. */
+const POLL_MS = 250;
+
+export const backoffMs = (setbacks: number) => Math.min(1000 * 2 ** setbacks, 30_000);
+
+/** Resolves to "disposed" if the app can take no more runs. Throws if the store has failed. */
+export async function drive<Data>(
+  runs: Runs,
+  app: App<Data, Untyped>,
+  options: DriveOptions<Data> & { onError(error: unknown): void },
+  lease: Lease,
+  controller: AbortController,
+): Promise<"disposed" | undefined> {
+  const { log } = lease;
+  const { runId } = log;
+  const { signal } = controller;
+  const input = log.standing.input as RunInput;
+  const stored = log.standing.queued?.data;
+  const loan: Loan = { lease, signal };
+  const isResume = log.lines.some(({ usage }) => usage);
+
+  async function runToEnd(): Promise<RunResult> {
+    const data = options.data ? await unlessAborted(dataInTime(), signal) : (stored as Data);
+    const run = app.run({ ...input, signal, data });
+    lease.onRead = forwardMessages(lease, run);
+    lease.onRead();
+    const output = await run;
+    return { output, state: run.state, usage: run.usage, finishReason: run.finishReason };
+  }
+
+  /** The run's own clock has not started yet, so its deadline would not cover a `data()` that hangs. */
+  async function dataInTime(): Promise<Data> {
+    const making = options.data?.(stored, runId) as Data | Promise<Data>;
+    const ms = input.budget?.maxDurationMs;
+    if (ms === undefined || ms > 2 ** 31 - 1) return making;
+    const error = new Error(`The worker's data() took longer than the maxDurationMs of run "${runId}", ${ms} ms.`);
+    return unlessAborted(making, AbortSignal.abort(Object.assign(error, { name: "TimeoutError" })), ms);
+  }
+
+  function endingFor(error: unknown): Ending | undefined {
+    const { status } = lease.ending ?? {};
+    const isJournalsOwn = status === "paused" ? isOwn(RunPaused, error, runId) : status !== "done";
+    if (status && isJournalsOwn) return lease.ending;
+    // A resume that has failed before it could open its journal may work later, or under other code.
+    return { type: "end", status: isResume && !status ? "stuck" : "failed", error: saveError(error) };
+  }
+
+  const stop = () => controller.abort(lease.signal.reason);
+  if (lease.signal.aborted) stop();
+  lease.signal.addEventListener("abort", stop);
+  const polling = setInterval(() => lease.poll().catch(() => {}), POLL_MS).unref();
+  runs.loans.set(runId, loan);
+  let setback: unknown;
+  let isDisposed = false;
+  try {
+    signal.throwIfAborted();
+    if ((log.head.custody.deaths ?? 0) >= MAX_DEATHS) {
+      const error = new Error(`Run "${runId}" was given up: ${MAX_DEATHS} workers in a row died while they drove it.`);
+      lease.ending = { type: "end", status: "failed", error: saveError(error) };
+    } else {
+      const result = await (options.around ? options.around({ runId, input, stored, signal }, runToEnd) : runToEnd());
+      lease.ending = { type: "end", status: "done", result: JSON.parse(JSON.stringify(result)) };
+      if (!loan.wasBorrowed && !options.around) options.onError(notJournalled(runId));
+    }
+  } catch (error) {
+    isDisposed = await isDisposal(app, error);
+    if (isStoreFailure(error, runId)) setback = error;
+    const isHandedBack = setback || isDisposed || error === HANDED_BACK || isOwn(RunLocked, error, runId);
+    lease.ending = isHandedBack ? undefined : endingFor(error);
+    if (lease.ending?.status === "stuck") options.onError(stuck(runId, error));
+  } finally {
+    clearInterval(polling);
+    runs.loans.delete(runId);
+  }
+
+  const { setbacks = 0 } = log.head.custody;
+  const backOff = async (): Promise<Custody> => ({
+    setbacks: setbacks + 1,
+    notBefore: (await log.store.now().catch(Date.now)) + backoffMs(setbacks),
+  });
+  await lease.release(setback || lease.ending?.status === "stuck" ? await backOff() : { notBefore: undefined });
+  if (setback) throw setback;
+  return isDisposed ? "disposed" : undefined;
+}
+
+/** Returns a function that gives the run the stored messages that it has not been given yet. */
+function forwardMessages({ log }: Lease, run: RunHandle<unknown>): () => void {
+  let given = 0;
+  return () => {
+    const { messages } = log.standing;
+    for (const { id, text } of messages.slice(given)) run.send(text, { id });
+    given = messages.length;
+  };
+}
+
+/** The error alone does not tell, since a step may have thrown it from another app. So ask this app for a run. */
+async function isDisposal<Data>(app: App<Data, Untyped>, error: unknown): Promise<boolean> {
+  if (!hasCode(error, "app_disposed")) return false;
+  const probe = app.run({ prompt: "", signal: AbortSignal.abort(), log: false, report: false, data: {} as Data });
+  return hasCode(await probe.catch((refusal) => refusal), "app_disposed");
+}
+
+const stuck = (runId: string, cause: unknown) =>
+  new Error(`Run "${runId}" is stuck, and will be tried again: ${messageOf(cause)}`, { cause });
+
+/** Such an app seems to work until a worker dies, and then repeats every side effect of the run. */
+const notJournalled = (runId: string) =>
+  new Error(
+    `Run "${runId}" has ended, but its calls were not found in the worker's journal. Unless the worker's app has use(journal), a run whose worker dies starts afresh.`,
+  );

@@ -267,6 +267,10 @@ importers:
   packages/create-thena: {}
 
   packages/durable:
+    dependencies:
+      '@thenajs/store':
+        specifier: workspace:^
+        version: link:../store
     devDependencies:
       '@thenajs/core':
         specifier: workspace:*

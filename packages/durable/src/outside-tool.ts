@@ -78,7 +78,9 @@ export function sleepTool(options: SleepToolOptions, ask: Ask): Tool<{ seconds: 
     ...WAITS,
     async execute({ seconds }, ctx) {
       const answer = await ask("sleep", { seconds }, ctx, { expireAfterMs: Math.ceil(seconds * 1000), isSleep: true });
-      return Object(answer).expired ? `Slept for ${seconds} seconds.` : { content: "The sleep was cut short.", isError: true };
+      return Object(answer).expired
+        ? `Slept for ${seconds} seconds.`
+        : { content: "The sleep was cut short.", isError: true };
     },
   };
 }

@@ -1,19 +1,11 @@
 import type { DurablePlugin } from "@thenajs/durable";
 
-/** The private side of `durable()` that this package uses. Its `src/shared/` folder describes each member. */
+/** The private side of `durable()` that this package uses. Its `runs/chat-access.ts` describes each member. */
 export interface Access {
   version: number;
-  shared: {
-    revision(key: string): Promise<number>;
-    read(key: string): Promise<{ revision: number; text: string } | undefined>;
-    write(key: string, revision: number, text: string): Promise<boolean>;
-    addToIndex(index: string, member: string): Promise<void>;
-    removeFromIndex(index: string, member: string): Promise<void>;
-    readIndex(index: string, limit: number, before?: string): Promise<string[]>;
-    appendToLog(log: string, lines: string): Promise<void>;
-    readLog(log: string, offset: number): Promise<{ lines: string; offset: number }>;
-    removeLog(log: string): Promise<void>;
-  };
+  store: Omit<DurablePlugin["store"], "close">;
+  importAll(): Promise<void>;
+  importThread(key: string): Promise<boolean>;
   isInApp: boolean;
   isClosing: boolean;
   keep(work: Promise<unknown>): void;
@@ -30,7 +22,7 @@ export const notTheAppsJournal = () =>
 
 export function accessOf(journal: DurablePlugin): Access {
   const access: Access | undefined = Reflect.get(journal, Symbol.for("thena.durable.chatAccess"));
-  if (access?.version === 1) return access;
+  if (access?.version === 2) return access;
   throw new TypeError(
     'chatHandler(): "journal" must be what durable() returned, from the same release as @thenajs/chat.',
   );

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { Refusal } from "../http/refusal.js";
 import type { Access } from "./access.js";
 import { isUnderWay, THREAD_VERSION, type Thread } from "./thread.js";
@@ -10,17 +10,22 @@ const MAX_THREAD_CHARS = 100_000_000;
 export const hashOf = (...parts: string[]) =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 
-/** A thread's entry in its owner's index, which sorts by time. A thread with no turns has none. */
-const entryOf = (key: string, { turns, updatedAt }: Thread) =>
-  turns.length ? `${String(updatedAt).padStart(15, "0")}-${key}` : undefined;
+const LOG_PREFIX = "thread:";
+const listingOf = (owner: string) => `threads:${hashOf(owner)}`;
+
+/** The thread as one version of its log has it. The log has one line, which each write replaces. */
+interface Snapshot {
+  version: string | undefined;
+  text: string;
+}
 
 /** One owner's thread in the store. */
 export class StoredThread {
   readonly #key: string;
-  /** The revision at which each thread object was read or written. */
-  readonly #revisions = new WeakMap<Thread, number>();
+  /** The version at which each thread object was read or written. */
+  readonly #versions = new WeakMap<Thread, string | undefined>();
   /** The last write. A turn writes at its start and its end, and need not read back what it wrote if nobody has written since. */
-  #written: { revision: number; text: string } | undefined;
+  #written: Snapshot | undefined;
 
   constructor(
     private readonly access: Access,
@@ -40,18 +45,15 @@ export class StoredThread {
 
   /** Resolves to `known` itself if nobody has written the thread since. */
   async readIfChanged(known: Thread): Promise<Thread> {
-    return (await this.access.shared.revision(this.#key)) === this.#revisions.get(known) ? known : this.read();
+    return (await this.#version()) === this.#versions.get(known) ? known : this.read();
   }
 
   /** Lets `change` edit the thread, and stores it. If someone else has written meanwhile, `change` is called again. */
   async update(change: (thread: Thread) => unknown): Promise<Thread> {
-    const { shared } = this.access;
-    const index = hashOf(this.owner);
     for (;;) {
-      const { revision, text, thread } = await this.#load();
+      const { version: expect, text, thread } = await this.#load();
       const { count } = thread;
       const wasUnderWay = isUnderWay(thread.turns.at(-1));
-      const oldEntry = entryOf(this.#key, thread);
       await change(thread);
       const changed = JSON.stringify(thread);
       if (changed === text) return thread;
@@ -59,47 +61,52 @@ export class StoredThread {
       if (thread.count > count && changed.length > MAX_THREAD_CHARS && !wasUnderWay) {
         throw new Refusal(413, "This thread has reached its limit of 100 MB. Start a new one.");
       }
-      // The new entry goes in first and the old one out last, so that a crash cannot leave the thread unlisted.
-      const entry = entryOf(this.#key, thread);
-      if (entry && entry !== oldEntry) await shared.addToIndex(index, entry);
-      if (!(await shared.write(this.#key, revision, changed))) continue;
-      this.#revisions.set(thread, revision + 1);
-      this.#written = { revision: revision + 1, text: changed };
-      if (oldEntry && entry !== oldEntry) await shared.removeFromIndex(index, oldEntry);
+      const version = randomUUID();
+      // The owner's listing sorts by time. A thread with no turns is not in it.
+      const sort = `${String(thread.updatedAt).padStart(15, "0")}-${this.#key}`;
+      const listings = thread.turns.length ? { [listingOf(this.owner)]: sort } : {};
+      const write = { expect, version, keep: 0, append: [changed], listings };
+      if (!(await this.access.store.write(LOG_PREFIX + this.#key, write))) continue;
+      this.#versions.set(thread, version);
+      this.#written = { version, text: changed };
       return thread;
     }
   }
 
-  async #load(): Promise<{ revision: number; text: string; thread: Thread }> {
-    const empty: Thread = { version: THREAD_VERSION, id: this.id, count: 0, updatedAt: 0, turns: [] };
-    const { shared } = this.access;
+  async #version(): Promise<string | undefined> {
+    return (await this.access.store.read(LOG_PREFIX + this.#key, Infinity))?.version;
+  }
+
+  async #load(): Promise<Snapshot & { thread: Thread }> {
     const written = this.#written;
-    const isCurrent = written && written.revision === (await shared.revision(this.#key));
-    const stored = isCurrent ? written : await shared.read(this.#key);
-    const { revision, text } = stored ?? { revision: 0, text: JSON.stringify(empty) };
+    const { version, text } = written && written.version === (await this.#version()) ? written : await this.#fetch();
     const thread = parse(text, this.#key);
-    this.#revisions.set(thread, revision);
-    return { revision, text, thread };
+    this.#versions.set(thread, version);
+    return { version, text, thread };
+  }
+
+  async #fetch(): Promise<Snapshot> {
+    const { store, importThread } = this.access;
+    const key = LOG_PREFIX + this.#key;
+    const log = (await store.read(key)) ?? ((await importThread(this.#key)) ? await store.read(key) : undefined);
+    const empty: Thread = { version: THREAD_VERSION, id: this.id, count: 0, updatedAt: 0, turns: [] };
+    return log
+      ? { version: log.version, text: log.lines[0] ?? "" }
+      : { version: undefined, text: JSON.stringify(empty) };
   }
 }
 
 /** A page of an owner's threads, the newest first. `next` is the `after` of the following page. */
-export async function listThreads({ shared }: Access, owner: string, limit: number, after: string | undefined) {
-  const threads: Thread[] = [];
-  let last = after;
-  for (;;) {
-    const entries = await shared.readIndex(hashOf(owner), limit + 1, last);
-    for (const entry of entries) {
-      if (threads.length === limit) return { threads, next: last };
-      last = entry;
-      const key = /^\d{15}-([\da-f]{32})$/.exec(entry)?.[1];
-      const stored = key && (await shared.read(key));
-      const thread = stored && parse(stored.text, key);
-      // An entry that does not match its thread was left by a write that failed.
-      if (thread && entryOf(key, thread) === entry) threads.push(thread);
-    }
-    if (entries.length <= limit) return { threads, next: undefined };
-  }
+export async function listThreads(access: Access, owner: string, limit: number, after: string | undefined) {
+  await access.importAll();
+  const page = await access.store.list(listingOf(owner), { before: after, limit: limit + 1, reverse: true });
+  const logs = await Promise.all(page.slice(0, limit).map(({ key }) => access.store.read(key)));
+  const threads = logs.flatMap((log) => (log ? parse(log.lines[0] ?? "", log.key.slice(LOG_PREFIX.length)) : []));
+  return {
+    // A thread may have been deleted since it was listed.
+    threads: threads.filter(({ turns }) => turns.length),
+    next: page.length > limit ? page[limit - 1]?.sort : undefined,
+  };
 }
 
 function parse(text: string, key: string): Thread {

@@ -3,6 +3,7 @@ import { type Question, RunLocked } from "@thenajs/durable";
 import type { Caller, ChatOptions } from "../options.js";
 import type { Access } from "../threads/access.js";
 import type { StoredThread } from "../threads/stored-thread.js";
+import { removeLiveLog } from "./live-log.js";
 
 /** How often a driver looks for a stop or a sent message, and a process looks at a turn that another is driving. */
 export const POLL_MS = 200;
@@ -26,7 +27,7 @@ export interface Visit extends Service {
  */
 export async function forgetTurn({ access, options, stored }: Visit, number: number): Promise<boolean> {
   const runId = stored.runIdOf(number);
-  await access.shared.removeLog(runId);
+  await removeLiveLog(access, runId);
   try {
     await options.journal.forget(runId);
     return true;

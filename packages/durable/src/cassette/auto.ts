@@ -16,7 +16,9 @@ export function auto(file: string, masked: Mask): Mode {
 
   return {
     async setup() {
-      const bytes = await readFile(file).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+      const bytes = await readFile(file).catch((error) =>
+        error.code === "ENOENT" ? undefined : Promise.reject(error),
+      );
       for (const recorded of bytes ? parseCassette(bytes, file) : []) runs.push(recorded);
     },
 

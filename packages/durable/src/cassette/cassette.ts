@@ -1,7 +1,7 @@
 import { checkOptions, is, type PlainToolMiddleware, type RunContext, type ThenaPlugin } from "@thenajs/core";
 import { plainTool } from "@thenajs/core/plugin";
-import { INNER_PLUGINS } from "../placement.js";
 import { isPath, toPath } from "../paths.js";
+import { INNER_PLUGINS } from "../placement.js";
 import { auto } from "./auto.js";
 import { copied, masked } from "./mask.js";
 import type { CassetteRun } from "./mode.js";

@@ -81,7 +81,11 @@ export class Approvals {
 
   /** The result of a `journal.tool()`. */
   result(request: Omit<Request, "id" | "kind">): Promise<Answer> {
-    return this.#decide({ ...request, id: this.#idOf("result", request.path, request.name, request.args), kind: "result" });
+    return this.#decide({
+      ...request,
+      id: this.#idOf("result", request.path, request.name, request.args),
+      kind: "result",
+    });
   }
 
   /**

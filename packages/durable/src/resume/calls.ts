@@ -85,7 +85,14 @@ export class Calls {
     });
     const reply = await next().catch((error) => this.#fail(inv, error, { ...identity, ...effects() }, started));
     await this.#finishReplay(inv);
-    const writing = this.#journal.write({ type: "reply", path, ...identity, ...effects(reply), turn: reply, repairable: true });
+    const writing = this.#journal.write({
+      type: "reply",
+      path,
+      ...identity,
+      ...effects(reply),
+      turn: reply,
+      repairable: true,
+    });
     // Nobody outside sees a reply that only leads to tools, and each tool waits for the write of its own start. So the
     // two can share one write. If that write fails, the lease aborts the run.
     if (reply.assistant.toolCalls?.length && !inv.onToken && !this.#isStreamed) writing.catch(() => {});

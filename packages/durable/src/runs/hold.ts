@@ -38,7 +38,11 @@ export async function hold<Result>(
   const { prompt, attachments, state, budget } = input;
   const given = { runId, prompt, attachments, state, budget, tags };
   const maxMs = budget?.maxDurationMs;
-  const store = runs.view({ runId, signal, msLeft: maxMs === undefined ? undefined : () => maxMs - run.usage().elapsedMs });
+  const store = runs.view({
+    runId,
+    signal,
+    msLeft: maxMs === undefined ? undefined : () => maxMs - run.usage().elapsedMs,
+  });
 
   const loan = runs.loans.get(runId);
   const isLent = loan && !loan.wasBorrowed && (!loan.signal || loan.signal === input.signal);

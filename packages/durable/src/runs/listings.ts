@@ -83,7 +83,10 @@ export async function listRuns(runs: Runs, filter: RunsFilter = {}): Promise<Jou
 export async function findRuns(store: GuardedStore, filter: RunsFilter): Promise<JournalledRun[]> {
   const { status, tags, updatedBefore, limit = Infinity, after = "" } = filter;
   // A run that has become unreadable is still in the listing of the status that it had.
-  const names = [...(status && status !== "unreadable" ? [listing.status(status)] : []), ...listing.tagged("runs", tags)];
+  const names = [
+    ...(status && status !== "unreadable" ? [listing.status(status)] : []),
+    ...listing.tagged("runs", tags),
+  ];
   const heads = names.length
     ? walk(store, names, limit, { after })
     : walk(store, [""], limit, { after: KEY_PREFIX + after, before: KEY_PREFIX + LAST });

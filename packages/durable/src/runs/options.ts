@@ -1,6 +1,6 @@
 import { checkOptions, is } from "@thenajs/core";
 import { files, type Store } from "@thenajs/store";
-import { type RedisClient, redis as redisStore } from "@thenajs/store/redis";
+import { isRedis as isUrlOrClient, type RedisClient, redis as redisStore } from "@thenajs/store/redis";
 import { isPath } from "../paths.js";
 import { isLockMs } from "./holder.js";
 
@@ -26,10 +26,7 @@ const isStore = is.thatHas("a store from @thenajs/store", {
   now: isMethod,
 });
 
-export const isRedis = is.either(
-  is.rule('a "redis://" or "rediss://" URL', (url) => typeof url === "string" && /^rediss?:\/\//.test(url)),
-  is.thatHas("an ioredis client", { defineCommand: isMethod, duplicate: isMethod }),
-);
+export const isRedis = is.rule('a "redis://" or "rediss://" URL, or an ioredis client', isUrlOrClient);
 
 /** Checks the options, and opens the store that they name. */
 export function storeFor(options: DurableOptions): Store {

@@ -49,7 +49,8 @@ export async function answer(runs: Runs, id: string, decision: Answer): Promise<
   const isId = is.rule("the id of a question from pending()", isQuestionId);
   checkOptions("answer()", { id, decision }, { id: is.required(isId), decision: is.required(isAnswer) });
   const entry: Entry = { type: "answer", id, answer: asStored(decision) };
-  const log = (await logThatAsked(runs, id)) ?? (await runs.importAll({ again: true }).then(() => logThatAsked(runs, id)));
+  const log =
+    (await logThatAsked(runs, id)) ?? (await runs.importAll({ again: true }).then(() => logThatAsked(runs, id)));
   if (!log) throw notOpen(id, "unknown");
 
   let question: Question | undefined;

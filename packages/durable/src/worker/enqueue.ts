@@ -19,7 +19,10 @@ export interface EnqueueOptions extends QueuedRun {
 }
 
 export const DEFAULT_QUEUE = "thena";
-export const isQueue = is.rule("a name of up to 200 characters", (name) => is.text.test(name) && String(name).length <= 200);
+export const isQueue = is.rule(
+  "a name of up to 200 characters",
+  (name) => is.text.test(name) && String(name).length <= 200,
+);
 
 const RULES = {
   prompt: is.required(is.string),

@@ -16,7 +16,9 @@ const FIRST_POLL_MS = 20;
 const LONGEST_POLL_MS = 500;
 
 const errorOf = (runId: string, saved: SavedError = { name: "Error", message: `Run "${runId}" has failed.` }) =>
-  saved.name === "ResumeRefused" && saved.runId === runId ? new ResumeRefused(runId, saved.message) : reviveError(saved);
+  saved.name === "ResumeRefused" && saved.runId === runId
+    ? new ResumeRefused(runId, saved.message)
+    : reviveError(saved);
 
 /** Resolves to undefined while the run has not ended. */
 async function resultIfEnded(runs: Runs, runId: string): Promise<RunResult | undefined> {

@@ -35,7 +35,10 @@ export interface Worker {
 const RULES = {
   queue: isQueue,
   concurrency: is.positiveCount,
-  pollMs: is.either(is.oneOf(false), is.rule("whole milliseconds, 1 or more", (ms) => is.delay.test(ms) && ms !== 0)),
+  pollMs: is.either(
+    is.oneOf(false),
+    is.rule("whole milliseconds, 1 or more", (ms) => is.delay.test(ms) && ms !== 0),
+  ),
   data: is.function,
   around: is.function,
   onError: is.function,
@@ -173,7 +176,8 @@ export class QueueWorker<Data> implements Worker {
     const after = this.#nextPage;
     this.#nextPage = undefined;
     const { runIds, next } = await dueRuns(store, this.#queue, PAGE, after);
-    for (const runId of runIds) if ((this.#unreadable.get(runId) ?? 0) <= performance.now()) this.#candidates.add(runId);
+    for (const runId of runIds)
+      if ((this.#unreadable.get(runId) ?? 0) <= performance.now()) this.#candidates.add(runId);
     this.#nextPage = next;
   }
 
@@ -217,7 +221,8 @@ export class QueueWorker<Data> implements Worker {
         this.#unreadable.set(runId, performance.now() + backoffMs(Infinity));
         throw cause;
       }
-      if (performance.now() >= this.#restsUntil) this.#restsUntil = performance.now() + backoffMs(this.#storeFailures++);
+      if (performance.now() >= this.#restsUntil)
+        this.#restsUntil = performance.now() + backoffMs(this.#storeFailures++);
       throw new Error(`Run "${runId}" goes back to the queue, as its store failed: ${messageOf(cause)}`, { cause });
     }
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
 import { DamagedLog, type Store } from "@thenajs/store";
@@ -34,6 +35,8 @@ export interface Caller {
   msLeft?: (() => number) | undefined;
 }
 
+/** The pauses before a call that failed is sent again. Together they outlast the restart of a database. */
+const RETRY_MS = [0, 30, 100, 300, 600, 1000, 1000];
 /** A call that has taken this long to fail has had its tries inside the store's client. */
 const SLOW_FAILURE_MS = 1000;
 
@@ -44,13 +47,13 @@ const clocks = new WeakMap<Store, { readAt: number; aheadMs: number }>();
 /**
  * One caller's view of a store, which adds the rules that hold for every kind of store:
  *
+ * - A call that fails is sent again for a few seconds. That is safe, as a store applies a write at most once.
  * - A call is given up after `timeoutMs`, or `GRACE_MS` after the caller has stopped.
  * - Whatever goes wrong in the store is thrown as a `StoreFailure`.
  */
 export class GuardedStore implements Omit<Store, "close"> {
   /** True if the latest call was given up. */
   hasStalled = false;
-  #failedAfterMs = 0;
 
   constructor(
     private readonly store: Store,
@@ -58,17 +61,17 @@ export class GuardedStore implements Omit<Store, "close"> {
     private readonly timeoutMs: number,
   ) {}
 
-  read: Store["read"] = (key, from) => this.wait(this.store.read(key, from));
-  write: Store["write"] = (key, change) => this.wait(this.store.write(key, change));
-  remove: Store["remove"] = (key, expect) => this.wait(this.store.remove(key, expect));
-  list: Store["list"] = (listing, page) => this.wait(this.store.list(listing, page));
+  read: Store["read"] = (key, from) => this.#retry(() => this.store.read(key, from));
+  write: Store["write"] = (key, change) => this.#retry(() => this.store.write(key, change));
+  remove: Store["remove"] = (key, expect) => this.#retry(() => this.store.remove(key, expect));
+  list: Store["list"] = (listing, page) => this.#retry(() => this.store.list(listing, page));
 
   /** The store's clock, without a round trip for each write. */
   async now(): Promise<number> {
     const clock = clocks.get(this.store);
     if (clock && Math.abs(Date.now() - clock.readAt) < CLOCK_FRESH_MS) return Date.now() + clock.aheadMs;
     const before = Date.now();
-    const now = await this.wait(this.store.now());
+    const now = await this.#retry(() => this.store.now());
     const readAt = Date.now();
     // The reading was taken between `before` and `readAt`, so only what lies outside of them is a difference.
     const aheadMs = Math.round(Math.max(0, now - readAt) - Math.max(0, before - now));
@@ -79,15 +82,23 @@ export class GuardedStore implements Omit<Store, "close"> {
   /** The same without ever asking the store, for a caller that cannot wait. */
   lastNow = () => Date.now() + (clocks.get(this.store)?.aheadMs ?? 0);
 
-  isWorthRetrying(error: unknown): boolean {
-    const hasTime = !this.caller.signal.aborted && (this.caller.msLeft?.() ?? 1) > 0;
-    return error instanceof StoreFailure && hasTime && this.#failedAfterMs < SLOW_FAILURE_MS;
+  async #retry<T>(call: () => Promise<T>): Promise<T> {
+    for (const pauseMs of RETRY_MS) {
+      const began = performance.now();
+      try {
+        return await this.wait(call());
+      } catch (error) {
+        const hasTime = !this.caller.signal.aborted && (this.caller.msLeft?.() ?? Infinity) > pauseMs;
+        if (!(error instanceof StoreFailure && hasTime && performance.now() - began < SLOW_FAILURE_MS)) throw error;
+        await unlessAborted(sleep(pauseMs), this.caller.signal).catch(() => {});
+      }
+    }
+    return this.wait(call());
   }
 
-  /** Applies these rules to other work on the store. */
+  /** Applies the time limits to other work on the store. */
   async wait<T>(call: Promise<T>): Promise<T> {
     const { runId, signal, msLeft } = this.caller;
-    const began = performance.now();
     let isPending = true;
     const watched = call.finally(() => {
       isPending = false;
@@ -102,7 +113,6 @@ export class GuardedStore implements Omit<Store, "close"> {
       return result;
     } catch (cause) {
       this.hasStalled = isPending;
-      this.#failedAfterMs = performance.now() - began;
       throw cause instanceof DamagedLog || cause instanceof RunLocked ? cause : new StoreFailure(runId, cause);
     }
   }

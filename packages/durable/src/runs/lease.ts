@@ -167,6 +167,8 @@ export class Lease {
         this.#checkHeld();
         this.#isOver = await log.store.remove(keyOf(log.runId), log.version);
         if (!this.#isOver) await log.read();
+        // A removal that was sent twice finds nothing the second time.
+        this.#isOver ||= log.version === undefined;
       }
     });
   }

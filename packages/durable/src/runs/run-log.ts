@@ -1,6 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Change } from "@thenajs/store";
 import type { Checkpoint, Entry, Line } from "../journal/entries.js";
 import { after, NOT_BEGUN, type Standing } from "../journal/standing.js";
 import type { GuardedStore } from "./guarded.js";
@@ -8,9 +6,6 @@ import { type Custody, damaged, headOf, keyOf, listingsOf, NO_HEAD, parseHead } 
 
 /** A resume holds the whole journal in memory. */
 const MAX_JOURNAL_CHARS = 500 * 2 ** 20;
-
-/** The pauses before a write that failed is sent again. Together they outlast the restart of a database. */
-const RETRY_MS = [0, 100, 300, 600, 1000, 1000];
 
 /** An entry with its JSON, which is taken at once because the caller may go on to change the entry's parts. */
 export type Frozen = [entry: Entry, json: string];
@@ -99,7 +94,7 @@ export class RunLog {
     if (!isFailing && this.#chars + (text?.length ?? 0) > MAX_JOURNAL_CHARS) throw new JournalTooLarge(this.runId);
     const standing = entries.reduce((run, [entry]) => after(run, entry), this.standing);
     const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
-    const isWritten = await this.#write({
+    const isWritten = await this.store.write(keyOf(this.runId), {
       expect: this.version,
       version,
       append: text ? [text] : [],
@@ -112,19 +107,6 @@ export class RunLog {
     Object.assign(this, { standing, head, version });
     if (text) this.#count(text);
     return true;
-  }
-
-  /** Sending the same change again is safe: a store applies it at most once. */
-  async #write(change: Change): Promise<boolean> {
-    for (const pauseMs of RETRY_MS) {
-      try {
-        return await this.store.write(keyOf(this.runId), change);
-      } catch (error) {
-        if (!this.store.isWorthRetrying(error)) throw error;
-        await sleep(pauseMs);
-      }
-    }
-    return this.store.write(keyOf(this.runId), change);
   }
 
   #count(text: string): void {

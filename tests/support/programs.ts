@@ -7,8 +7,8 @@ import { fileURLToPath } from "node:url";
 const installedByCi = fileURLToPath(new URL("../../.tools/llama/bin", import.meta.url));
 
 /** The program's path. Where it is missing, its tests skip and say why; in CI they fail. */
-export function findProgram(name: string) {
-  const folders = [...(process.env.PATH ?? "").split(delimiter), installedByCi];
+export function findProgram(name: string, ...otherFolders: string[]) {
+  const folders = [...(process.env.PATH ?? "").split(delimiter), installedByCi, ...otherFolders];
   const path = folders.map((folder) => join(folder, name)).find((file) => existsSync(file));
   if (path) return path;
   if (process.env.CI) throw new Error(`${name} is not on the PATH, and no test may skip in CI. See .ci/run.`);

@@ -1,0 +1,3 @@
+export type { PostgresClient, PostgresPool } from "./postgres/connection.js";
+export { schemaSql } from "./postgres/schema.js";
+export { type PostgresOptions, postgres } from "./postgres/store.js";

@@ -1,0 +1,82 @@
+import { reasonOf, withDeadline } from "../deadline.js";
+
+/** A `Pool` of the `pg` package. The store never ends a pool that it was given. */
+export interface PostgresPool {
+  readonly totalCount: number;
+  connect(): Promise<PostgresClient>;
+}
+
+export interface PostgresClient {
+  query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
+  release(destroy?: boolean): void;
+  on(event: "error", listener: () => void): unknown;
+  off(event: "error", listener: () => void): unknown;
+}
+
+/** A `Client` has `connect` too, but no `totalCount`. */
+export const isPostgres = (value: unknown) =>
+  typeof value === "string" ? /^postgres(ql)?:\/\//.test(value) : typeof Object(value).totalCount === "number";
+
+/** A broken socket also fails the query, which reports it. Without a listener it would end the process. */
+function ignore(): void {}
+
+export function postgresConnection(target: string | PostgresPool, timeoutMs: number) {
+  let opening: ReturnType<typeof openPool> | undefined;
+
+  async function checkOut(): Promise<PostgresClient> {
+    if (typeof target === "string") opening ??= openPool(target, timeoutMs);
+    const pool = (await opening) ?? (target as PostgresPool);
+    return pool.connect().catch((cause) => {
+      throw new Error(`Postgres cannot be reached (${reasonOf(cause)})`, { cause });
+    });
+  }
+
+  return {
+    /** Runs one statement, or several without `values`, as one transaction. */
+    query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+      let held: PostgresClient | undefined;
+      function release(isBroken: boolean): void {
+        if (!isBroken) held?.off("error", ignore);
+        held?.release(isBroken);
+        held = undefined;
+      }
+      function late(): Error {
+        release(true);
+        return new Error(`Postgres cannot be reached (no answer in ${timeoutMs} ms)`);
+      }
+      return withDeadline(timeoutMs, late, async (isLate) => {
+        held = await checkOut();
+        held.on("error", ignore);
+        try {
+          const rows = isLate() ? [] : (await held.query(text, values)).rows;
+          release(false);
+          return rows as Row[];
+        } catch (error) {
+          // After a failover the old primary is read-only, and only a new socket finds the new one.
+          release(true);
+          throw error;
+        }
+      });
+    },
+
+    async close(): Promise<void> {
+      const closing = opening;
+      opening = undefined;
+      await (await closing?.catch(ignore))?.end();
+    },
+  };
+}
+
+async function importPg() {
+  // Bundlers treat an import as optional only inside `try`.
+  try {
+    return (await import("pg")).default;
+  } catch (cause) {
+    throw new Error(`A Postgres URL needs pg (${reasonOf(cause)}). Install it: npm install pg`, { cause });
+  }
+}
+
+async function openPool(connectionString: string, connectionTimeoutMillis: number) {
+  const { Pool } = await importPg();
+  return new Pool({ connectionString, connectionTimeoutMillis, allowExitOnIdle: true }).on("error", ignore);
+}

@@ -1,0 +1,2 @@
+export { isRedis, type RedisClient, type RedisConnection, redisConnection } from "./redis/connection.js";
+export { type RedisOptions, type RedisStore, redis } from "./redis/store.js";

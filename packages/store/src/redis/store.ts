@@ -22,6 +22,8 @@ export interface RedisStore extends Store {
   readonly prefix: string;
   /** The store's client, which is opened on first use. */
   client(): Promise<Redis>;
+  /** Calls `command` with that client, under the store's time limit. */
+  ask<T>(command: (client: Redis) => Promise<T>): Promise<T>;
 }
 
 type Fields = [version: string, length: string, head: string, listings: string];
@@ -100,7 +102,7 @@ export function redis(target: string | RedisClient, options: RedisOptions = {}):
     now: () => ask(NOW, ""),
     close: connection.close,
   });
-  return { ...store, prefix, client: connection.client };
+  return { ...store, prefix, client: connection.client, ask: connection.ask };
 }
 
 const headOf = (key: string, [version, length, head, listings]: [...Fields, ...unknown[]]): Head => ({

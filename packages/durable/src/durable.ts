@@ -152,6 +152,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
 
     async dispose() {
       await chat.close();
+      await runs.importer.stop();
       runs.giveUpWaiting();
       if (!options.store) await store.close();
     },

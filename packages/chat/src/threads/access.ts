@@ -4,8 +4,8 @@ import type { DurablePlugin } from "@thenajs/durable";
 export interface Access {
   version: number;
   store: Omit<DurablePlugin["store"], "close">;
-  importAll(): Promise<void>;
-  importThread(key: string): Promise<boolean>;
+  importThreadsOf(ownerHash: string): Promise<void>;
+  importThread(key: string, ownerHash: string): Promise<boolean>;
   isInApp: boolean;
   isClosing: boolean;
   keep(work: Promise<unknown>): void;

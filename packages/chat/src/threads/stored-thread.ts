@@ -88,7 +88,9 @@ export class StoredThread {
   async #fetch(): Promise<Snapshot> {
     const { store, importThread } = this.access;
     const key = LOG_PREFIX + this.#key;
-    const log = (await store.read(key)) ?? ((await importThread(this.#key)) ? await store.read(key) : undefined);
+    const log =
+      (await store.read(key)) ??
+      ((await importThread(this.#key, hashOf(this.owner))) ? await store.read(key) : undefined);
     const empty: Thread = { version: THREAD_VERSION, id: this.id, count: 0, updatedAt: 0, turns: [] };
     return log
       ? { version: log.version, text: log.lines[0] ?? "" }
@@ -98,7 +100,7 @@ export class StoredThread {
 
 /** A page of an owner's threads, the newest first. `next` is the `after` of the following page. */
 export async function listThreads(access: Access, owner: string, limit: number, after: string | undefined) {
-  await access.importAll();
+  await access.importThreadsOf(hashOf(owner));
   const page = await access.store.list(listingOf(owner), { before: after, limit: limit + 1, reverse: true });
   const logs = await Promise.all(page.slice(0, limit).map(({ key }) => access.store.read(key)));
   const threads = logs.flatMap((log) => (log ? parse(log.lines[0] ?? "", log.key.slice(LOG_PREFIX.length)) : []));

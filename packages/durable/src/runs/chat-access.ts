@@ -36,8 +36,8 @@ export function openChatAccess(runs: Runs) {
     get store() {
       return runs.view();
     },
-    importAll: () => runs.importAll(),
-    importThread: (key: string) => runs.importer.importThread(key),
+    importThreadsOf: (owner: string) => runs.importer.importThreadsOf(owner),
+    importThread: (key: string, owner: string) => runs.importer.importThread(key, owner),
     /** True once the journal has been passed to `use()` of some app. */
     isInApp: false,
     /** True while `dispose()` waits for the work that was given to `keep`. */

@@ -1,6 +1,6 @@
 import { DamagedLog } from "@thenajs/store";
 import { hasEnded } from "../journal/standing.js";
-import { keyOf, listedHead } from "./head.js";
+import { keyOf, listedHead, NO_HEAD } from "./head.js";
 import { isHeld } from "./holder.js";
 import { underWayElsewhere } from "./lease.js";
 import type { Runs } from "./runs.js";
@@ -11,18 +11,18 @@ export async function forget(runs: Runs, runId: string): Promise<void> {
   if (loan && !loan.signal && !loan.isInUse) return loan.lease.remove();
   const store = runs.view({ runId });
   const key = keyOf(runId);
-  await store.wait(runs.importer.forgetRun(runId));
   for (;;) {
     const log = await store.read(key, Infinity).catch((error) => {
       if (error instanceof DamagedLog) return { head: "", version: undefined };
       throw error;
     });
-    if (!log) return;
-    const { custody, queue, status } = listedHead(runId, log.head);
+    const { custody, queue, status } = log ? listedHead(runId, log.head) : NO_HEAD;
     if (isHeld(custody.holder, await store.now())) throw underWayElsewhere(runId);
     if (queue && !hasEnded(status)) {
       throw new Error(`Run "${runId}" is in the queue "${queue}", and has not ended. abort() it first.`);
     }
-    if (await store.remove(key, log.version)) return;
+    // Another process may have imported the run since it was read.
+    if (await store.wait(runs.importer.forgetRun(runId))) continue;
+    if (!log || (await store.remove(key, log.version))) return;
   }
 }

@@ -16,14 +16,18 @@ export interface DueRun {
 
 /** Brings in what earlier releases stored. `legacy/` has the only one. */
 export interface Importer {
-  /** Imports all that no old process holds. Only the first call does any work, unless `again` is set. */
+  /** Imports all that no old process holds. Once it has every thread, it looks for more only if `again` is set. */
   importAll(options?: { again: true }): Promise<void>;
-  /** Imports one run, if it has old data. Resolves to whether it had. Throws if it is held there, or damaged. */
+  /** Imports one run, if it has old data. Resolves to whether it had. Throws `RunLocked` if an old process holds it. */
   importRun(runId: string): Promise<boolean>;
-  /** The same for one thread of `@thenajs/chat`, by its hashed key. */
-  importThread(key: string): Promise<boolean>;
-  /** Erases what is left of a run in an old format, such as a damaged journal. */
-  forgetRun(runId: string): Promise<void>;
+  /** The same for one thread of `@thenajs/chat`, by the hashes of its key and its owner. */
+  importThread(key: string, owner: string): Promise<boolean>;
+  /** Imports those of an owner's threads that no old process holds. */
+  importThreadsOf(owner: string): Promise<void>;
+  /** Erases what is left of a run in an old format, such as a damaged journal. Resolves to whether there was any. */
+  forgetRun(runId: string): Promise<boolean>;
+  /** Ends an `importAll()` that is under way, which would otherwise open a closed store again. */
+  stop(): Promise<void>;
 }
 
 export const checkRunId = (owner: string, runId: string) =>

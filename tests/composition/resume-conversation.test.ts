@@ -4,10 +4,12 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { expectLegal } from "#support/invariants";
 import { CALLS, conversation, hashOf } from "./conversation.js";
 import { REMOVABLE } from "./plugins.js";
-import { inFolder, NO_TIMEOUT, settings } from "./settings.js";
+import { NO_TIMEOUT, settings } from "./settings.js";
+import { drawnStore, useDrawnStores } from "./stores.js";
 
 const MOST_RESUMES = 300;
 const STOPPED = new Error("stopped");
+const onStore = useDrawnStores();
 
 /** A moment in a run: so many turns of the event loop after its n-th event. The turns reach into journal writes. */
 const moment = { event: fc.nat(40), ticks: fc.nat(3) };
@@ -25,14 +27,15 @@ const scenario = fc.record({
     { minLength: 1, maxLength: 6 },
   ),
   answers: fc.array(fc.constantFrom("yes", "no", "later"), { maxLength: 6 }),
+  store: drawnStore,
 });
 
 const ANSWERS = { approval: { yes: true, no: false }, result: { yes: { output: "Blue." }, no: { error: "Gone." } } };
 
 /** Runs to the end, and then once more. Each resume is sent the unread messages again, and all that have an id. */
-async function play(drawn, dir, met) {
+async function play(drawn, store, met) {
   const log = { effects: [] };
-  const desk = durable({ dir });
+  const desk = durable({ store });
   const answers = [...drawn.answers];
   /** Every message that a run took, with its id. */
   const accepted = new Map();
@@ -69,7 +72,7 @@ async function play(drawn, dir, met) {
         return reply;
       },
     };
-    const app = await conversation(drawn, { journal: durable({ dir }), log, outside });
+    const app = await conversation(drawn, { journal: durable({ store }), log, outside });
     const handle = app.run({ runId: "run", prompt: "Go.", stream: true, signal: stopping.signal });
     for (const [text, id] of accepted) if (id || unread.some(({ content }) => content === text)) send(text, id);
 
@@ -126,7 +129,7 @@ test("a conversation with handoffs, sub-agents and sent messages survives pauses
   onTestFinished(() => warnings.mockRestore());
   const met = new Set();
   await fc.assert(
-    fc.asyncProperty(scenario, (drawn) => inFolder((dir) => play(drawn, dir, met))),
+    fc.asyncProperty(scenario, (drawn) => onStore(drawn.store, (store) => play(drawn, store, met))),
     options,
   );
   const wanted = ["approval in a sub-agent", "result in a sub-agent", "result", "replayed message", "replayed handoff"];

@@ -1,14 +1,14 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { durable, RunPaused } from "@thenajs/durable";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { newLog, repeatedEffects, runOnce, unbroken } from "./deploy.js";
 import { change, changed, FIELD_NAMES, FIRST_RELEASE, firstRelease, program } from "./releases.js";
-import { inFolder, NO_TIMEOUT, settings } from "./settings.js";
+import { NO_TIMEOUT, settings } from "./settings.js";
+import { drawnStore, entriesIn, IN_MEMORY, useDrawnStores } from "./stores.js";
 
 const MOST_RESUMES = 200;
+const onStore = useDrawnStores();
 
 // Programs with no such call seldom pause, so they are not worth running.
 const scenario = fc.record({
@@ -18,13 +18,13 @@ const scenario = fc.record({
   changes: fc.array(change, { minLength: 1, maxLength: 3 }),
   /** What the person does with each question that they see. After these, they approve. */
   answers: fc.array(fc.constantFrom("yes", "no", "later"), { maxLength: 6 }),
+  store: drawnStore,
 });
 
 /** Runs to the end, with answers and a change at each pause. A change whose resume is refused is rolled back. */
-async function play({ program, first, changes, answers }, dir, met) {
+async function play({ program, first, changes, answers }, store, met) {
   const log = newLog();
-  const desk = durable({ dir });
-  const readJournal = () => readFileSync(join(dir, "run.jsonl"), "utf8");
+  const desk = durable({ store });
   const [changesLeft, answersLeft] = [[...changes], [...answers]];
   /** The last answer about each call that was asked about. */
   const said = new Map();
@@ -38,7 +38,7 @@ async function play({ program, first, changes, answers }, dir, met) {
 
   for (let resumes = 0; resumes < MOST_RESUMES; resumes++) {
     const [ranBefore, chatsBefore] = [log.ran.length, log.chats];
-    const { result, error } = await runOnce(program, release, { log, journal: durable({ dir }) });
+    const { result, error } = await runOnce(program, release, { log, journal: durable({ store }) });
     const forbidden = log.ran.slice(ranBefore).filter(({ id }) => (said.get(id) ?? "yes") !== "yes");
     expect(forbidden, "a refused or unanswered call ran").toEqual([]);
     expect(log.crossed, "a call got another's result").toEqual([]);
@@ -47,7 +47,7 @@ async function play({ program, first, changes, answers }, dir, met) {
     if (!(error instanceof RunPaused)) {
       expect(error.message, error.stack).toContain("cannot be resumed");
       expect(earlier, `a resume was refused though nothing had changed: ${error.message}`).not.toEqual([]);
-      expect(readJournal(), `a refused resume changed the journal: ${error.message}`).toBe(journalAtPause);
+      expect(await entriesIn(store), `a refused resume changed the journal: ${error.message}`).toEqual(journalAtPause);
       met.add("refused");
       release = earlier.pop();
       continue;
@@ -62,7 +62,7 @@ async function play({ program, first, changes, answers }, dir, met) {
       met.add(answer);
       if (answer !== "later") await desk.answer(id, answer === "yes");
     }
-    journalAtPause = readJournal();
+    journalAtPause = await entriesIn(store);
     if (log.ran.length > ranBefore || log.chats > chatsBefore) earlier = [];
     const next = changed(release, changesLeft.shift());
     const differences = FIELD_NAMES.filter((name) => !isDeepStrictEqual(release[name], next[name]));
@@ -81,7 +81,9 @@ async function play({ program, first, changes, answers }, dir, met) {
 function shortenGracePeriod() {
   const { setTimeout } = globalThis;
   vi.stubGlobal("setTimeout", (callback, ms, ...args) => {
-    if (ms !== 5000 && ms !== 120_000) return setTimeout(callback, ms, ...args);
+    // A store's client has timers of the same length.
+    const isGrace = (ms === 5000 || ms === 120_000) && /resume[\\/]/.test(new Error().stack.split("\n")[2]);
+    if (!isGrace) return setTimeout(callback, ms, ...args);
     // A held call waits for a journal write too, which takes more turns when the disk is busy.
     let turnsLeft = ms === 5000 ? 20 : 1000;
     const timer = setTimeout(() => (--turnsLeft > 0 ? timer.refresh() : callback(...args)), 1);
@@ -95,7 +97,7 @@ test("whatever changes during a pause, the resume is right or is refused", NO_TI
   shortenGracePeriod();
   const met = new Set();
   const holds = async (drawn) => {
-    const played = await inFolder((dir) => play(drawn, dir, met));
+    const played = await onStore(drawn.store, (store) => play(drawn, store, met));
     expect(repeatedEffects(played.log), "a tool with an effect ran twice").toEqual([]);
     expect([...played.log.unknown], "a pause lost the outcome of a call").toEqual([]);
     // A case with no pause does not count toward DRAWS.
@@ -109,7 +111,7 @@ test("whatever changes during a pause, the resume is right or is refused", NO_TI
 test.each(["yes", "no"])("a new rule may ask about a tool that has paused inside, and be told %s", async (answer) => {
   const program = { steps: [{ kind: "agent", script: [["nest"]] }], nestedScript: [["pay"]] };
   const drawn = { program, first: FIRST_RELEASE, changes: [[{ ask: ["nest"] }]], answers: ["yes", answer] };
-  const played = await inFolder((dir) => play(drawn, dir, new Set()));
+  const played = await onStore(IN_MEMORY, (store) => play(drawn, store, new Set()));
   expect([...played.said.values()]).toEqual(["yes", answer]);
   expect(played.result).toEqual(await unbroken(program, played));
 });
@@ -119,7 +121,7 @@ async function playNests(scripts, changes) {
   shortenGracePeriod();
   const program = { steps: [{ kind: "parallel", scripts }], nestedScript: [["pay"]] };
   const met = new Set();
-  const played = await inFolder((dir) => play({ program, first: FIRST_RELEASE, changes, answers: [] }, dir, met));
+  const played = await onStore(IN_MEMORY, (store) => play({ program, first: FIRST_RELEASE, changes, answers: [] }, store, met));
   expect(played.result).toEqual(await unbroken(program, played));
   return met;
 }

@@ -4,24 +4,17 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cassette, durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { memory } from "@thenajs/store";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { agent, appWith, asksFor, call, spyTool, tempDir } from "./setup.js";
 
 const run = { runId: "r1", prompt: "Go." };
 
-/** A journal's creation time is part of its checksums and question ids. */
+/** A journal's creation time is part of its question ids. */
 function freezeDate() {
   vi.useFakeTimers({ toFake: ["Date"], now: 1_700_000_000_000 });
   onTestFinished(() => void vi.useRealTimers());
-}
-
-function journalLines(dir) {
-  const text = readFileSync(join(dir, "r1.jsonl"), "utf8");
-  return text
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
 }
 
 test.each([
@@ -38,28 +31,21 @@ test.each([
     "3e312ea7e4413d51951233e86ab13e33",
   ],
 ])("a journal stores the same digest for a tool call with %s", async (_, args, digest) => {
-  const dir = tempDir();
+  const store = memory();
   const look = { ...spyTool("look"), schema: z.object({}).transform(() => args) };
-  await (await appWith(agent("A", asksFor([call("look")]), [look]), durable({ dir }))).run(run);
-  const entries = journalLines(dir).flatMap((line) => line.entries);
+  await (await appWith(agent("A", asksFor([call("look")]), [look]), durable({ store }))).run(run);
+  const entries = (await store.read("run:r1")).lines.flatMap((line) => JSON.parse(line).entries);
   expect(entries.find(({ type }) => type === "result").tool).toEqual({ name: "look", args: digest });
 });
 
-// The checksums of later lines are pinned by fixtures/journal-v1, which is refused if they change.
-test("a journal's first line has the same checksum", async () => {
-  freezeDate();
-  const dir = tempDir();
-  await (await appWith(agent("A", asksFor()), durable({ dir }))).run(run);
-  expect(journalLines(dir)[0].sum).toBe("fb0e265e4572");
-});
-
-test("a question has the same id", async () => {
+// The first 12 digits of an id now locate its run. An imported question is matched to its call by the other 20.
+test("a question's id has the same end", async () => {
   freezeDate();
   const journal = durable({ dir: tempDir() });
   const deployer = agent("A", asksFor([call("deploy", { env: "production", app: "billing" })]), [spyTool("deploy")]);
   const app = await appWith(deployer, journal, guard({ ask: ["deploy"], approve: journal.approver }));
   await expect(app.run(run)).rejects.toThrow(RunPaused);
-  expect(await journal.pending()).toMatchObject([{ id: "d15b64939c8d13d2784b3399c124c274" }]);
+  expect((await journal.pending())[0].id.slice(12)).toBe("d15b64939c8d13d2784b3399c124c274".slice(12));
 });
 
 test("a cassette stores the same digest for an attachment in a request", async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
 import { DamagedLog, type Store } from "@thenajs/store";
-import { RunLocked } from "../errors.js";
+import { RunLocked, RunPaused } from "../errors.js";
 import { GRACE_MS, unlessAborted, within } from "./waiting.js";
 
 /** The store failed or stalled while it served `runId`. The run is not at fault, so a worker hands it back. */
@@ -37,6 +37,8 @@ export interface Caller {
 
 /** The pauses before a call that failed is sent again. Together they outlast the restart of a database. */
 const RETRY_MS = [0, 30, 100, 300, 600, 1000, 1000];
+/** The longest of those pauses that a caller which has stopped still makes. */
+const STOPPED_RETRY_MS = 100;
 /** A call that has taken this long to fail has had its tries inside the store's client. */
 const SLOW_FAILURE_MS = 1000;
 
@@ -88,9 +90,12 @@ export class GuardedStore implements Omit<Store, "close"> {
       try {
         return await this.wait(call());
       } catch (error) {
-        const hasTime = !this.caller.signal.aborted && (this.caller.msLeft?.() ?? Infinity) > pauseMs;
+        const { signal, msLeft } = this.caller;
+        // A pause or a failure aborts the run's signal too, and the write that says how the run ended comes after that.
+        const isWanted = !signal.aborted || signal.reason instanceof RunPaused || pauseMs <= STOPPED_RETRY_MS;
+        const hasTime = isWanted && (msLeft?.() ?? Infinity) > pauseMs;
         if (!(error instanceof StoreFailure && hasTime && performance.now() - began < SLOW_FAILURE_MS)) throw error;
-        await unlessAborted(sleep(pauseMs), this.caller.signal).catch(() => {});
+        await unlessAborted(sleep(pauseMs), signal.aborted ? undefined : signal).catch(() => {});
       }
     }
     return this.wait(call());

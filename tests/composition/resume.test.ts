@@ -121,7 +121,9 @@ async function playNests(scripts, changes) {
   shortenGracePeriod();
   const program = { steps: [{ kind: "parallel", scripts }], nestedScript: [["pay"]] };
   const met = new Set();
-  const played = await onStore(IN_MEMORY, (store) => play({ program, first: FIRST_RELEASE, changes, answers: [] }, store, met));
+  const played = await onStore(IN_MEMORY, (store) =>
+    play({ program, first: FIRST_RELEASE, changes, answers: [] }, store, met),
+  );
   expect(played.result).toEqual(await unbroken(program, played));
   return met;
 }

@@ -15,9 +15,11 @@ export const RECORDINGS = ["69bfd14", "6b0c833"].flatMap((commit) => STORES.map(
 export const OUTCOME_UNKNOWN =
   "Outcome unknown: this call was interrupted, and may or may not have taken effect. Check before you repeat it.";
 
+export const fixturePath = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
 /** Copies a fixture, such as "6b0c833/runs-files", to a folder and a Redis of the test's own, as far as it needs them. */
 export async function copyFixture(name: string) {
-  const fixture = fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+  const fixture = fixturePath(name);
   const has = (file: string) => existsSync(join(fixture, file));
   let dir: string | undefined;
   let redis: string | undefined;

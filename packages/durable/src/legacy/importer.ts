@@ -53,7 +53,7 @@ function importerFrom(old: OldStore, store: Store): Importer {
   }
 
   /** Resolves to false if an old process holds any of the items. */
-  async function moveEach(items: string[], move: (item: string) => Promise<void>, signal?: AbortSignal) {
+  async function moveEach<Item>(items: Item[], move: (item: Item) => Promise<void>, signal?: AbortSignal) {
     const left = [...items];
     let isComplete = true;
     async function work(): Promise<void> {
@@ -71,17 +71,21 @@ function importerFrom(old: OldStore, store: Store): Importer {
     return isComplete;
   }
 
-  async function moveThreadsOf(owner: string, signal?: AbortSignal): Promise<boolean> {
-    async function move(entry: string): Promise<void> {
-      const key = threadOfEntry(entry);
-      // An entry without a thread stays, as an old process adds the entry first.
-      if (key && (await threads.import(key, owner))) await old.removeFromIndex(owner, entry);
-    }
-    return moveEach(await old.readIndex(owner), move, signal);
+  async function moveThread([owner, entry]: [string, string]): Promise<void> {
+    const key = threadOfEntry(entry);
+    // An entry without a thread stays, as an old process adds the entry first.
+    if (key && (await threads.import(key, owner))) await old.removeFromIndex(owner, entry);
+  }
+
+  async function moveThreadsOf(owners: string[], signal?: AbortSignal): Promise<boolean> {
+    signal?.throwIfAborted();
+    const entriesOf = async (owner: string) =>
+      (await old.readIndex(owner)).map((entry): [string, string] => [owner, entry]);
+    return moveEach((await Promise.all(owners.map(entriesOf))).flat(), moveThread, signal);
   }
 
   async function moveAll(signal: AbortSignal): Promise<void> {
-    if (!hasAllThreads) hasAllThreads = await old.visitOwners((owner) => moveThreadsOf(owner, signal));
+    if (!hasAllThreads) hasAllThreads = await old.visitOwners((owners) => moveThreadsOf(owners, signal));
     signal.throwIfAborted();
     await moveEach((await old.runIds()).filter(isRunId.test), moveRun, signal);
   }
@@ -108,7 +112,7 @@ function importerFrom(old: OldStore, store: Store): Importer {
       return true;
     },
     importThread: (key, owner) => threads.import(key, owner),
-    importThreadsOf: async (owner) => void (await moveThreadsOf(owner)),
+    importThreadsOf: async (owner) => void (await moveThreadsOf([owner])),
     forgetRun: (runId) => runs.forget(runId),
     async stop() {
       if (!sweep) return;

@@ -16,17 +16,18 @@ export function oldFiles(dir: string): OldStore {
   const indexes = join(dir, "shared", "indexes");
   const threadOf = (key: string) => join(dir, "shared", "documents", key);
   const liveLogOf = (runId: string) => join(dir, "shared", "logs", `${runId}.jsonl`);
-  /** The folder's time when it last held only stubs. An old process renames each journal into it, which changes that. */
-  let cleanAt: number | undefined;
+  /** The last listing. An old process renames each journal into the folder, which changes the folder's time. */
+  let listed: { changedAt: number; runIds: string[] } | undefined;
 
   return {
     locate: journalOf,
     async runIds() {
       const changedAt = statOf(dir)?.mtimeMs;
-      if (changedAt === undefined || changedAt === cleanAt) return [];
+      if (changedAt === undefined) return [];
       const isSettled = Date.now() - changedAt > COARSEST_TIME_MS;
-      const runIds = namesIn(dir, ".jsonl").filter((runId) => statOf(journalOf(runId))?.size !== STUB.length);
-      if (isSettled && !runIds.length) cleanAt = changedAt;
+      const names = changedAt === listed?.changedAt ? listed.runIds : namesIn(dir, ".jsonl");
+      const runIds = names.filter((runId) => statOf(journalOf(runId))?.size !== STUB.length);
+      listed = isSettled ? { changedAt, runIds } : undefined;
       return runIds;
     },
     peek: async (runId) => ({ bytes: statOf(journalOf(runId))?.size, isLocked: fs.existsSync(lockOf(runId)) }),
@@ -66,11 +67,7 @@ export function oldFiles(dir: string): OldStore {
       await create(documentOf("answers", id), join(dir, "answers", `${randomUUID()}.draft`), STUB);
     },
 
-    async visitOwners(visit) {
-      let isComplete = true;
-      for (const owner of namesIn(indexes)) isComplete = (await visit(owner)) && isComplete;
-      return isComplete;
-    },
+    visitOwners: (visit) => visit(namesIn(indexes)),
     readIndex: async (owner) => namesIn(join(indexes, owner)),
     async removeFromIndex(owner, entry) {
       remove(join(indexes, owner, entry));

@@ -30,8 +30,8 @@ export interface OldStore {
   /** Stores the stub as a question's answer, unless it has one. */
   blockAnswer(id: string): Promise<void>;
 
-  /** Calls `visit` with the hash of each owner who has an index of threads. `visit` says if it has imported them all. */
-  visitOwners(visit: (owner: string) => Promise<boolean>): Promise<boolean>;
+  /** Calls `visit` with pages of the hashes of the owners of threads. `visit` says whether it has imported all theirs. */
+  visitOwners(visit: (owners: string[]) => Promise<boolean>): Promise<boolean>;
   readIndex(owner: string): Promise<string[]>;
   removeFromIndex(owner: string, entry: string): Promise<void>;
   readThread(key: string): Promise<{ revision: number; text: string } | undefined>;

@@ -90,7 +90,7 @@ export function oldRedis({ prefix, ask }: RedisStore): OldStore {
       let [cursor, pages, isComplete] = ["0", 0, true];
       do {
         const [next, owners] = await script<[string, string[]]>(SCAN_OWNERS, ["shared:index:", note], cursor);
-        for (const owner of owners) isComplete = (await visit(owner)) && isComplete;
+        isComplete = (await visit(owners)) && isComplete;
         cursor = next;
         pages++;
       } while (cursor !== "0");

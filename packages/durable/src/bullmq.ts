@@ -1,3 +1,4 @@
-export { type ClientOptions, client, type QueueClient, type QueuedRun } from "./queue/client.js";
-export type { RunResult } from "./queue/job.js";
-export { type QueueWorker, type WorkerOptions, worker } from "./queue/worker.js";
+export { type ClientOptions, client, type QueueClient } from "./bullmq/client.js";
+export { type QueueWorker, type WorkerOptions, worker } from "./bullmq/worker.js";
+export type { RunResult } from "./journal/entries.js";
+export type { QueuedRun } from "./worker/enqueue.js";

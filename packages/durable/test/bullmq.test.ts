@@ -1,5 +1,5 @@
 import { getEventListeners } from "node:events";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ProviderError } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
@@ -56,7 +56,7 @@ describe.runIf(hasRedis)("a queue", () => {
     const { state, usage, finishReason } = await runs.result("7");
     expect([state.history.length, usage.tokens, finishReason]).toEqual([4, 30, "stop"]);
     expect([await runs.run(run), who.calls.length]).toEqual(["acme", 1]);
-    await expect(runs.run({ ...run, prompt: "Other." })).rejects.toThrow('was enqueued with a different "prompt"');
+    await expect(runs.run({ ...run, prompt: "Other." })).rejects.toThrow('was begun with a different "prompt"');
   });
 
   test("rejects with the run's error, and resumes a failed run that is enqueued again", async () => {
@@ -75,7 +75,7 @@ describe.runIf(hasRedis)("a queue", () => {
     await work(deployer(), { concurrency: 1 });
     const results = ["a", "b"].map((runId) => runs.run({ runId, prompt: "Go." }));
     const bull = await jobs();
-    await eventually(async () => expect(await bull.getJobCounts()).toMatchObject({ active: 0, delayed: 2 }));
+    await eventually(async () => expect(await bull.getJobCounts()).toMatchObject({ active: 0, completed: 2 }));
     for (const { id, runId } of await journal.pending()) await runs.answer(id, runId === "a");
     expect(await Promise.all(results)).toEqual(["deploy done", expect.stringContaining("not approved")]);
   });
@@ -92,7 +92,7 @@ describe.runIf(hasRedis)("a queue", () => {
     expect([tags, await result]).toEqual([{ tenant: "acme" }, "Blue."]);
   });
 
-  test("does not lose an answer that comes before the paused run's job is delayed", async () => {
+  test("does not lose an answer that comes before the run has paused", async () => {
     const { runs, work, question } = newQueue();
     const slow = gate<string>();
     const tools = [spyTool("slow", () => slow.opened), spyTool("deploy")];
@@ -103,20 +103,24 @@ describe.runIf(hasRedis)("a queue", () => {
     expect(await result).toBe("late | deploy done");
   });
 
-  test("rechecks a paused run, which stays paused with no answer, and fails if it was forgotten", async () => {
-    const { runs, work, journal, jobs } = newQueue();
-    const data = vi.fn();
-    await work(deployer(), { data });
+  test("finds a run whose wake-up was never sent, or was lost", async () => {
+    const { runs, work, queue, jobs } = newQueue();
     await runs.enqueue(run);
-    const bull = await jobs();
-    const delayed = () => eventually(async () => expect(await bull.getDelayedCount()).toBe(1));
-    for (const between of [() => {}, () => journal.forget("7")]) {
-      await delayed();
-      await between();
-      await bull.promoteJobs();
-    }
-    await expect(runs.result("7")).rejects.toThrow(/has no journal/);
-    expect(data).toHaveBeenCalledTimes(1);
+    await (await jobs()).drain();
+    const unaware = durable({ redis: redis.url, prefix: queue });
+    onTestFinished(unaware.dispose);
+    await unaware.enqueue({ runId: "8", prompt: "Go.", queue });
+    await work(agent("A", asksFor()));
+    for (const runId of ["7", "8"]) expect((await runs.result(runId)).output).toBe("nothing to do");
+  });
+
+  test("wakes a run at its time, through a delayed job", async () => {
+    const { runs, work, jobs } = newQueue();
+    const at = Date.now() + 700;
+    await runs.enqueue({ ...run, at });
+    expect(await (await jobs()).getDelayedCount()).toBe(1);
+    await work(flow(() => Date.now()));
+    expect((await runs.result("7")).output).toBeGreaterThanOrEqual(at);
   });
 
   test("aborts a run that is under way", async () => {
@@ -147,7 +151,10 @@ describe.runIf(hasRedis)("a queue", () => {
     expect(await runs.abort("7")).toBe(true);
     for (const runId of ["early", "7"]) await expect(runs.result(runId)).rejects.toThrow("The run was aborted.");
     expect([model.requests.length, await journal.pending()]).toEqual([1, []]);
-    expect(await journal.runs()).toMatchObject([{ runId: "7", status: "failed" }]);
+    expect(await journal.runs()).toMatchObject([
+      { runId: "7", status: "failed" },
+      { runId: "early", status: "failed" },
+    ]);
     expect(await runs.run(run)).toContain("aborted before anyone answered");
   });
 
@@ -162,16 +169,16 @@ describe.runIf(hasRedis)("a queue", () => {
   });
 
   test("has a worker whose store is broken hand its runs back, and go on once it is mended", async () => {
-    const { runs, queue } = newQueue();
-    const blocker = join(tempDir(), "volume");
-    writeFileSync(blocker, "");
-    const [journal, told] = [durable({ dir: join(blocker, "journals") }), gate<Error>()];
+    const { runs, queue, journal: healthy } = newQueue();
+    let isBroken = true;
+    const write = (key, change) => (isBroken ? Promise.reject(new Error("broken")) : healthy.store.write(key, change));
+    const [journal, told] = [durable({ store: { ...healthy.store, write } }), gate<Error>()];
     const app = await appWith(agent("A", asksFor()), journal);
     const ids = await Promise.all(Array.from({ length: 20 }, () => runs.enqueue({ prompt: "Go." })));
     const working = worker(app, { redis: redis.url, queue, journal, concurrency: 2, onError: told.open });
     onTestFinished(() => working.close());
-    expect((await told.opened).message).toMatch(/goes back to the queue.*ENOTDIR/);
-    rmSync(blocker);
+    expect((await told.opened).message).toMatch(/goes back to the queue.*broken/);
+    isBroken = false;
     const results = await Promise.all(ids.map((id) => runs.result(id)));
     expect(results.map(({ output }) => output)).toEqual(Array(20).fill("nothing to do"));
   });
@@ -199,12 +206,13 @@ describe.runIf(hasRedis)("a queue", () => {
     await work(deployer());
     await runs.enqueue(run);
     await eventually(async () => expect(await journal.runs()).toMatchObject([{ status: "paused" }]));
-    await others.abort(await others.enqueue(run));
+    expect(await others.abort("7")).toBe(false);
     expect(await journal.pending()).toHaveLength(1);
 
     await work(agent("A", scriptedProvider(["second"])), { queue: second.queue });
-    await expect(others.result("7")).rejects.toThrow("aborted");
     await expect(others.run(run)).rejects.toThrow(`belongs to the queue "${queue}"`);
+    await expect(journal.forget("7")).rejects.toThrow("abort() it first");
+    await runs.abort("7");
     await journal.forget("7");
     expect(await others.run(run)).toBe("second");
   });
@@ -260,7 +268,7 @@ describe.runIf(hasRedis)("a queue", () => {
     onTestFinished(() => runs.close().then(() => prefixed.disconnect()));
     await work(agent("A", scriptedProvider(["done"])), { redis: prefixed });
     expect(await runs.run(run)).toBe("done");
-    expect(await prefixed.keys(`*bull:${queue}:run-7`)).toEqual([`acme:bull:${queue}:run-7`]);
+    expect(await prefixed.keys(`*bull:${queue}:meta`)).toEqual([`acme:bull:${queue}:meta`]);
   });
 
   test("leaves no question open for a run that was aborted while its other calls went on", async () => {
@@ -344,7 +352,7 @@ describe.runIf(hasRedis)("a queue", () => {
     const { runs, journal } = newQueue();
     await expect(runs.enqueue({ ...run, data: { db() {} } })).rejects.toThrow(/"data" must be plain JSON/);
     await expect(runs.enqueue({ ...run, runId: "../x" })).rejects.toThrow(/"runId" must be/);
-    await expect(runs.result("nobody")).rejects.toThrow(/has no run "nobody"/);
+    await expect(runs.result("nobody")).rejects.toThrow(/"nobody" has no journal/);
     expect(() => client({ redis: redis.url } as never)).toThrow(/"journal" must be what durable\(\) returned/);
 
     const cutOff = client({ redis: `redis://127.0.0.1:${await freePort()}`, journal, onError() {} });

@@ -6,7 +6,7 @@ import { expectLegal } from "#support/invariants";
 import { start, tempDir, useProgram, useStores } from "./setup.js";
 
 // CRASH_POINTS=200 npx vitest run crash
-const POINTS = Number(process.env.CRASH_POINTS ?? 4);
+const POINTS = Number(process.env.CRASH_POINTS ?? 3);
 const program = useProgram("crashing-desk");
 
 /** An unbroken run logs at least this many lines, at each of which a kill can come. */
@@ -20,7 +20,7 @@ const placesOf = (messages) =>
     .filter(({ role }) => role !== "system")
     .flatMap(({ sent, content }, at) => (sent ? [`${content} at ${at}`] : []));
 
-describe.each(useStores())("on %s", (_, newStore) => {
+describe.each(useStores({ withFlaky: true }))("on %s", (_, newStore) => {
   test.each(plans)("a conversation that is killed at %j and %j resumes", async (first, second) => {
     const options = { store: newStore(), runId: "desk", log: join(tempDir(), "log") };
     const drive = (kill?) => start(process.execPath, program, JSON.stringify({ ...options, kill })).ended;

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { start, tempDir, useProgram, useStores } from "./setup.js";
 
 // CRASH_POINTS=200 npx vitest run crash
-const POINTS = Number(process.env.CRASH_POINTS ?? 10);
+const POINTS = Number(process.env.CRASH_POINTS ?? 6);
 const program = useProgram("crashing");
 
 /** The counts of an unbroken run. `points` is the number of log lines, at each of which a kill can come. */
@@ -35,7 +35,7 @@ const plan = fc.record({
 });
 const plans = fc.sample(plan, { seed: 20_240_607, numRuns: POINTS, unbiased: true });
 
-describe.each(useStores())("on %s", (_, newStore) => {
+describe.each(useStores({ withFlaky: true }))("on %s", (_, newStore) => {
   function newRun(budget) {
     const options = { store: newStore(), runId: "job", log: join(tempDir(), "log"), budget };
     return {

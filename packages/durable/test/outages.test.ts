@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { closeSync, constants, mkdirSync, openSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { durable } from "@thenajs/durable";
+import { durable, RunLocked } from "@thenajs/durable";
 import { client, worker } from "@thenajs/durable/bullmq";
-import { guard } from "@thenajs/guard";
+import { type Log, memory, update } from "@thenajs/store";
+import { postgres } from "@thenajs/store/postgres";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { hasPostgres, startPostgres } from "#support/postgres";
 import { hasRedis, startRedis } from "#support/redis";
 import { agent, appWith, asksFor, call, flow, gate, spyTool, tempDir } from "./setup.js";
 
@@ -33,28 +32,6 @@ describe.runIf(hasRedis)("a silent Redis", () => {
     return { url: server.url, connection, silence, restore: () => admin.call("CLIENT", "UNPAUSE") };
   }
 
-  test("does not cost forget() its lock while it waits for a slow read", async () => {
-    const { connection } = await ownRedis();
-    const [reading, answered] = [gate(), gate()];
-    const slow = {
-      duplicate() {},
-      async eval(script, ...rest) {
-        if (script.includes("'GET'")) {
-          reading.open();
-          await answered.opened;
-        }
-        return connection.eval(script, ...rest);
-      },
-    };
-    const forgetting = durable({ redis: slow, lockMs: 150 }).forget("r1");
-    await reading.opened;
-    const renewedAt = async () => Number(await connection.hget("thena:durable:lock:r1", "renewed"));
-    const first = await renewedAt();
-    await eventually(async () => expect(await renewedAt()).toBeGreaterThan(first));
-    answered.open();
-    await forgetting;
-  });
-
   test.each(STOPS)("does not outlast %s, and the run goes on later", async (_, budget, stop, message) => {
     const { connection, silence, restore } = await ownRedis();
     const silent = gate();
@@ -80,14 +57,14 @@ describe.runIf(hasRedis)("a silent Redis", () => {
     await expect(app.run({ ...run, budget: { maxDurationMs: 700 } })).rejects.toThrow(/not answered|maxDurationMs/);
   });
 
-  test("that grants a lock after its run has ended gets it back", async () => {
+  test("that grants a lease after its run has ended does not lock the process out", async () => {
     const { connection, silence, restore } = await ownRedis();
     const app = await appWith(agent("A", asksFor()), durable({ redis: connection }));
+    await app.run({ ...run, runId: "first" });
     await silence();
     await expect(app.run({ ...run, budget: { maxDurationMs: 50 } })).rejects.toThrow(/maxDurationMs/);
     await restore();
-    await connection.ping();
-    await eventually(async () => expect(await connection.keys("*")).toEqual([]));
+    expect(await app.run(run)).toBe("nothing to do");
   });
 
   test("does not outlast a queue client's signal, and the run is aborted once Redis answers", async () => {
@@ -125,84 +102,84 @@ describe.runIf(hasRedis)("a silent Redis", () => {
     const cut = spyTool("cut", () => offline.disconnect());
     const app = await appWith(agent("A", asksFor([call("cut")]), [cut]), durable({ redis: offline, lockMs: 600_000 }));
     await expect(app.run(run)).rejects.toThrow("Could not write the journal");
-    expect(await connection.exists("thena:durable:lock:r1")).toBe(1);
+    const elsewhere = durable({ redis: connection });
+    expect(JSON.parse((await elsewhere.store.read("run:r1")).head).custody.holder).toBeDefined();
     await eventually(() => offline.connect());
     expect(await app.run(run)).toMatch(/Outcome unknown/);
   });
 });
 
-describe.runIf(process.platform !== "win32")("a file that never answers", () => {
-  /** Opening a named pipe blocks until its other end is opened, as a read of a hung disk does. */
+describe("a store that never answers", () => {
   function stalledJournal() {
-    const dir = tempDir();
-    const pipe = join(dir, "r1.jsonl");
-    execFileSync("mkfifo", [pipe]);
-    onTestFinished(() => closeSync(openSync(pipe, constants.O_RDWR)));
-    return { dir, journal: durable({ dir }) };
+    const asked = gate();
+    const never = () => new Promise(() => asked.open());
+    return { asked, journal: durable({ store: { ...memory(), read: never, write: never, list: never } }) };
   }
 
   test.each(STOPS)("does not outlast %s", async (_, budget, stop, message) => {
-    const { dir, journal } = stalledJournal();
+    const { asked, journal } = stalledJournal();
     const [app, controller] = [await appWith(agent("A", asksFor()), journal), new AbortController()];
     const handle = app.run({ ...run, budget, signal: controller.signal });
     const ended = expect(handle).rejects.toThrow(message);
-    await eventually(() => expect(readdirSync(join(dir, "locks"))).toEqual(["r1.lock"]));
+    await asked.opened;
     await stop({ app, handle, controller });
     await ended;
   });
 
   test("does not keep runs() waiting past dispose()", async () => {
-    const { journal } = stalledJournal();
-    await Promise.all([expect(journal.runs()).rejects.toThrow(/was disposed/), journal.dispose()]);
+    const { asked, journal } = stalledJournal();
+    const listing = expect(journal.runs()).rejects.toThrow(/was disposed/);
+    await asked.opened;
+    await Promise.all([listing, journal.dispose()]);
   });
 });
 
-describe("one bad item in a store", () => {
-  async function twoPaused() {
-    const dir = tempDir();
-    const journal = durable({ dir });
-    const rules = guard({ ask: ["deploy"], approve: journal.approver });
-    const app = await appWith(agent("A", asksFor([call("deploy")]), [spyTool("deploy")]), journal, rules);
-    for (const runId of ["r1", "r2"]) await app.run({ ...run, runId }).catch(() => {});
-    return { dir, journal, app, id: (await journal.pending("r1"))[0].id };
-  }
-
-  test.each([
-    ["questions", "{"],
-    ["questions", "null"],
-    ["questions", '{"version":1,"question":{}}'],
-    ["questions", '{"version":2}'],
-    ["answers", '{"version":1,"decision":"no"}'],
-  ])("in %s, %s, hides no other question", async (folder, text) => {
-    const { dir, journal, id } = await twoPaused();
-    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-    onTestFinished(() => warn.mockRestore());
-    mkdirSync(join(dir, folder), { recursive: true });
-    writeFileSync(join(dir, folder, `${id}.json`), text);
-    expect(await journal.pending()).toMatchObject([{ runId: "r2" }]);
-    expect(warn.mock.calls).toEqual([[expect.stringContaining(id), "ThenaWarning"]]);
-    await expect(journal.pending("r1")).rejects.toThrow(/is damaged|has format 2/);
+test("a run whose log has lost lines, as after a failover, stops before its next effect", async () => {
+  const journal = durable({ store: memory() });
+  let behind: Log;
+  const first = spyTool("first", async () => void (behind = await journal.store.read("run:r1")));
+  const second = spyTool("second", () => {
+    const { length, head, listings } = behind;
+    return update(journal.store, "run:r1", () => ({ keep: length, head, listings })).then(() => "rolled back");
   });
+  const third = spyTool("third");
+  const model = asksFor([call("first")], [call("second")], [call("third")]);
+  const app = await appWith(agent("A", model, [first, second, third]), journal);
+  await expect(app.run(run)).rejects.toThrow(RunLocked);
+  expect(third.calls).toEqual([]);
+});
 
-  test("a journal that is too large to read hides no other, and can be forgotten", async () => {
-    const { dir, journal, app } = await twoPaused();
-    truncateSync(join(dir, "r1.jsonl"), 600 * 2 ** 20);
-    mkdirSync(join(dir, "r3.jsonl"));
-    expect((await journal.runs()).map(({ status }) => status)).toEqual(["unreadable", "paused", "unreadable"]);
-    await expect(app.run(run)).rejects.toThrow(/limit of 500 MiB/);
-    await journal.forget("r1");
-    expect([await journal.pending(), await journal.runs()]).toMatchObject([[{ runId: "r2" }], [{}, {}]]);
+test.runIf(hasPostgres)("runs outlast crashes of Postgres, with no effect twice and no result lost", async () => {
+  const server = await startPostgres();
+  const store = postgres(server.url);
+  onTestFinished(() => store.close().then(server.stop));
+  const journal = durable({ store, lockMs: 2000 });
+  const [effects, seen] = [[], new Set()];
+  let restarting: Promise<unknown> | undefined;
+  const mail = spyTool("mail", (_, { runId, path }) => {
+    if (effects.push(`${runId} ${path}`) % 60 === 0) restarting = Promise.resolve(restarting).then(server.restart);
+    return `${runId} ${path}`;
   });
+  const rounds = Array(5).fill([call("mail")]);
+  const model = asksFor(...rounds);
+  const watch = {
+    name: "watch",
+    chat(inv, next) {
+      for (const { role, content } of inv.messages) if (role === "tool") seen.add(content);
+      return next();
+    },
+  };
+  const app = await appWith(agent("A", model, [mail]), journal, watch);
+  const ids = await Promise.all(Array.from({ length: 30 }, () => journal.enqueue({ prompt: "Go." })));
+  const results = Promise.all(ids.map((runId) => journal.result(runId)));
+  const working = journal.worker(app, { onError() {} });
+  onTestFinished(() => working.close({ drainMs: 0 }));
+  const told = (await results).flatMap(({ output }) => output.split(" | "));
+  await restarting;
 
-  test("a write that would pass the limit is refused, and the journal stays readable", async () => {
-    const journal = durable({ dir: tempDir() });
-    const app = await appWith(agent("A", asksFor([call("dump")]), [spyTool("dump", () => "huge")]), journal);
-    // Counts the result as 500 MiB, to spare the test that much memory.
-    const { byteLength } = Buffer;
-    const spy = vi.spyOn(Buffer, "byteLength");
-    spy.mockImplementation((text) => (String(text).includes('"huge"') ? 500 * 2 ** 20 : byteLength(text)));
-    onTestFinished(() => spy.mockRestore());
-    await expect(app.run(run)).rejects.toThrow(/^The journal in .* limit of 500 MiB/);
-    expect(await journal.runs()).toMatchObject([{ status: "unfinished" }]);
-  });
+  expect(effects.length).toBeGreaterThan(120);
+  expect(new Set(effects).size).toBe(effects.length);
+  // A result that a model has seen was acknowledged by Postgres, so it is still there at the end.
+  expect([...seen].filter((result) => !told.includes(result))).toEqual([]);
+  expect(told.filter((result) => !effects.includes(result) && !result.startsWith("Outcome unknown"))).toEqual([]);
 });

@@ -85,7 +85,7 @@ describe.each(useStores())("on %s", (_, store) => {
     expect(await ids(journal.runs({ status: "done" }))).toBe("r3");
     await expect(journal.runs({ tags: { tenant: undefined } })).rejects.toThrow(/tags\.tenant/);
     expect((await journal.input("r3")).tags).toEqual({ tenant: "a", plan: "free" });
-    await expect(journal.runs({ status: "waiting" })).rejects.toThrow(/"status" must be "done"/);
+    await expect(journal.runs({ status: "waiting" })).rejects.toThrow(/"status" must be "queued"/);
   });
 });
 

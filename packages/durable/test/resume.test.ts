@@ -1,11 +1,10 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BudgetExceededError, FatalToolError, loop, ProviderError, parallel, Workflow } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { durable } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
 import { retry } from "@thenajs/resilience";
+import { files, update } from "@thenajs/store";
 import { describe, expect, test, vi } from "vitest";
 import {
   agent,
@@ -16,6 +15,7 @@ import {
   failsOnce,
   flow,
   gate,
+  linesOf,
   spyTool,
   tempDir,
   useStores,
@@ -74,13 +74,13 @@ describe.each(useStores())("on %s", (_, newStore) => {
 });
 
 describe("a run that had finished", () => {
-  test("gives its output, state and stream again with no call and no write", async () => {
-    const dir = tempDir();
+  test("gives its output, state and stream again with no call and no new line", async () => {
+    const journal = durable({ dir: tempDir() });
     const [model, mail] = [asksFor([call("mail")]), spyTool("mail")];
-    const app = await appWith(agent("A", model, [mail]), durable({ dir }));
+    const app = await appWith(agent("A", model, [mail]), journal);
     const first = app.run(run);
     await first;
-    const before = statSync(join(dir, "r1.jsonl"));
+    const before = await linesOf(journal);
 
     const [events, tokens] = [[], []] as any[][];
     const again = app.run(run).onEvent((event) => event.phase === "end" && events.push(event.data));
@@ -90,7 +90,7 @@ describe("a run that had finished", () => {
     const replayed = { replayed: true };
     expect(events).toMatchObject([replayed, replayed, replayed, { resumed: true, replayedCalls: 3 }]);
     expect(events[0].promptTokens).toBeUndefined();
-    expect(statSync(join(dir, "r1.jsonl"))).toMatchObject({ ino: before.ino, size: before.size });
+    expect(await linesOf(journal)).toEqual(before);
   });
 });
 
@@ -490,8 +490,7 @@ describe("a provider's error", () => {
     const app = await appWith(flow(parallel([waitsForB, agent("B", models[1])])), durable({ dir }), watch);
     await expect(app.run(run)).rejects.toThrow("busy");
     // Simulate a crash before the last line, which records that the error ended the run.
-    const file = join(dir, "r1.jsonl");
-    writeFileSync(file, readFileSync(file, "utf8").replace(/.*\n$/, ""));
+    await update(files({ dir }), "run:r1", ({ length }) => ({ keep: length - 1 }));
 
     await expect(app.run(run)).rejects.toThrow("busy");
     expect([await app.run(run), models[1].requests.length]).toEqual([["A", "B"], 1]);
@@ -637,7 +636,7 @@ test("a journal grows in step with its run, also while notes do", async () => {
     };
     const definition = agent("A", model, [spyTool("look", () => "z".repeat(200))]);
     await (await appWith(definition, durable({ dir }), guard({ limits: { look: 99 } }), diary)).run(run);
-    return statSync(join(dir, "r1.jsonl")).size;
+    return (await linesOf(durable({ dir }))).join("\n").length;
   };
   const [small, middle, large] = [await sizeOf(10), await sizeOf(20), await sizeOf(40)];
   expect((large - middle) / (middle - small)).toBeLessThan(2.1);

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { cassette, durable } from "@thenajs/durable";
+import { memory } from "@thenajs/store";
 import { describe, expect, test } from "vitest";
-import { agent, appWith, call, failsOnce, flow, spyTool, tempDir, useStores } from "./setup.js";
+import { agent, appWith, call, failsOnce, flow, linesOf, spyTool, tempDir, useStores } from "./setup.js";
 
 const run = { prompt: "Go.", runId: "r1" };
 const said = ({ state }) => state.history.map(({ content }) => content || "call").join(" ");
@@ -46,14 +46,14 @@ describe.each(useStores())("on %s", (_, store) => {
 });
 
 test("a message is stored before the model sees it", async () => {
-  const dir = tempDir();
+  const journal = durable({ store: memory() });
   const journals = [];
-  const provider = model(() => journals.push(readFileSync(join(dir, "r1.jsonl"), "utf8")));
-  const app = await appWith(agent("A", provider, [spyTool("work", () => handle.send("Blue."))]), durable({ dir }));
+  const provider = model(() => journals.push(linesOf(journal).then(String)));
+  const app = await appWith(agent("A", provider, [spyTool("work", () => handle.send("Blue."))]), journal);
   const handle = app.run({ ...run, tags: { tenant: "a" } });
   await handle;
-  expect(journals[0]).not.toContain("Blue.");
-  expect(journals[1]).toContain("Blue.");
+  expect(await journals[0]).not.toContain("Blue.");
+  expect(await journals[1]).toContain("Blue.");
 });
 
 test("a message that a later agent read is not given to an earlier one on a resume", async () => {

@@ -79,3 +79,6 @@ export function cutOffOnce(result = "finished") {
 export const flow = (...steps) => Workflow({ name: "W", steps })(class {});
 
 export const useProgram = (name: string) => useBundle(fileURLToPath(new URL(`programs/${name}.ts`, import.meta.url)));
+
+/** The lines of a run's log, as the store has them. */
+export const linesOf = async (journal, runId = "r1") => (await journal.store.read(`run:${runId}`))?.lines ?? [];

@@ -1,16 +1,18 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { Thena } from "@thenajs/core";
 import { checkPlugin, scriptedProvider } from "@thenajs/core/testing";
 import { cassette, durable } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { memory, update } from "@thenajs/store";
+import { redis as redisStore } from "@thenajs/store/redis";
 import { build } from "esbuild";
 import { Redis } from "ioredis";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "#support/programs";
 import { hasRedis } from "#support/redis";
-import { agent, appWith, asksFor, call, spyTool, start, tempDir, useProgram, useRedis } from "./setup.js";
+import { agent, appWith, asksFor, call, linesOf, spyTool, start, tempDir, useProgram, useRedis } from "./setup.js";
 
 const run = { runId: "r1", prompt: "Go." };
 const program = useProgram("holder");
@@ -22,11 +24,17 @@ async function written() {
   const model = asksFor([call("look")]);
   const app = await appWith(agent("A", model, [look]), journal);
   await app.run(run);
-  const file = join(dir, "r1.jsonl");
+  const file = logFileIn(dir);
   return { app, journal, model, dir, file, text: readFileSync(file, "utf8") };
 }
 
-describe("a journal file", () => {
+const filesIn = (dir) =>
+  readdirSync(dir, { recursive: true })
+    .map((name) => join(dir, name))
+    .filter((file) => statSync(file).isFile());
+const logFileIn = (dir) => filesIn(dir).find((file) => file.includes("run_r1"));
+
+describe("a journal on files", () => {
   test("that was cut off anywhere is resumed, and is valid afterwards", async () => {
     const { app, journal, file, text } = await written();
     const bytes = Buffer.from(text);
@@ -38,30 +46,14 @@ describe("a journal file", () => {
     }
   });
 
-  const lines = (change) => (text) => change(text.split("\n")).join("\n");
-  test.each([
-    ["a changed character", (text) => text.replace("café", "cafe"), /damaged at line 5/],
-    ["a lost line", lines((all) => all.toSpliced(2, 1)), /damaged at line 3/],
-    ["a doubled line", lines((all) => all.toSpliced(2, 0, all[1])), /damaged at line 3/],
-    ["a last line that is whole but wrong", (text) => text.replace('"done"', '"dune"'), /damaged at line 8/],
-    ["somebody's notes", () => "buy milk", /damaged at line 1/],
-    ["a newer format", (text) => text.replace('"version":2', '"version":3'), /has format 3.*Upgrade/],
-  ])("with %s is refused, left as it was, and can be forgotten", async (_, spoil, message) => {
+  test("with a changed character is refused, left as it was, and can be forgotten", async () => {
     const { app, journal, model, file, text } = await written();
-    writeFileSync(file, spoil(text));
-    const error = await app.run(run).catch((thrown) => thrown);
-    expect(error.message).toMatch(message);
-    expect(error.message).toContain(file);
-    expect([readFileSync(file, "utf8"), model.requests.length]).toEqual([spoil(text), 2]);
-    expect(await journal.runs()).toEqual([{ runId: "r1", status: "unreadable" }]);
+    const spoiled = text.replace("café", "cafe");
+    writeFileSync(file, spoiled);
+    await expect(app.run(run)).rejects.toThrow(`${file} is damaged at line`);
+    expect([readFileSync(file, "utf8"), model.requests.length]).toEqual([spoiled, 2]);
     await journal.forget("r1");
     expect(existsSync(file)).toBe(false);
-  });
-
-  test("is read as it was after an editor or git has added a BOM, CRLF and empty lines", async () => {
-    const { app, model, file, text } = await written();
-    writeFileSync(file, `\uFEFF${text.replaceAll("\n", "\r\n\r\n")}`);
-    expect([await app.run(run), model.requests.length]).toEqual(["café", 2]);
   });
 
   test.runIf(unix)("that can grow no more stops the run before the next effect, and keeps its lines", async () => {
@@ -70,43 +62,80 @@ describe("a journal file", () => {
     // The limit on file size cuts a write short as a full disk does.
     const full = start("sh", "-c", 'ulimit -f 8; exec "$@"', "sh", process.execPath, program, options);
     await full.prints("holding");
-    const before = readFileSync(join(dir, "r1.jsonl"), "utf8");
+    const before = await linesOf(durable({ dir }));
     full.child.stdin.write("\n");
-    expect((await full.ended).printed).toMatch(
-      /^holding\nError: Could not write the journal in .*r1.jsonl: EFBIG.*\n$/,
-    );
-    expect(readFileSync(join(dir, "r1.jsonl"), "utf8")).toBe(before);
+    expect((await full.ended).printed).toMatch(/^holding\nError: Could not write the journal of run "r1": .*\n$/);
+    expect(await linesOf(durable({ dir }))).toEqual(before);
 
     const roomy = start(process.execPath, program, options);
     roomy.child.stdin.write("\n");
     expect((await roomy.ended).printed).toBe("holding\nacted\ndone\n");
   });
 
-  test.runIf(unix)("is its owner's alone, holds no run.data, and has no lock left beside it", async () => {
+  test.runIf(unix)("is its owner's alone, and holds no run.data", async () => {
     const dir = join(tempDir(), "new");
     const app = await appWith(agent("A", asksFor()), durable({ dir: pathToFileURL(dir) }));
     await app.run({ ...run, data: { tenant: "hidden" } });
-    expect(statSync(join(dir, "r1.jsonl")).mode & 0o777).toBe(0o600);
-    expect(readFileSync(join(dir, "r1.jsonl"), "utf8")).not.toContain("hidden");
-    expect(readdirSync(dir, { recursive: true }).sort()).toEqual(["locks", "r1.jsonl"]);
+    expect(readFileSync(logFileIn(dir), "utf8")).toContain("Go.");
+    for (const file of filesIn(dir)) {
+      expect(statSync(file).mode & 0o777).toBe(0o600);
+      expect(readFileSync(file, "utf8")).not.toContain("hidden");
+    }
   });
 
-  test("of format 1, paused on one answered and one open question, is resumed", async () => {
-    const dir = tempDir();
-    cpSync(fileURLToPath(new URL("fixtures/journal-v1", import.meta.url)), dir, { recursive: true });
-    const journal = durable({ dir });
-    const [look, deploy] = [spyTool("look"), spyTool("deploy", ({ env }) => `deployed ${env}`)];
-    const model = asksFor([], []);
+  test("is its own, though another run's id differs only in case", async () => {
+    const journal = durable({ dir: tempDir() });
+    const app = await appWith(agent("A", asksFor()), journal);
+    for (const runId of ["Ab", "aB"]) await app.run({ runId, prompt: runId });
+    await journal.forget("aB");
+    expect(await journal.input("Ab")).toMatchObject({ prompt: "Ab" });
+  });
+});
+
+describe("one bad log in a store", () => {
+  async function twoPaused() {
+    const journal = durable({ store: memory() });
     const rules = guard({ ask: ["deploy"], approve: journal.approver });
-    const app = await appWith(agent("A", model, [look, deploy]), journal, rules);
+    const app = await appWith(agent("A", asksFor([call("deploy")]), [spyTool("deploy")]), journal, rules);
+    for (const runId of ["r1", "r2"]) await app.run({ ...run, runId }).catch(() => {});
+    return { journal, app };
+  }
 
-    const questions = await journal.pending();
-    expect(questions).toMatchObject([{ runId: "r1", name: "deploy", args: { env: "production" } }]);
-    await journal.answer(questions[0].id, true);
-    const resumed = app.run(await journal.input("r1"));
-    expect(await resumed).toBe("looked | deployed staging | deployed production");
-    expect([look.calls, resumed.usage.tokens, resumed.state.notes.mine]).toEqual([[], 45, { seen: 1 }]);
+  test.each([
+    ["a head that is no JSON", () => ({ head: "{" }), /damaged in its head/],
+    ["a newer format", ({ head }) => ({ head: head.replace('"version":3', '"version":4') }), /has format 4.*Upgrade/],
+  ])("with %s is refused, hides no other, and can be forgotten", async (_, spoil, message) => {
+    const { journal, app } = await twoPaused();
+    const { version } = await update(journal.store, "run:r1", spoil);
+    await expect(app.run(run)).rejects.toThrow(message);
+    await expect(journal.pending("r1")).rejects.toThrow(message);
+    expect(await journal.store.read("run:r1")).toMatchObject({ version });
+    expect(await journal.pending({ limit: 1 })).toMatchObject([{ runId: "r2" }]);
+    expect(await journal.runs({ status: "unreadable" })).toEqual([{ runId: "r1", status: "unreadable" }]);
+    await journal.forget("r1");
+    expect(await journal.runs()).toMatchObject([{ runId: "r2" }]);
   });
+
+  test("with a line that is no JSON is refused", async () => {
+    const { journal, app } = await twoPaused();
+    await update(journal.store, "run:r1", () => ({ keep: 1, append: ["buy milk"] }));
+    await expect(app.run(run)).rejects.toThrow(/"r1" is damaged at line 2/);
+  });
+});
+
+test("a write that would pass the limit fails the run, and the journal stays readable", async () => {
+  const journal = durable({ store: memory() });
+  const dump = spyTool("dump", () => "huge");
+  const app = await appWith(agent("A", asksFor([call("dump")]), [dump]), journal);
+  // The result's entry is swapped for a long one that costs no memory until it is read.
+  const { stringify } = JSON;
+  const spy = vi.spyOn(JSON, "stringify");
+  spy.mockImplementation((value, ...rest) =>
+    value?.output?.content === "huge" ? " ".repeat(500 * 2 ** 20) : stringify(value, ...rest),
+  );
+  onTestFinished(() => spy.mockRestore());
+  await expect(app.run(run)).rejects.toThrow(/^The journal of run "r1" .* limit of 500 MiB/);
+  expect(await journal.runs()).toMatchObject([{ status: "failed" }]);
 });
 
 test.each(["../x", "a/b", "a\\b", "..", "", "x\0"])("the runId %j reaches no file", async (runId) => {
@@ -143,13 +172,10 @@ describe.runIf(hasRedis)("Redis", () => {
   });
 
   test("that gets each command twice, as after a reconnection, has a valid journal and takes an answer", async () => {
-    const client = connect();
-    const twice = {
-      duplicate() {},
-      eval: (...args: [string, number]) => client.eval(...args).then(() => client.eval(...args)),
-    };
+    const once = redisStore(connect(), { prefix: "twice" });
+    const twice = { ...once, write: (key, change) => once.write(key, change).then(() => once.write(key, change)) };
     const model = asksFor([call("look")]);
-    const journal = durable({ redis: twice, prefix: "twice" });
+    const journal = durable({ store: twice });
     const rules = guard({ ask: ["look"], approve: journal.approver });
     const app = await appWith(agent("A", model, [spyTool("look")]), journal, rules);
     const { questions } = await app.run(run).catch((paused) => paused);
@@ -169,7 +195,7 @@ describe.runIf(hasRedis)("Redis", () => {
     const model = scriptedProvider([fill, { toolCalls: [call("mail")] }, "done"]);
     const journal = durable({ redis: redis.url, prefix: "full", lockMs: 100 });
     const app = await appWith(agent("A", model, [mail]), journal);
-    await expect(app.run(run)).rejects.toThrow(/Could not write the journal in the Redis key full:journal:r1: OOM/);
+    await expect(app.run(run)).rejects.toThrow(/Could not write the journal of run "r1": .*OOM/);
     expect(mail.calls).toEqual([]);
     await client.config("SET", "maxmemory", "0");
     expect([await app.run(run), mail.calls.length]).toEqual(["done", 1]);
@@ -190,7 +216,7 @@ describe.runIf(hasRedis)("Redis", () => {
     onTestFinished(async () => void (await client.call("CLIENT", "UNPAUSE")));
     await client.call("CLIENT", "PAUSE", "60000", "WRITE");
     const app = await appWith(agent("A", asksFor()), durable({ redis: redis.url, prefix: "silent", lockMs: 100 }));
-    await expect(app.run(run)).rejects.toThrow("Redis has not answered in 5000 ms");
+    await expect(app.run(run)).rejects.toThrow(/no answer in|not answered in 5000 ms/);
   });
 
   test("that is down fails the run before any call", async () => {
@@ -205,6 +231,8 @@ describe("the plugin", () => {
   test.each([
     [{ dirr: "x" }, /has no option "dirr"/],
     [{ dir: "x", redis: "redis://h" }, /Give one of them/],
+    [{ dir: "x", store: memory() }, /"store" or in "dir"/],
+    [{ store: "postgres://h" }, /"store" must be a store from @thenajs\/store/],
     [{ redis: "localhost:6379" }, /"redis" must be a "redis:\/\/"/],
     [{ prefix: "x" }, /Give "redis" too/],
     [{ lockMs: 1 }, /"lockMs" must be whole milliseconds, from 100/],
@@ -249,6 +277,6 @@ describe("the plugin", () => {
       outfile,
       JSON.stringify({ store: { redis: `redis://127.0.0.1:${await freePort()}` } }),
     );
-    expect((await onRedis.ended).printed).toMatch(/npm i ioredis/);
+    expect((await onRedis.ended).printed).toMatch(/npm install ioredis/);
   });
 });

@@ -8,6 +8,7 @@ import { agent, Thena, tool } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
 import { z } from "zod";
+import { optionsFrom } from "../../../../tests/support/store-options.js";
 
 const { store, log, hangAt, name = "Desk" } = JSON.parse(process.argv[2]);
 const note = (what, text) => appendFileSync(log, `${what} ${text}\n`);
@@ -47,7 +48,7 @@ const tools = ["lookup", "cancel"].map((name) =>
   }),
 );
 
-const journal = durable(store);
+const journal = durable(optionsFrom(store));
 const app = Thena.create(
   agent({ name, provider: { name: "quoting", model: "quoting", chat }, prompt: "Help.", tools }),
 );

@@ -88,10 +88,11 @@ export class RunLog {
 
   async #apply({ entries = [], checkpoint, custody, sync }: Draft, now: number): Promise<boolean> {
     const version = randomUUID().slice(-17);
-    const text = entries.length ? formatLine(entries, { id: version, at: now, ...checkpoint }) : undefined;
     // A run that has reached the limit must still be able to fail.
     const isFailing = entries.every(([entry]) => entry.type === "abort" || (entry.type === "end" && !entry.result));
-    if (!isFailing && this.#chars + (text?.length ?? 0) > MAX_JOURNAL_CHARS) throw new JournalTooLarge(this.runId);
+    if (!isFailing && entries.reduce((sum, [, json]) => sum + json.length, this.#chars) > MAX_JOURNAL_CHARS)
+      throw new JournalTooLarge(this.runId);
+    const text = entries.length ? formatLine(entries, { id: version, at: now, ...checkpoint }) : undefined;
     const standing = entries.reduce((run, [entry]) => after(run, entry), this.standing);
     const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
     const isWritten = await this.store.write(keyOf(this.runId), {

@@ -33,7 +33,8 @@ export interface Importer {
 export const checkRunId = (owner: string, runId: string) =>
   checkOptions(owner, { runId }, { runId: is.required(isRunId) });
 
-export const noSuchRun = (runId: string) => new Error(`Run "${runId}" has no journal. runs() lists those that do.`);
+export const noSuchRun = (runId: string) =>
+  Object.assign(new Error(`Run "${runId}" has no journal. runs() lists those that do.`), { code: "run_unknown" });
 
 /** The least time that a store has for a call. It includes the time to connect, for which a short `lockMs` is too little. */
 const MIN_TIMEOUT_MS = 5000;

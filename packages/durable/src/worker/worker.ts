@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type App, checkOptions, is, messageOf, type Untyped } from "@thenajs/core";
 import { RunLocked } from "../errors.js";
 import { isStoreFailure } from "../runs/guarded.js";
@@ -21,11 +22,13 @@ export interface WorkerOptions<Data = Untyped> extends DriveOptions<Data> {
 }
 
 export interface Worker {
+  /** True once it takes no more runs: after `close()`, or when it has found its app disposed. */
+  readonly isClosed: boolean;
   /** Drives the runs that are due until none is. After `forMs` it takes no more, and hands back those under way. */
   drain(options?: { forMs?: number | undefined }): Promise<void>;
   /**
    * Drives one run now, if it is due and nobody holds it. For a job queue that carries wake-ups: it resolves to the
-   * time at which to call it again, or to undefined if no time will wake the run. `concurrency` does not limit it.
+   * time at which to call it again, or to undefined if no time will wake the run. It waits for a free place first.
    */
   take(runId: string): Promise<number | undefined>;
   /** Takes no more runs, lets those under way go on for `drainMs`, and hands the rest back to the queue. */
@@ -50,6 +53,8 @@ const PAGE = 100;
 const TAKEOVER_MS = 5000;
 /** How long runs have to be handed back. That takes a few writes, which never end if the store is down. */
 const HAND_BACK_MS = 5000;
+
+const REST_POLL_MS = 100;
 
 const warn = (error: unknown) => process.emitWarning(`Thena's worker: ${messageOf(error)}`, "ThenaWarning");
 
@@ -95,6 +100,10 @@ export class QueueWorker<Data> implements Worker {
     setImmediate(() => runs.importAll({ again: true }).catch(this.#report).then(poll));
   }
 
+  get isClosed(): boolean {
+    return this.#isStopped;
+  }
+
   async drain(options: { forMs?: number | undefined } = {}): Promise<void> {
     checkOptions("drain()", options, { forMs: is.delay });
     const deadline = performance.now() + (options.forMs ?? Infinity);
@@ -116,7 +125,10 @@ export class QueueWorker<Data> implements Worker {
 
   async take(runId: string): Promise<number | undefined> {
     checkRunId("take()", runId);
-    while (this.#active.has(runId)) await this.#active.get(runId)?.ended;
+    while (!this.#isStopped && performance.now() < this.#restsUntil) await sleep(REST_POLL_MS);
+    while (this.#active.has(runId) || this.#active.size >= this.#concurrency) {
+      await Promise.race([...this.#active.values()].map(({ ended }) => ended));
+    }
     if (!this.#isStopped) await this.#start(runId);
     const { queue, dueAt, custody } = await this.runs.head(runId);
     if (queue !== this.#queue) return undefined;

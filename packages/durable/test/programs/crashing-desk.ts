@@ -4,12 +4,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { agent, agentTool, Thena, tool } from "@thenajs/core";
 import { durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { optionsFrom } from "../../../../tests/support/store-options.js";
 import { killingLog } from "./kill.js";
 import { anyArguments as schema } from "./schema.js";
 
 const { store, runId, log, kill } = JSON.parse(process.argv[2]);
 const { note, end } = killingLog(log, kill);
-const journal = durable(store);
+const journal = durable(optionsFrom(store));
 
 /** As a server would, this keeps each message before it sends it, and sends them all again to a resume. */
 const keptMessages = () => (existsSync(log) ? readFileSync(log, "utf8") : "").match(/(?<=^kept ).+/gm) ?? [];

@@ -3,6 +3,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { Agent, loop, parallel, Thena, tool, Workflow } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { optionsFrom } from "../../../../tests/support/store-options.js";
 import { killingLog } from "./kill.js";
 import { anyArguments } from "./schema.js";
 
@@ -83,7 +84,7 @@ process.removeAllListeners("warning").on("warning", (warning) => {
   if (!warning.message.includes('Plugin "outside"')) console.error(warning);
 });
 await app.use({ name: "outside", chat: logFinish, tool: logFinish });
-await app.use(durable(store));
+await app.use(durable(optionsFrom(store)));
 await app.use(guard({ limits: { post: 3 } }));
 await app.use({ name: "inside", chat: logStart, tool: logStart });
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { Agent, Thena, tool } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { durable } from "@thenajs/durable";
+import { optionsFrom } from "../../../../tests/support/store-options.js";
 import { anyArguments } from "./schema.js";
 
 const { store, filler = 0 } = JSON.parse(process.argv[2]);
@@ -23,7 +24,7 @@ const provider = scriptedProvider(({ messages }) => {
 });
 
 const app = Thena.create(Agent({ name: "A", provider, prompt: "Work.", tools })(class {}));
-await app.use(durable(store));
+await app.use(durable(optionsFrom(store)));
 console.log(await app.run({ runId: "r1", prompt: "Go." }).catch((error) => `${error.name}: ${error.message}`));
 await app.dispose();
 process.stdin.destroy();

@@ -27,7 +27,7 @@ const provider = {
   },
 };
 
-const journal = durable({ redis, prefix: queue });
+const journal = durable({ redis, prefix: queue, lockMs: 2000 });
 const app = await Thena.create(Agent({ name: "A", provider, prompt: "Work.", tools: [mail] })(class {})).use(journal);
 worker(app, { redis, queue, journal, lockMs: 2000, onError() {} });
 // Exit when the test process closes stdin, so that no worker is left running.

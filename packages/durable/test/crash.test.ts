@@ -67,8 +67,11 @@ describe.each(useStores({ withFlaky: true }))("on %s", (_, newStore) => {
     const times = (what, place = "", among = lines) =>
       among.filter((line) => line.startsWith(`${what} `) && line.endsWith(place)).length;
 
+    const provesStored = (served) => (line) =>
+      line === served.replace(/^served/, "finished") ||
+      line.startsWith(served.replace(/^served (.*)chat:(\d+)$/, "executed $1tool:$2."));
     const paidAgain = lines.filter(
-      (line, at) => lines.slice(0, at).includes(line.replace(/^served/, "finished")) && line.startsWith("served"),
+      (line, at) => line.startsWith("served") && lines.slice(0, at).some(provesStored(line)),
     );
     expect(paidAgain).toEqual([]);
     expect(times("served")).toBeLessThanOrEqual(usage.chatCalls);

@@ -137,7 +137,9 @@ describe("a store that never answers", () => {
 test("a run whose log has lost lines, as after a failover, stops before its next effect", async () => {
   const journal = durable({ store: memory() });
   let behind: Log;
-  const first = spyTool("first", async () => void (behind = await journal.store.read("run:r1")));
+  const first = spyTool("first", async () => {
+    behind = await journal.store.read("run:r1");
+  });
   const second = spyTool("second", () => {
     const { length, head, listings } = behind;
     return update(journal.store, "run:r1", () => ({ keep: length, head, listings })).then(() => "rolled back");

@@ -42,7 +42,7 @@ describe("a journal on files", () => {
     for (const length of [0, 3, 30, bytes.indexOf("é") + 1, ...lineEnds.flatMap((at) => [at - 1, at, at + 9])]) {
       writeFileSync(file, bytes.subarray(0, length));
       expect(await app.run(run)).toBe("café");
-      expect(await journal.runs()).toMatchObject([{ status: "done" }]);
+      expect((await linesOf(journal)).at(-1)).toContain('"status":"done"');
     }
   });
 

@@ -116,7 +116,7 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
         GRACE_MS,
       ).catch(() => false);
       await within(
-        jobs.close(!answers).then(() => answers && queue.jobs.close()),
+        jobs.close(!answers).then(() => (answers ? queue.jobs.close() : undefined)),
         CLOSING_MS,
       ).catch(onError);
       connection.disconnect();

@@ -88,3 +88,4 @@ for (;;) {
 }
 console.log(JSON.stringify({ output: await handle, history: handle.state.history, points: end() }));
 await app.dispose();
+await journal.store.close();

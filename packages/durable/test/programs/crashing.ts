@@ -62,7 +62,8 @@ const Job = Workflow({
 
 async function logFinish(inv, next) {
   const result = await next();
-  note("finished", inv.path);
+  // A reply that calls tools is stored with their start, so it is sure to be kept only once one of them runs.
+  note(result.assistant?.toolCalls ? "replied" : "finished", inv.path);
   return result;
 }
 
@@ -84,7 +85,8 @@ process.removeAllListeners("warning").on("warning", (warning) => {
   if (!warning.message.includes('Plugin "outside"')) console.error(warning);
 });
 await app.use({ name: "outside", chat: logFinish, tool: logFinish });
-await app.use(durable(optionsFrom(store)));
+const journal = durable(optionsFrom(store));
+await app.use(journal);
 await app.use(guard({ limits: { post: 3 } }));
 await app.use({ name: "inside", chat: logStart, tool: logStart });
 
@@ -95,3 +97,4 @@ const ending = await run.then(
 );
 console.log(JSON.stringify({ ...ending, usage: run.usage, points: end() }));
 await app.dispose();
+await journal.store.close();

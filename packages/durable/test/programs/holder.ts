@@ -24,7 +24,9 @@ const provider = scriptedProvider(({ messages }) => {
 });
 
 const app = Thena.create(Agent({ name: "A", provider, prompt: "Work.", tools })(class {}));
-await app.use(durable(optionsFrom(store)));
+const journal = durable(optionsFrom(store));
+await app.use(journal);
 console.log(await app.run({ runId: "r1", prompt: "Go." }).catch((error) => `${error.name}: ${error.message}`));
 await app.dispose();
+await journal.store.close();
 process.stdin.destroy();

@@ -1,7 +1,9 @@
-// A monthly cost quota for each tenant. To share it between processes, also pass `redis`.
+// A monthly cost quota for each tenant. This one keeps its totals in memory, so that each run starts afresh.
+// Leave out `store` to keep them in files, or pass a Redis or Postgres store to share them between machines.
 import { agent, Thena } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { QuotaExceeded, quota } from "@thenajs/resilience";
+import { memory } from "@thenajs/store";
 
 const helper = agent({
   name: "Helper",
@@ -9,7 +11,12 @@ const helper = agent({
   prompt: "You help.",
 });
 
-const monthly = quota<{ tenant: string }>({ key: (run) => run.data.tenant, maxCostUsd: 1, period: "month" });
+const monthly = quota<{ tenant: string }>({
+  key: (run) => run.data.tenant,
+  maxCostUsd: 1,
+  period: "month",
+  store: memory(),
+});
 const app = Thena.create<{ tenant: string }>(helper);
 await app.use(monthly);
 

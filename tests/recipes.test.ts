@@ -59,6 +59,7 @@ const OUTPUTS = {
     "Refunds take 30 days. (b/refunds.md)",
     "Refunds take 5 days. (a/refunds.md)",
   ],
+  "sqlite-store.ts": ["The store keeps the contract.", "2 visits"],
   "tenant-quota.ts": [
     "Done.",
     "Done.",

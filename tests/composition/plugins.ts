@@ -6,6 +6,7 @@ import { pagedResults, toolSearch } from "@thenajs/on-demand";
 import { otel } from "@thenajs/otel";
 import { privacy } from "@thenajs/privacy";
 import { fallback, quota, rateLimit, retry, timeout } from "@thenajs/resilience";
+import { memory } from "@thenajs/store";
 
 // Some cases take a tool away on purpose, and each of them would print the warning about a pattern with no tool.
 const { emitWarning } = process;
@@ -29,7 +30,8 @@ export const PLUGINS = {
   cache: ({ cacheStore }) => cache({ tools: ["read"], scope: "global", store: cacheStore }),
   retry: () => retry({ attempts: 3, tools: ["read", "mail", "nest"], baseDelayMs: 1 }),
   rateLimit: ({ concurrency }) => rateLimit({ concurrency, tools: ["*"] }),
-  quota: ({ quotaTokens = 1e9 }) => quota({ key: () => "tenant", maxTokens: quotaTokens, period: "month" }),
+  quota: ({ quotaTokens = 1e9 }) =>
+    quota({ key: () => "tenant", maxTokens: quotaTokens, period: "month", store: memory() }),
   timeout: ({ timeouts }) => timeout(timeouts),
   // A third-party plugin, which may rewrite an allowed or approved call into a forbidden call.
   rewriter: () => ({

@@ -67,7 +67,7 @@ const CASES: Record<string, [name: string, makeInput: () => Promise<object>, res
     async () => ({}),
     twice({ found: containing("deploy"), paged: containing("read_result"), isTrimmed: true }),
   ],
-  "resilience, in memory": ["resilience", async () => ({}), twice({ answer: "Backup.", isCharged: true })],
+  "resilience and store, in memory": ["resilience", async () => ({}), twice({ answer: "Backup.", isCharged: true })],
   otel: ["otel", async () => ({}), twice(expect.arrayContaining(["invoke_agent Shipper", "execute_tool deploy"]))],
   "durable, on files": ["durable", onFiles, twice("Live on staging.")],
   "durable, on Redis": ["durable", onRedis, twice("Live on staging.")],

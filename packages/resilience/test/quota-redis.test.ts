@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkPlugin } from "@thenajs/core/testing";
 import { QuotaUnavailable, quota } from "@thenajs/resilience";
+import { redis as redisStore } from "@thenajs/store/redis";
 import { build } from "esbuild";
 import { Redis } from "ioredis";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -34,7 +35,7 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
 
   test("it keeps the rules of a plugin", () => checkPlugin(() => monthly({ key: () => "a" })));
 
-  test("two processes share one cap, in a key that expires", async () => {
+  test("two processes share one cap, in keys that no volatile policy can evict", async () => {
     const dir = mkdtempSync(join(tmpdir(), "thena-quota-"));
     onTestFinished(() => rmSync(dir, { recursive: true }));
     const entryPoints = [fileURLToPath(new URL("fixtures/quota-worker.ts", import.meta.url))];
@@ -51,10 +52,8 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
     const served = first.served + second.served;
     // One process may have a call under way when the other reaches the cap.
     expect([100, 101]).toContain(served);
-    const { tokens, costUsd, resetsAt } = await stored();
-    expect([tokens, costUsd]).toEqual([served * 100, served / 100]);
-    const [key] = (await redis.keys("*")) as [string];
-    expect((Date.now() + (await redis.pttl(key)) - resetsAt.getTime()) / 86_400_000).toBeCloseTo(1);
+    expect(await stored()).toMatchObject({ tokens: served * 100, costUsd: served / 100 });
+    expect(await redis.info("keyspace")).toContain("expires=0");
   });
 
   test("a charge counts once when ioredis resends it after a lost answer", async () => {
@@ -63,9 +62,10 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
       const far = connect(server.port, "127.0.0.1").on("error", () => {});
       near.on("error", () => {}).on("close", () => far.destroy());
       near.pipe(far).on("data", (answer) => {
-        if (loseAnswer) near.destroy();
-        else near.write(answer);
+        // A write that has landed is answered with 1.
+        if (!loseAnswer || !String(answer).endsWith(":1\r\n")) return near.write(answer);
         loseAnswer = false;
+        near.destroy();
       });
     }).listen(0, "127.0.0.1");
     onTestFinished(() => void proxy.close());
@@ -77,8 +77,7 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
     const url = `redis://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
     const { app, start } = await stage(provider, [monthly({ redis: url })]);
     expect(await start()).toBe("hi");
-    // One check, and the charge twice.
-    await until(async () => (await redis.info("commandstats")).includes("cmdstat_eval:calls=3,"));
+    await until(() => !loseAnswer);
     await app.dispose();
     expect(await stored()).toMatchObject({ tokens: 100, costUsd: 1 });
   });
@@ -108,7 +107,7 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
     const { start, provider } = await killingRedis();
     const error = await start();
     expect(error).toBeInstanceOf(QuotaUnavailable);
-    expect(error.message).toContain("quota() cannot reach its totals in Redis (the connection is down)");
+    expect(error.message).toContain("quota() cannot reach its totals (the connection is down)");
     expect(provider.times).toHaveLength(1);
     await server.start();
     await until(() => redis.status === "ready");
@@ -119,6 +118,37 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
   test("dispose says so when it cannot store a charge", async () => {
     const { app } = await killingRedis();
     await expect(app.dispose()).rejects.toThrow("could not store the last charges of 1 key(s)");
+  });
+
+  test("a full Redis refuses calls once it has refused a charge", async () => {
+    const { start, app } = await stage(model("p", paid), [monthly()]);
+    await redis.config("SET", "maxmemory", "1");
+    expect(await start()).toBe("hi");
+    expect((await start()).message).toMatch(/cannot reach its totals.*OOM/);
+    await redis.config("SET", "maxmemory", "0");
+    await app.dispose();
+    expect((await stored()).tokens).toBe(100);
+  });
+
+  test("an evicted total refuses the call, and does not start again from zero", async () => {
+    const first = await stage(model("p", paid), [monthly()]);
+    await first.start();
+    await first.app.dispose();
+    await redis.del(await redis.keys("*:head:*"));
+    expect(await (await stage(model("p", paid), [monthly()])).start()).toBeInstanceOf(QuotaUnavailable);
+  });
+
+  test("a total of the old release is taken over once, follows that release's charges, and outlives its key", async () => {
+    const old = `thena:quota:v1:${new Date().toISOString().slice(0, 7)}:a`;
+    await redis.hset(old, { tokens: 500, nanoUsd: 2e9 });
+    const { start, app } = await stage(model("p", paid), [monthly({ redis: undefined, store: redisStore(redis) })]);
+    await start();
+    await app.dispose();
+    await redis.hincrby(old, "tokens", 7);
+    const usage = () => monthly({ redis: undefined, store: redisStore(redis) }).usage("a");
+    expect(await usage()).toMatchObject({ tokens: 607, costUsd: 3 });
+    await redis.del(old);
+    expect(await usage()).toMatchObject({ tokens: 607, costUsd: 3 });
   });
 
   test("a stalled Redis refuses the call", async () => {

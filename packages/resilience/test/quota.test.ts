@@ -6,16 +6,17 @@ import { ProviderError, RunInterrupt } from "@thenajs/core";
 import { checkPlugin } from "@thenajs/core/testing";
 import { durable } from "@thenajs/durable";
 import { fallback, QuotaExceeded, quota, retry, timeout } from "@thenajs/resilience";
+import { memory } from "@thenajs/store";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { busy, model, never, reply, stage, toolOf } from "./stage.js";
 
 const usage = { promptTokens: 90, completionTokens: 10, costUsd: 0.1 };
 const paid = () => reply("hi", usage);
 const daily = (options = {}) =>
-  quota({ key: (run) => run.data.tenant ?? "a", period: "day", maxCostUsd: 1, ...options });
+  quota({ key: (run) => run.data.tenant ?? "a", period: "day", maxCostUsd: 1, store: memory(), ...options });
 
 test("it keeps the rules of a plugin", () =>
-  checkPlugin(() => quota({ key: () => "a", period: "day", maxTokens: 1e9 })));
+  checkPlugin(() => quota({ key: () => "a", period: "day", maxTokens: 1e9, store: memory() })));
 
 test.each([
   ["day", "maxCostUsd", 0.8, "2031-12-30T23:59:59.999Z", "2031-12-31T00:00:00.000Z"],
@@ -144,6 +145,7 @@ test.each([undefined, { promptTokens: 5 }, { costUsd: Number.NaN }])(
 test("bad options and keys are refused", async () => {
   expect(() => daily({ maxCostUsd: undefined })).toThrow("has no limit");
   expect(() => daily({ period: "week" })).toThrow('"day" or "month"');
+  expect(() => daily({ redis: "redis://127.0.0.1" })).toThrow("not both");
   await expect(daily().usage(undefined as never)).rejects.toThrow("takes a key");
   const { start } = await stage(model("p", paid), [daily({ key: () => undefined })]);
   expect((await start()).message).toContain('"key" must return a string or a number');

@@ -8,6 +8,7 @@ import { thenaFlow } from "@thenajs/flow";
 import { guard } from "@thenajs/guard";
 import { privacy } from "@thenajs/privacy";
 import { QuotaExceeded, quota } from "@thenajs/resilience";
+import { files } from "@thenajs/store";
 import { BUDGET, MAX_BODY_BYTES } from "../routes.js";
 import { type Customer, createTeam } from "./agents.js";
 import { Orders } from "./orders.js";
@@ -40,7 +41,8 @@ export async function createDesk({ model, dir, pageDir, flowPort, dailyTokens }:
   await app.use(journal);
   await app.use(guard({ ask: [...CUSTOMER_CONFIRMS, ...STAFF_APPROVE], approve: journal.approver }));
   await app.use(masking);
-  await app.use(quota<Customer>({ key: (run) => run.data.id, maxTokens: dailyTokens, period: "day" }));
+  const store = files({ dir: join(dir, "journals") });
+  await app.use(quota<Customer>({ key: (run) => run.data.id, maxTokens: dailyTokens, period: "day", store }));
   await app.use(flow).catch((cause) => {
     throw new Error(`Flow cannot listen on port ${flowPort}. Set another FLOW_PORT.`, { cause });
   });

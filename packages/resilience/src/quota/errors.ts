@@ -1,5 +1,6 @@
-import { messageOf, RunInterrupt } from "@thenajs/core";
+import { RunInterrupt } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
+import { reasonOf } from "../redis.js";
 
 /** A key has used up its `quota()`. */
 export class QuotaExceeded extends RunInterrupt {
@@ -19,13 +20,13 @@ export class QuotaExceeded extends RunInterrupt {
 }
 brand(QuotaExceeded, "thena.QuotaExceeded");
 
-/** `quota()` could not read or write its totals, because Redis did not answer. */
+/** `quota()` could not read or write its totals, because its store failed. */
 export class QuotaUnavailable extends Error {
   override readonly name = "QuotaUnavailable";
 }
 brand(QuotaUnavailable, "thena.QuotaUnavailable");
 
-export function redisRefusal(cause: unknown): QuotaUnavailable {
-  const message = `quota() cannot reach its totals in Redis (${messageOf(cause)}).`;
-  return new QuotaUnavailable(`${message} Model calls are refused until Redis is back.`, { cause });
+export function storeRefusal(cause: unknown): QuotaUnavailable {
+  const message = `quota() cannot reach its totals (${reasonOf(cause)}).`;
+  return new QuotaUnavailable(`${message} Model calls are refused until its store is back.`, { cause });
 }

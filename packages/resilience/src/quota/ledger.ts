@@ -1,7 +1,21 @@
 import { randomUUID } from "node:crypto";
-import type { RedisStore } from "../redis.js";
-import { QuotaUnavailable } from "./errors.js";
+import { type Store, update } from "@thenajs/store";
+import { untilAborted } from "../wait.js";
+import { QuotaUnavailable, storeRefusal } from "./errors.js";
+import { oldTotal } from "./legacy/redis-v1.js";
 import type { Period } from "./period.js";
+import {
+  type Amount,
+  beyond,
+  isNothing,
+  logKey,
+  NOTHING,
+  plus,
+  type Totals,
+  totalsIn,
+  withCarried,
+  withShare,
+} from "./totals.js";
 
 export interface Spent {
   tokens: number;
@@ -10,105 +24,127 @@ export interface Spent {
 
 /** What one ledger has charged to one key in one period. */
 interface Share {
-  /** The key in Redis. */
-  name: string;
-  endsAt: number;
-  tokens: number;
-  /** Whole billionths of a dollar, which add up without rounding errors. */
-  nanoUsd: number;
+  id: string;
+  period: Period;
+  charged: Amount;
+  /** The part of `charged` that the store has confirmed. */
+  confirmed: Amount;
+  /** The write under way. Charges that come meanwhile go out together after it. */
+  saving?: Promise<void> | undefined;
 }
 
 const NANO = 1e9;
-/** How long a key outlives its period, for processes whose clocks are behind. */
+/** How long totals outlive their period, for processes whose clocks are behind. */
 const GRACE_MS = 24 * 60 * 60 * 1000;
+/** Lists all totals by the end of their period. */
+const BY_END = "quota:ends";
+/** Each new total removes up to this many old ones, so the old ones go faster than new ones come. */
+const SWEEP = 4;
 
-// A hash holds the two totals, and each ledger's share of them. A ledger sends its whole share, and the totals grow by
-// what is new in it. So a command that is sent twice, or that arrives late, adds nothing.
-const SYNC = `
-local function sync(total, share)
-  local field = total .. ':' .. ARGV[1]
-  local more = share - (redis.call('HGET', KEYS[1], field) or 0)
-  if more > 0 then
-    redis.call('HINCRBY', KEYS[1], total, string.format('%.0f', more))
-    redis.call('HSET', KEYS[1], field, share)
-    redis.call('PEXPIRE', KEYS[1], ARGV[2])
-  end
-  return redis.call('HGET', KEYS[1], total) or '0'
-end
-return { sync('tokens', ARGV[3]), sync('nanoUsd', ARGV[4]) }`;
-
-/** The totals of each key. Without a `store`, this ledger's shares are the totals. */
+/** The totals of each key. */
 export class Ledger {
-  store: RedisStore | undefined;
+  readonly #store: Store;
   readonly #prefix: string;
-  /** Made on first use: `quota()` may be called at module level, where workerd forbids random numbers. */
-  #id: string | undefined;
-  /** A Map keeps insertion order, so the shares of past periods come first. */
+  /** By the key of their log. A Map keeps insertion order, so the shares of past periods come first. */
   readonly #shares = new Map<string, Share>();
-  /** The shares with a charge that Redis has not confirmed. */
-  readonly #unconfirmed = new Set<Share>();
   #hasFailed = false;
 
-  constructor(prefix: string) {
+  constructor(store: Store, prefix: string) {
+    this.#store = store;
     this.#prefix = prefix;
   }
 
-  /** Neither waits nor throws, so that an outage of Redis cannot lose a reply that was paid for. */
+  /** Neither waits nor throws, so that an outage of the store cannot lose a reply that was paid for. */
   charge(key: string, period: Period, { tokens, costUsd }: Spent): void {
-    for (const [name, { endsAt }] of this.#shares) {
-      if (endsAt + GRACE_MS > Date.now()) break;
+    for (const [name, share] of this.#shares) {
+      if (share.period.endsAt + GRACE_MS > Date.now()) break;
       this.#shares.delete(name);
     }
-    const share = this.#shareOf(key, period);
-    this.#shares.set(share.name, share);
-    share.tokens += Math.ceil(tokens);
-    share.nanoUsd += Math.round(costUsd * NANO);
-    if (!this.store) return;
-    this.#unconfirmed.add(share);
-    this.#sync(share).catch(() => {});
+    const name = logKey(this.#prefix, period, key);
+    const share = this.#shares.get(name) ?? {
+      id: randomUUID().slice(-12),
+      period,
+      charged: NOTHING,
+      confirmed: NOTHING,
+    };
+    this.#shares.set(name, share);
+    share.charged = plus(share.charged, [Math.ceil(tokens), Math.round(costUsd * NANO)]);
+    this.#save(name, share).catch(() => {});
   }
 
   async read(key: string, period: Period, signal?: AbortSignal): Promise<Spent> {
-    const { tokens, nanoUsd } = await this.#sync(this.#shareOf(key, period), signal);
+    const [tokens, nanoUsd] = await untilAborted(this.#total(key, period), signal).catch((cause) => {
+      signal?.throwIfAborted();
+      throw storeRefusal(cause);
+    });
     if (this.#hasFailed) {
-      // Redis is back, so send it the charges that it has missed.
+      // The store is back, so send it the charges that it has missed.
       this.#hasFailed = false;
       this.flush().catch(() => {});
     }
     return { tokens, costUsd: nanoUsd / NANO };
   }
 
-  /** Resolves once Redis has every charge. */
+  /** Resolves once the store has every charge. */
   async flush(): Promise<void> {
-    try {
-      await Promise.all(Array.from(this.#unconfirmed, (share) => this.#sync(share)));
-    } catch (cause) {
-      const message = `quota() could not store the last charges of ${this.#unconfirmed.size} key(s) in Redis.`;
-      throw new QuotaUnavailable(`${message} Their totals may be too low.`, { cause });
+    const results = await Promise.allSettled(Array.from(this.#shares, ([name, share]) => this.#save(name, share)));
+    const failures = results.filter((result) => result.status === "rejected");
+    if (!failures[0]) return;
+    const message = `quota() could not store the last charges of ${failures.length} key(s).`;
+    throw new QuotaUnavailable(`${message} Their totals may be too low.`, { cause: failures[0].reason });
+  }
+
+  async #total(key: string, period: Period): Promise<Amount> {
+    const name = logKey(this.#prefix, period, key);
+    const share = this.#shares.get(name);
+    // A process that spent on while its charges lost to those of others, or met a full store, would overrun the cap.
+    if (share) await this.#save(name, share);
+    const stored = totalsIn(await this.#store.read(name, Infinity));
+    const old = await oldTotal(this.#store, this.#prefix, period, key);
+    const totals = withCarried(stored, old);
+    if (totals !== stored) await this.#edit(name, period, (latest) => withCarried(latest, old));
+    return totals.total;
+  }
+
+  /** Resolves once the store has what has been charged so far. */
+  async #save(name: string, share: Share): Promise<void> {
+    const wanted = share.charged;
+    while (!isNothing(beyond(wanted, share.confirmed))) {
+      share.saving ??= this.#send(name, share).finally(() => {
+        share.saving = undefined;
+      });
+      await share.saving;
     }
   }
 
-  #shareOf(key: string, period: Period): Share {
-    const name = `${this.#prefix}:v1:${period.name}:${key}`;
-    return this.#shares.get(name) ?? { name, endsAt: period.endsAt, tokens: 0, nanoUsd: 0 };
-  }
-
-  /** Sends a share to Redis, and returns the totals of all ledgers. */
-  async #sync(share: Share, signal?: AbortSignal): Promise<Pick<Share, "tokens" | "nanoUsd">> {
-    const { store } = this;
-    if (!store) return share;
-    const { name, endsAt, tokens, nanoUsd } = share;
-    const lifeMs = Math.max(endsAt - Date.now(), 0) + GRACE_MS;
+  async #send(name: string, share: Share): Promise<void> {
+    const { id, period, charged, confirmed } = share;
     try {
-      this.#id ??= randomUUID();
-      const id = this.#id;
-      const send = () => store.client.eval(SYNC, 1, name, id, lifeMs, tokens, nanoUsd);
-      const totals = (await store.ask(send, signal)) as [string, string];
-      if (share.tokens === tokens && share.nanoUsd === nanoUsd) this.#unconfirmed.delete(share);
-      return { tokens: Number(totals[0]), nanoUsd: Number(totals[1]) };
+      await this.#edit(name, period, (totals) => withShare(totals, id, charged, confirmed));
+      share.confirmed = charged;
     } catch (error) {
       this.#hasFailed = true;
       throw error;
     }
+  }
+
+  async #edit(name: string, period: Period, edit: (totals: Totals) => Totals): Promise<void> {
+    const listings = { [BY_END]: new Date(period.endsAt).toISOString() };
+    let isNew = false;
+    await update(this.#store, name, (log) => {
+      isNew = !log;
+      const totals = totalsIn(log);
+      const edited = edit(totals);
+      return edited === totals ? undefined : { head: JSON.stringify(edited), listings };
+    });
+    // The next new total tries again.
+    if (isNew) await this.#sweep().catch(() => {});
+  }
+
+  async #sweep(): Promise<void> {
+    // One clock that is far ahead must not remove totals that are in use.
+    const now = Math.min(Date.now(), await this.#store.now());
+    const ended = await this.#store.list(BY_END, { before: new Date(now - GRACE_MS).toISOString(), limit: SWEEP });
+    for (const { key } of ended) await this.#store.remove(key);
   }
 }

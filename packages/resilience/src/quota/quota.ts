@@ -1,7 +1,9 @@
 import { checkOptions, is, type Provider, type RunContext, type ThenaPlugin, type Untyped } from "@thenajs/core";
+import { files, type Store } from "@thenajs/store";
+import { redis as redisAt } from "@thenajs/store/redis";
 import { asKey } from "../plugin.js";
-import { connection, isRedis, type RedisClient, redisStore } from "../redis.js";
-import { QuotaExceeded, redisRefusal } from "./errors.js";
+import { ANSWER_MS, isRedis, type RedisClient, sharedByApps } from "../redis.js";
+import { QuotaExceeded } from "./errors.js";
 import { Ledger } from "./ledger.js";
 import { Meter } from "./meter.js";
 import { currentPeriod } from "./period.js";
@@ -15,9 +17,11 @@ export interface QuotaOptions<Data = Untyped> {
   maxCostUsd?: number;
   /** Prompt and completion tokens together. */
   maxTokens?: number;
-  /** A Redis URL or an ioredis client, to share the totals between processes. */
+  /** Where the totals are kept. The default is `files()`. A store that you pass in is yours to close. */
+  store?: Store;
+  /** A Redis URL or an ioredis client. It is short for a Redis store with this `prefix`. */
   redis?: string | RedisClient;
-  /** The prefix of the keys in Redis. Plugins with the same prefix and period share their totals. */
+  /** Plugins with the same store, prefix and period share their totals. */
   prefix?: string;
 }
 
@@ -43,13 +47,9 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
   checkQuotaOptions(options);
   const { period, maxCostUsd = Infinity, maxTokens = Infinity, redis, prefix = "thena:quota" } = options;
   const meter = new Meter();
-  const ledger = new Ledger(prefix);
-  let own: ReturnType<typeof connection> | undefined;
-  if (typeof redis === "string") {
-    own = connection(redis, redisRefusal, (store) => {
-      ledger.store = store;
-    });
-  } else ledger.store = redis && redisStore(redis, redisRefusal);
+  const own = redis ? redisAt(redis, { prefix, timeoutMs: ANSWER_MS }) : undefined;
+  const ledger = new Ledger(options.store ?? own ?? files(), prefix);
+  const connection = own && sharedByApps(own.client, own.close);
 
   async function read(key: string, signal?: AbortSignal): Promise<QuotaUsage> {
     const now = currentPeriod(period);
@@ -58,8 +58,8 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
 
   return {
     name: "quota",
-    setup: async () => own?.open(),
-    dispose: () => ledger.flush().finally(() => own?.close()),
+    setup: async () => connection?.open(),
+    dispose: () => ledger.flush().finally(() => connection?.close()),
 
     async chat(inv, next) {
       const key = asKey(options.key(inv.run), "quota()");
@@ -98,8 +98,8 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
       if (typeof key !== "string" && !Number.isFinite(key)) {
         throw new TypeError(`quota(): usage() takes a key, which is a string or a number, not ${typeof key}.`);
       }
-      await own?.open();
-      return read(String(key)).finally(() => own?.close());
+      await connection?.open();
+      return read(String(key)).finally(() => connection?.close());
     },
   };
 }
@@ -116,9 +116,11 @@ function checkQuotaOptions(options: QuotaOptions): void {
     period: is.required(is.oneOf("day", "month")),
     maxCostUsd: is.amount,
     maxTokens: is.count,
+    store: is.thatHas("a store", { read: is.required(is.function), write: is.required(is.function) }),
     redis: isRedis,
     prefix: is.text,
   });
+  if (options.store && options.redis) throw new TypeError('quota() takes "store" or "redis", but not both.');
   if (options.maxCostUsd === undefined && options.maxTokens === undefined) {
     throw new TypeError('quota() has no limit. Give it "maxCostUsd", "maxTokens" or both.');
   }

@@ -1,5 +1,5 @@
-import { messageOf } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
+import { reasonOf } from "../redis.js";
 
 /** `rateLimit()` refused a call, because the wait would exceed `maxWaitMs` or because Redis did not answer. */
 export class RateLimitError extends Error {
@@ -14,6 +14,6 @@ export class RateLimitError extends Error {
 brand(RateLimitError, "thena.RateLimitError");
 
 export function redisRefusal(cause: unknown): RateLimitError {
-  const message = `rateLimit() cannot check its limit in Redis (${messageOf(cause)}), so the call was not made.`;
+  const message = `rateLimit() cannot check its limit in Redis (${reasonOf(cause)}), so the call was not made.`;
   return new RateLimitError("redis", `${message} Calls go on once Redis is back.`, { cause });
 }

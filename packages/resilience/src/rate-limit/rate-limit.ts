@@ -2,7 +2,7 @@ import { checkOptions, is, type RunContext, type Untyped } from "@thenajs/core";
 import { plainTool } from "@thenajs/core/plugin";
 import { estimateTokens } from "../estimate.js";
 import { asKey, listedIn, type Plugin } from "../plugin.js";
-import { connection, isRedis, type RedisClient, type RedisStore, redisStore } from "../redis.js";
+import { connectionTo, isRedis, type RedisClient, type RedisStore, redisStore, sharedByApps } from "../redis.js";
 import { RateLimitError, redisRefusal } from "./error.js";
 import { createPool } from "./pool.js";
 
@@ -42,7 +42,7 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
     tools: createPool({ ...options, tokensPerMinute: undefined }, `${name}:tools(${tools})`, store),
   });
   let pools: ReturnType<typeof poolsOn>;
-  if (typeof redis !== "string") pools = poolsOn(redis && redisStore(redis, redisRefusal));
+  if (typeof redis !== "string") pools = poolsOn(redis && redisStore(redis, connectionTo(redis), redisRefusal));
   const isListed = listedIn(tools);
 
   const keyOf = (run: RunContext<Data>) => asKey(options.key ? options.key(run) : "", "rateLimit()");
@@ -50,9 +50,13 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
   const plugin: Plugin<Data> = { name: "rateLimit" };
 
   if (typeof redis === "string") {
-    const { open, close } = connection(redis, redisRefusal, (store) => {
-      pools = poolsOn(store);
-    });
+    const connection = connectionTo(redis);
+    let opened: RedisClient | undefined;
+    const { open, close } = sharedByApps(async () => {
+      const client = await connection.client();
+      if (client !== opened) pools = poolsOn(redisStore(client, connection, redisRefusal));
+      opened = client;
+    }, connection.close);
     plugin.setup = open;
     plugin.dispose = close;
   }

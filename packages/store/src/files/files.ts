@@ -29,7 +29,7 @@ export function files(options: FilesOptions = {}): FileStore {
 
   const index = new IndexFile(join(root, "index"), drafts, async () => {
     const entries: string[] = [];
-    for (const name of namesIn(logs).filter((name) => !name.startsWith("."))) {
+    for (const name of namesIn(logs).filter((name) => /-[\da-f]{32}$/.test(name))) {
       await LogFile.use(join(logs, name), (file?: File) => file?.damage ?? entries.push(...entriesOf(file?.state)));
     }
     return entries;

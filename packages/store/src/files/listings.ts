@@ -1,6 +1,7 @@
 // The logs are the truth about listings, and the index only says where to look. A writer adds its new entries to the index
 // before it commits, and drops the old ones after. So a crash leaves too many entries and never too few, and `list` checks
 // each against its log.
+import { setImmediate } from "node:timers/promises";
 import { listedAsDamaged } from "../damaged.js";
 import { fromEntry, rangeOf, toEntry } from "../entries.js";
 import type { Head, Listed, Page } from "../store.js";
@@ -68,6 +69,8 @@ export async function list(index: IndexFile, folderOf: (key: string) => string, 
         range = rest(range, entry);
       }
       if (entries.length < wanted) break;
+      // The reads are synchronous, so a long page would hold up the rest of the process.
+      if (wanted === MAX_BATCH) await setImmediate();
     }
     await index.drop(dead).catch(() => {});
     // A dead entry may belong to a log that has just moved within the listing, so look again.

@@ -1,0 +1,239 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { copyStore, DamagedLog, files, memory } from "@thenajs/store";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { start, useBundle } from "#support/processes";
+import { tempDir } from "#support/stores";
+import { keysIn, linesOf, put, times } from "./logs.js";
+
+afterEach(() => void vi.restoreAllMocks());
+
+const filesIn = (dir: string) =>
+  fs
+    .readdirSync(dir, { recursive: true, encoding: "utf8" })
+    .map((name) => join(dir, name))
+    .filter((path) => fs.statSync(path).isFile());
+
+/** A log of three writes, and its file. */
+async function threeWrites() {
+  const store = files({ dir: tempDir() });
+  for (const line of ["one", "two", "three"]) await put(store, "a", { append: [line], listings: { l: "1" } });
+  const [file] = filesIn(join(store.dir, "store-v1/logs")) as [string];
+  await put(store, "b", { listings: { l: "2" } });
+  return { store, file, text: fs.readFileSync(file, "utf8") };
+}
+
+test("it makes no folder until the first write, and then one that only the owner can read", async () => {
+  const dir = join(tempDir(), "new");
+  const store = files({ dir: pathToFileURL(dir) });
+  expect([await store.read("a"), await keysIn(store, ""), await store.remove("a")]).toEqual([undefined, [], false]);
+  expect([store.dir, fs.existsSync(dir)]).toEqual([dir, false]);
+  await put(store, "a");
+  for (const path of [dir, ...filesIn(dir)]) expect(fs.statSync(path).mode & 0o077).toBe(0);
+  expect(() => files({ path: dir } as never)).toThrow('has no option "path"');
+  expect(() => files(dir as never)).toThrow("must be an object");
+});
+
+test("two stores on one folder give the same answers as memory", async () => {
+  const dir = tempDir();
+  const [stores, model] = [[files({ dir }), files({ dir })], memory()];
+  const sort = fc.nat(500).map(String);
+  const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
+  const step = fc.record({
+    key: fc.nat(150).map(String),
+    kind: fc.nat(9),
+    edit: fc.record({
+      keep: maybe(fc.nat(9)),
+      append: fc.array(fc.string()),
+      listings: maybe(fc.dictionary(fc.constantFrom(..."abcdefgh"), sort)),
+    }),
+    listing: fc.constantFrom("", "a", "b"),
+    page: fc.record({ after: maybe(sort), before: maybe(sort), limit: fc.nat(40), reverse: fc.boolean() }),
+  });
+  for (const [n, { key, kind, edit, listing, page }] of fc.sample(step, { numRuns: 1200, seed: 1 }).entries()) {
+    const change = { ...edit, expect: (await model.read(key))?.version, version: `${n}` };
+    const results = [];
+    for (const store of [stores[n % 2]!, model]) {
+      const result = await (kind ? store.write(key, change) : store.remove(key));
+      results.push([result, await store.read(key, n % 4), await store.list(listing, page)]);
+    }
+    expect(results[0]).toEqual(results[1]);
+  }
+  expect(filesIn(dir).filter((path) => path.endsWith(".snapshot"))).toHaveLength(1);
+});
+
+test("what keep and remove erase is gone from the disk", async () => {
+  const { store } = await threeWrites();
+  const onDisk = () =>
+    filesIn(store.dir)
+      .map((path) => fs.readFileSync(path, "utf8"))
+      .join();
+  await put(store, "a", { keep: 2 });
+  expect(onDisk()).not.toContain("three");
+  await store.remove("a");
+  expect(onDisk()).not.toContain("two");
+});
+
+test("a write syncs once unless it changes listings, and sync: false does not", async () => {
+  const { store } = await threeWrites();
+  const syncs = vi.spyOn(fs, "fdatasync");
+  await put(store, "a", { append: ["x"], listings: { l: "1" }, sync: false });
+  expect(syncs).toHaveBeenCalledTimes(0);
+  await put(store, "a", { append: ["x"], listings: { l: "1" } });
+  expect(syncs).toHaveBeenCalledTimes(1);
+});
+
+test("a head, a write and a page read little, however long the log and the listing are", async () => {
+  const dir = tempDir();
+  const store = files({ dir });
+  for (let n = 0; n < 200; n++) await put(store, "long", { append: ["x".repeat(20_000)], sync: false });
+  const listings = (n: number) => Object.fromEntries(times(100, (at) => [`listing-${at}`, `${n}`]));
+  for (let n = 0; n < 300; n++) await put(store, `${n}`, { listings: listings(n) });
+  const reads = vi.spyOn(fs, "readSync");
+  const bytesRead = () => reads.mock.results.reduce((sum, { value }) => sum + value, 0);
+  await put(files({ dir }), "long", { append: ["x"] });
+  expect(bytesRead()).toBeLessThan(20_000);
+  await store.list("listing-7", { limit: 1 });
+  const opens = vi.spyOn(fs, "openSync");
+  expect(await files({ dir }).list("listing-50", { limit: 5, after: "2" })).toHaveLength(5);
+  expect(opens.mock.calls.length).toBeLessThan(10);
+});
+
+describe("damage", () => {
+  test("a last write that is torn at any byte has not happened", async () => {
+    const { store, file, text } = await threeWrites();
+    for (let end = text.lastIndexOf("\n", text.length - 2) + 1; end < text.length; end += 7) {
+      fs.writeFileSync(file, text.slice(0, end) + (end % 2 ? "\0\0\0" : ""));
+      expect(await linesOf(store, "a")).toEqual(["one", "two"]);
+      await put(store, "a", { append: ["new"], sync: false });
+      expect(await linesOf(store, "a")).toEqual(["one", "two", "new"]);
+    }
+  });
+
+  test.each<[string, (text: string) => string, number]>([
+    ["a changed line", (text) => text.replace("two", "tw0"), 2],
+    ["a longer line", (text) => text.replace("two", "twoo"), 2],
+    ["a shorter line", (text) => text.replace("two", "tw"), 3],
+    ["a missing record", (text) => text.replace(/.*two.*\n/, ""), 2],
+    ["a changed head", (text) => text.replace('"length":3', '"length":2'), 3],
+    ["an added line", (text) => `${text}oops\n`, 4],
+    ["a byte order mark", (text) => `\ufeff${text}`, 1],
+    ["a change of line ends", (text) => text.replaceAll("\n", "\r\n"), 3],
+  ])("%s is reported with its place, and the log can be listed and removed", async (_, edit, line) => {
+    const { store, file, text } = await threeWrites();
+    fs.writeFileSync(file, edit(text));
+    const error = await store.read("a").catch((error) => error);
+    expect(error).toBeInstanceOf(DamagedLog);
+    expect(error.message).toContain(`${file} is damaged at line ${line}.`);
+    expect(await keysIn(store, "l")).toEqual(["a", "b"]);
+    expect(await copyStore(store, memory())).toEqual({ copied: 1, damaged: ["a"], conflicts: [] });
+    expect(await store.remove("a")).toBe(true);
+    expect([await keysIn(store, "l"), fs.existsSync(file)]).toEqual([["b"], false]);
+  });
+
+  test("a log whose head cannot be read is listed with no version", async () => {
+    const { store, file } = await threeWrites();
+    fs.writeFileSync(file, "nonsense\n");
+    expect((await store.list("l", { limit: 1 }))[0]).toMatchObject({ key: "a", sort: "1", version: "", head: "" });
+  });
+
+  test.each([
+    ["missing", (path: string) => fs.rmSync(path)],
+    ["damaged", (path: string) => fs.writeFileSync(path, "nonsense\n")],
+  ])("an index that is %s is rebuilt", async (_, spoil) => {
+    const { store } = await threeWrites();
+    for (const path of filesIn(join(store.dir, "store-v1/index"))) spoil(path);
+    expect(await keysIn(store, "l")).toEqual(["a", "b"]);
+  });
+
+  test("a write that fills the disk fails, and leaves the log and its listings as they were", async () => {
+    const { store } = await threeWrites();
+    const { writeSync } = fs;
+    const half = (fd: number, data: Buffer) => writeSync(fd, data.includes("big") ? data.subarray(0, 20) : data);
+    vi.spyOn(fs, "writeSync").mockImplementation(half as never);
+    await expect(put(store, "a", { append: ["big"], listings: { m: "1" } })).rejects.toThrow("Is the disk full?");
+    expect([await keysIn(store, "l"), await keysIn(store, "m")]).toEqual([["a", "b"], []]);
+    await put(store, "a", { append: ["four"] });
+    expect(await linesOf(store, "a")).toEqual(["one", "two", "three", "four"]);
+  });
+});
+
+describe("under the rules of Windows", () => {
+  const refusal = () => Object.assign(new Error("operation not permitted"), { code: "EPERM" });
+
+  test("an empty folder that a crash left does not block its key", async () => {
+    const { store, file } = await threeWrites();
+    fs.rmSync(file);
+    const { renameSync } = fs;
+    vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+      if (fs.existsSync(to)) throw refusal();
+      renameSync(from, to);
+    });
+    await put(store, "a", { append: ["new"] });
+    expect(await linesOf(store, "a")).toEqual(["new"]);
+  });
+
+  test("a rename or a removal that is refused for a moment is tried again", async () => {
+    const { store } = await threeWrites();
+    for (const name of ["renameSync", "unlinkSync"] as const) {
+      const real = fs[name] as (...paths: unknown[]) => void;
+      let calls = 0;
+      vi.spyOn(fs, name).mockImplementation((...paths: unknown[]) => {
+        if (++calls % 3) throw refusal();
+        real(...paths);
+      });
+    }
+    const version = crypto.randomUUID();
+    expect(await store.write("c", { expect: undefined, version, append: ["1", "2"] })).toBe(true);
+    expect(await store.write("c", { expect: version, version: "next", keep: 1 })).toBe(true);
+    expect(await store.remove("c")).toBe(true);
+  });
+
+  test("keys that differ only in case get names that differ in more", async () => {
+    const store = files({ dir: tempDir() });
+    for (const key of ["Ab", "aB"]) await put(store, key);
+    expect(new Set(fs.readdirSync(join(store.dir, "store-v1/logs")).map((name) => name.toLowerCase())).size).toBe(2);
+  });
+});
+
+describe("between processes", () => {
+  const writer = useBundle(fileURLToPath(new URL("programs/writer.ts", import.meta.url)));
+
+  test("writers that are killed and frozen block nobody, and lose or repeat no confirmed write", async () => {
+    const store = files({ dir: tempDir() });
+    const writers: ReturnType<typeof start>[] = [];
+    const hire = async () => {
+      const started = start(process.execPath, writer, store.dir, `w${writers.length}`);
+      writers.push(started);
+      await started.prints(":2\n");
+      return started.child;
+    };
+    const team = await Promise.all(times(3, hire));
+    for (let round = 0; round < Number(process.env.CRASH_POINTS ?? 12); round++) {
+      const [frozen, killed] = [round % 3, (round + 1) % 3];
+      await sleep(Math.random() * 100);
+      team[frozen]!.kill("SIGSTOP");
+      team[killed]!.kill("SIGKILL");
+      // The new writer gets its writes through while the other is still frozen.
+      team[killed] = await hire();
+      team[frozen]!.kill("SIGCONT");
+    }
+    for (const child of team) child.kill("SIGKILL");
+    const ends = await Promise.all(writers.map(({ ended }) => ended));
+    expect(ends.map(({ signal }) => signal)).toEqual(writers.map(() => "SIGKILL"));
+
+    const keys = ["shared-0", "shared-1", "passing-0", "passing-1", "passing-2"];
+    const logs = (await Promise.all(keys.map((key) => store.read(key)))).filter((log) => log !== undefined);
+    const stored = logs.slice(0, 2).flatMap(({ key, lines }) => lines.map((line) => `${key} ${line}`));
+    const confirmed = ends.flatMap(({ printed }) => printed.trimEnd().split("\n"));
+    const unique = new Set(stored);
+    expect([unique.size, confirmed.filter((line) => !unique.has(line))]).toEqual([stored.length, []]);
+    for (const listing of ["", "moving", "tag-0", "tag-39"]) {
+      const members = logs.filter(({ listings }) => !listing || listing in listings).map(({ key }) => key);
+      expect((await keysIn(store, listing)).sort()).toEqual(members.sort());
+    }
+  });
+});

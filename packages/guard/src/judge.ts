@@ -1,5 +1,6 @@
 import { matchTools, RunInterrupt, type ToolInvocation } from "@thenajs/core";
 import { fingerprint, snapshot } from "./arguments.js";
+import { askInTime, NOT_IN_TIME } from "./deadline.js";
 import { memoryOf } from "./memory.js";
 import type { GuardOptions } from "./options.js";
 import { readAnswer } from "./question.js";
@@ -41,12 +42,14 @@ export function createJudge(options: GuardOptions) {
         ? deny("maxRepeats", `The same call was already made ${maxRepeats} times in a row. Try something else.`)
         : undefined;
 
-    async function ask({ label: rule, reason }: Rule): Promise<Verdict> {
+    async function ask({ label: rule, reason, expireAfterMs }: Rule): Promise<Verdict> {
       if (mode === "audit" || !approve) return { decision: "ask", rule, reason };
       if (approvals.includes(callFingerprint)) return { decision: "approved", rule };
       const { path, run, signal } = inv;
-      const answer = readAnswer(await approve({ path, name, args: snapshot(inv.args), reason, run, signal }));
+      const question = { path, name, args: snapshot(inv.args), reason, run, signal };
+      const answer = readAnswer(await askInTime(approve, expireAfterMs ? { ...question, expireAfterMs } : question));
       signal.throwIfAborted();
+      if (answer.expired) return { decision: "expired", rule, reason: answer.reason ?? NOT_IN_TIME };
       if (!answer.approved) return { decision: "rejected", rule, reason: answer.reason ?? reason };
       approvals.push(callFingerprint);
       return { decision: "approved", rule, reason: answer.reason };

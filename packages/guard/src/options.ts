@@ -1,7 +1,7 @@
 import { checkOptions, is, type Untyped } from "@thenajs/core";
 import { isPlainObject } from "@thenajs/core/plugin";
 import type { Approver } from "./question.js";
-import type { GuardRule } from "./rules.js";
+import type { AskRule, GuardRule } from "./rules.js";
 import type { Decision } from "./verdict.js";
 
 export interface GuardOptions<Data = Untyped> {
@@ -10,7 +10,7 @@ export interface GuardOptions<Data = Untyped> {
   /** Rules that refuse a call. They take priority over `ask` and `allow`. */
   deny?: readonly GuardRule<Data>[];
   /** Rules that make a call wait for `approve`. They take priority over `allow`. */
-  ask?: readonly GuardRule<Data>[];
+  ask?: readonly AskRule<Data>[];
   /** The approver: the human in the loop, or any function, that answers for `ask` rules. */
   approve?: Approver<Data>;
   /** The most calls in one run, for each tool pattern. */
@@ -29,21 +29,25 @@ const isPattern = is.rule(
   (pattern) => typeof pattern === "string" && /^[\w*-]+$/.test(pattern),
 );
 
-const isRules = is.list(
-  is.either(
-    isPattern,
-    is.shape({
-      tool: is.required(isPattern),
-      when: is.function,
-      after: is.rule(
-        "an array of one or more tool patterns",
-        (patterns) => Array.isArray(patterns) && patterns.length > 0,
-        is.list(isPattern).inner,
-      ),
-      reason: is.text,
-    }),
+const RULE_FIELDS = {
+  tool: is.required(isPattern),
+  when: is.function,
+  after: is.rule(
+    "an array of one or more tool patterns",
+    (patterns) => Array.isArray(patterns) && patterns.length > 0,
+    is.list(isPattern).inner,
   ),
+  reason: is.text,
+};
+
+const TEN_YEARS_MS = 3650 * 86_400_000;
+const isWait = is.rule(
+  "whole milliseconds, from 1 to ten years",
+  (ms) => is.positiveCount.test(ms) && (ms as number) <= TEN_YEARS_MS,
 );
+
+const isRules = is.list(is.either(isPattern, is.shape(RULE_FIELDS)));
+const isAskRules = is.list(is.either(isPattern, is.shape({ ...RULE_FIELDS, expireAfterMs: isWait })));
 
 const isLimits = is.rule(
   `a plain object in which each key is ${isPattern.expected}`,
@@ -58,7 +62,7 @@ export function checkGuardOptions(options: GuardOptions): void {
   checkOptions("guard()", options, {
     allow: isRules,
     deny: isRules,
-    ask: isRules,
+    ask: isAskRules,
     approve: is.function,
     limits: isLimits,
     maxRepeats: is.positiveCount,

@@ -13,6 +13,9 @@ export type GuardRule<Data = Untyped> =
       reason?: string;
     };
 
+/** A rule that asks. With `expireAfterMs`, a call that nobody has answered by then does not run. */
+export type AskRule<Data = Untyped> = string | (Exclude<GuardRule<Data>, string> & { expireAfterMs?: number });
+
 const BY_STRENGTH = ["deny", "ask", "allow"] as const;
 type Effect = (typeof BY_STRENGTH)[number];
 
@@ -21,11 +24,12 @@ export interface Rule {
   /** Names the rule in a verdict, such as `deny[0]: deploy`. */
   label: string;
   reason: string | undefined;
+  expireAfterMs: number | undefined;
   /** `seen` lists the watched tools that were let through before this call. */
   matches(name: string, seen: readonly string[], inv: ToolInvocation): boolean | Promise<boolean>;
 }
 
-type RuleLists = Partial<Record<Effect, readonly GuardRule[]>>;
+type RuleLists = Partial<Record<Effect, readonly AskRule[]>>;
 
 /** Every tool pattern in the guard's options. */
 export function patternsOf(options: RuleLists & { limits?: object }): ToolPattern[] {
@@ -52,6 +56,7 @@ export function compileRules(lists: RuleLists) {
         effect,
         label: `${effect}[${index}]: ${rule.tool}`,
         reason: rule.reason,
+        expireAfterMs: rule.expireAfterMs,
         matches: (name, seen, inv) =>
           isTool(name) && (!isTrigger || seen.some(isTrigger)) && (!rule.when || rule.when(inv)),
       };

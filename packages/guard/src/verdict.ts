@@ -3,7 +3,7 @@ import type { RunContext, Untyped } from "@thenajs/core";
 /** What the guard concluded about one tool call. */
 export interface Verdict {
   /** `"ask"` occurs only in audit mode, where the approver is not called. */
-  decision: "allow" | "deny" | "approved" | "rejected" | "ask";
+  decision: "allow" | "deny" | "approved" | "rejected" | "expired" | "ask";
   /** The rule that decided, such as `deny[0]: deploy`. Absent if the call passed because no rule matched. */
   rule?: string | undefined;
   reason?: string | undefined;
@@ -20,4 +20,5 @@ export interface Decision<Data = Untyped> extends Verdict {
   run: RunContext<Data>;
 }
 
-export const refuses = ({ decision }: Verdict) => decision === "deny" || decision === "rejected";
+export const refuses = ({ decision }: Verdict) =>
+  decision === "deny" || decision === "rejected" || decision === "expired";

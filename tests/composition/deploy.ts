@@ -1,17 +1,22 @@
 import { setImmediate as tick } from "node:timers/promises";
 import { Agent, parallel, Thena, tool, Workflow } from "@thenajs/core";
-import { z } from "zod";
 import { PLUGINS } from "./plugins.js";
-import { FIRST_RELEASE } from "./releases.js";
-
-const schema = z.object({ id: z.string() });
-const ANNOTATIONS = { read: { readOnly: true }, nest: { idempotent: true } };
+import { FIRST_RELEASE, SCHEMAS } from "./releases.js";
 
 /**
  * What really happened, over all the resumes of a run. Each call has an `id` of its own among its arguments. `denied` has
- * the calls that a rule denied, or whose tool the release lacked. `unknown` has those whose outcome the journal lost.
+ * the calls that a rule denied, and those of `invalid`, which a release's tools did not take. `unknown` has those whose
+ * outcome the journal lost.
  */
-export const newLog = () => ({ ran: [], denied: new Set(), unknown: new Set(), crossed: [], nested: {}, chats: 0 });
+export const newLog = () => ({
+  ran: [],
+  denied: new Set(),
+  invalid: new Set(),
+  unknown: new Set(),
+  crossed: [],
+  nested: {},
+  chats: 0,
+});
 
 export function repeatedEffects({ ran }) {
   const ids = ran.filter(({ name }) => name === "pay" || name === "write").map(({ id }) => id);
@@ -22,7 +27,11 @@ export function repeatedEffects({ ran }) {
  * Builds the app for one release of a program. Every reply and every result follows from its request alone and starts
  * with the name of that request. So a result in the wrong place shows, and two runs can be compared.
  */
-export async function deploy({ steps, nestedScript }, release, { log, journal, approve, cacheStore }) {
+export async function deploy(
+  { steps, nestedScript, nesting = "idempotent" },
+  release,
+  { log, journal, approve, cacheStore },
+) {
   function checkOwner(owner, result) {
     if (!result.startsWith(`${owner} =`)) log.crossed.push(`${owner} got "${result}"`);
     return result;
@@ -37,7 +46,6 @@ export async function deploy({ steps, nestedScript }, release, { log, journal, a
       const task = `${name}(${messages.find(({ role }) => role === "user").content})`;
       const rounds = messages.filter(({ toolCalls }) => toolCalls?.length);
       const calls = rounds.flatMap(({ toolCalls }) => toolCalls);
-      for (const call of calls) if (!release.tools.includes(call.name)) log.denied.add(call.arguments.id);
       const results = messages
         .filter(({ role }) => role === "tool")
         .map(({ isError, content }, at) => {
@@ -64,8 +72,8 @@ export async function deploy({ steps, nestedScript }, release, { log, journal, a
     tool({
       name,
       description: name,
-      schema,
-      annotations: ANNOTATIONS[name],
+      schema: SCHEMAS[release.schemas[name] ?? "plain"],
+      annotations: { read: { readOnly: true }, nest: { [nesting]: true } }[name],
       async execute({ id }, ctx) {
         log.ran.push({ name, id });
         return `${id} = ${name === "nest" ? await runNested(ctx, helper, id) : "done"}`;
@@ -105,6 +113,14 @@ export async function deploy({ steps, nestedScript }, release, { log, journal, a
   };
   const app = Thena.create(Workflow({ name: "Desk", steps: steps.map(stepOf) })(class {}));
   if (journal) await app.use(journal);
+  await app.use({
+    name: "witness",
+    async validateCall(inv, next) {
+      const validation = await next();
+      if (validation.output) for (const ids of [log.invalid, log.denied]) ids.add(inv.arguments.id);
+      return validation;
+    },
+  });
   for (const [name, make] of Object.entries(PLUGINS)) if (release.plugins.includes(name)) await app.use(make(given));
   return app;
 }
@@ -124,6 +140,13 @@ export async function runOnce(program, release, { signal, ...parts }) {
   } finally {
     await app.dispose();
   }
+}
+
+/** Deploys a release and asks `check()` about it. `log` has what ran meanwhile. */
+export async function checkOnce(program, release, journal) {
+  const log = newLog();
+  await using app = await deploy(program, release, { log, journal });
+  return { ...(await journal.check(app, { data: () => release.data })), log };
 }
 
 /** Runs the last release's topics with no journal and no pause. It refuses the calls that were refused, denied or lost. */

@@ -1,10 +1,21 @@
 import fc from "fast-check";
+import { z } from "zod";
 import { REMOVABLE } from "./plugins.js";
 
 // A program is what the models ask for, and it stays the same. A release is the code and the data around them, which
 // may change between a pause and its resume.
 
 export const TOOLS = ["pay", "write", "read", "nest"];
+const plain = z.object({ id: z.string() });
+/** What a tool's schema can become. Each of them keeps the `id`. */
+export const SCHEMAS = {
+  plain,
+  withDefault: plain.extend({ fast: z.boolean().default(true) }),
+  withRandomDefault: plain.extend({ key: z.string().default(() => crypto.randomUUID()) }),
+  notJson: plain.transform((args) => ({ ...args, since: new Date(0), sum: 1n })),
+  async: plain.refine(async () => true),
+  tooStrict: plain.extend({ account: z.string() }),
+};
 const TOPICS = ["a", "b", "c"];
 
 const scriptOf = (tools) =>
@@ -21,6 +32,8 @@ const step = fc.oneof(
 export const program = fc.record({
   steps: fc.array(step, { minLength: 1, maxLength: 2 }),
   nestedScript: scriptOf(["write", "read"]),
+  /** `check()` goes into a reentrant tool, and not into an idempotent one. */
+  nesting: fc.constantFrom("reentrant", "reentrant", "idempotent"),
 });
 
 export const FIRST_RELEASE = {
@@ -31,6 +44,8 @@ export const FIRST_RELEASE = {
   /** How many turns of the event loop each nested run of a fan-out waits before it starts. */
   delays: [],
   tools: TOOLS,
+  /** The name of a schema for each tool that has not the plain one. */
+  schemas: {},
   plugins: ["guard"],
 };
 
@@ -41,7 +56,8 @@ const FIELDS = {
   data: fc.constantFrom({ role: "intern" }, { role: "boss" }, undefined),
   topics: fc.shuffledSubarray(TOPICS),
   delays: fc.array(fc.nat(3), { maxLength: TOPICS.length }),
-  tools: fc.subarray(TOOLS, { minLength: TOOLS.length - 1 }),
+  tools: fc.subarray(TOOLS, { minLength: TOOLS.length - 2 }),
+  schemas: fc.dictionary(fc.constantFrom("pay", ...TOOLS), fc.constantFrom(...Object.keys(SCHEMAS)), { minKeys: 1 }),
   plugins: fc.subarray(REMOVABLE),
 };
 export const FIELD_NAMES = Object.keys(FIELDS);

@@ -1,6 +1,6 @@
 import { durable, RunPaused } from "@thenajs/durable";
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { expectLegal } from "#support/invariants";
 import { CALLS, conversation, hashOf } from "./conversation.js";
 import { REMOVABLE } from "./plugins.js";
@@ -59,6 +59,7 @@ async function play(drawn, store, met) {
     const histories = [];
     const outside = {
       name: "outside",
+      outermost: true,
       onEvent() {
         for (const one of sends) at(one, () => send(`m${accepted.size}`, one.hasId ? `id${accepted.size}` : undefined));
         if (stop) at(stop, () => stopping.abort(STOPPED));
@@ -124,9 +125,6 @@ async function play(drawn, store, met) {
 
 test("a conversation with handoffs, sub-agents and sent messages survives pauses and stops", NO_TIMEOUT, async () => {
   const { options, isFull } = settings(40);
-  // The plugin that watches the requests is outside the journal on purpose, and core warns of that.
-  const warnings = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-  onTestFinished(() => warnings.mockRestore());
   const met = new Set();
   await fc.assert(
     fc.asyncProperty(scenario, (drawn) => onStore(drawn.store, (store) => play(drawn, store, met))),

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { durable, RunPaused } from "@thenajs/durable";
+import { durable, ResumeRefused, RunPaused } from "@thenajs/durable";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { newLog, repeatedEffects, runOnce, unbroken } from "./deploy.js";
+import { checkOnce, newLog, repeatedEffects, runOnce, unbroken } from "./deploy.js";
 import { change, changed, FIELD_NAMES, FIRST_RELEASE, firstRelease, program } from "./releases.js";
 import { NO_TIMEOUT, settings } from "./settings.js";
 import { drawnStore, entriesIn, IN_MEMORY, useDrawnStores } from "./stores.js";
@@ -21,6 +21,11 @@ const scenario = fc.record({
   store: drawnStore,
 });
 
+/** The changes that reorder or drop nested runs. No change of tools, schemas, rules or plugins may refuse a resume. */
+const MAY_REFUSE = new Set(["topics", "delays"]);
+
+const differencesBetween = (a, b) => FIELD_NAMES.filter((name) => !isDeepStrictEqual(a[name], b[name]));
+
 /** Runs to the end, with answers and a change at each pause. A change whose resume is refused is rolled back. */
 async function play({ program, first, changes, answers }, store, met) {
   const log = newLog();
@@ -38,7 +43,20 @@ async function play({ program, first, changes, answers }, store, met) {
 
   for (let resumes = 0; resumes < MOST_RESUMES; resumes++) {
     const [ranBefore, chatsBefore] = [log.ran.length, log.chats];
+    const checked = await checkOnce(program, release, durable({ store }));
+    const mayRun = ({ name }) => name === "nest" && program.nesting === "reentrant";
+    expect([checked.log.chats, checked.log.ran.filter((call) => !mayRun(call))], "check() made a call").toEqual([
+      0,
+      [],
+    ]);
+    if (resumes) expect(await entriesIn(store), "check() changed the journal").toEqual(journalAtPause);
+
     const { result, error } = await runOnce(program, release, { log, journal: durable({ store }) });
+    if (checked.skipped) met.add("skipped");
+    else
+      expect(checked.refused.length > 0, `check() and the resume disagree: ${error}`).toBe(
+        error instanceof ResumeRefused,
+      );
     const forbidden = log.ran.slice(ranBefore).filter(({ id }) => (said.get(id) ?? "yes") !== "yes");
     expect(forbidden, "a refused or unanswered call ran").toEqual([]);
     expect(log.crossed, "a call got another's result").toEqual([]);
@@ -46,7 +64,8 @@ async function play({ program, first, changes, answers }, store, met) {
 
     if (!(error instanceof RunPaused)) {
       expect(error.message, error.stack).toContain("cannot be resumed");
-      expect(earlier, `a resume was refused though nothing had changed: ${error.message}`).not.toEqual([]);
+      const causes = earlier.flatMap((one) => differencesBetween(one, release)).filter((name) => MAY_REFUSE.has(name));
+      expect(causes, `a resume was refused though no step had changed: ${error.message}`).not.toEqual([]);
       expect(await entriesIn(store), `a refused resume changed the journal: ${error.message}`).toEqual(journalAtPause);
       met.add("refused");
       release = earlier.pop();
@@ -65,7 +84,7 @@ async function play({ program, first, changes, answers }, store, met) {
     journalAtPause = await entriesIn(store);
     if (log.ran.length > ranBefore || log.chats > chatsBefore) earlier = [];
     const next = changed(release, changesLeft.shift());
-    const differences = FIELD_NAMES.filter((name) => !isDeepStrictEqual(release[name], next[name]));
+    const differences = differencesBetween(release, next);
     for (const name of differences) met.add(name);
     if (differences.length > 0) earlier.push(release);
     release = next;
@@ -99,7 +118,9 @@ test("whatever changes during a pause, the resume is right or is refused", NO_TI
   const holds = async (drawn) => {
     const played = await onStore(drawn.store, (store) => play(drawn, store, met));
     expect(repeatedEffects(played.log), "a tool with an effect ran twice").toEqual([]);
-    expect([...played.log.unknown], "a pause lost the outcome of a call").toEqual([]);
+    const { unknown, invalid } = played.log;
+    const lost = [...unknown].filter((id) => !(invalid.has(id) && /nest:[\d.]+$/.test(id)));
+    expect(lost, "a pause lost the outcome of a call").toEqual([]);
     // A case with no pause does not count toward DRAWS.
     fc.pre(played.said.size > 0);
     expect(played.result, "the result is not the unbroken run's").toEqual(await unbroken(drawn.program, played));
@@ -128,9 +149,9 @@ async function playNests(scripts, changes) {
   return met;
 }
 
-test("a resume with fewer slots than paused tools is refused, and the earlier limit finishes it", async () => {
+test("a resume with fewer slots than paused tools goes on", async () => {
   const scripts = [[["nest"]], [["nest", "nest"]]];
-  expect(await playNests(scripts, [[{ plugins: ["rateLimit"] }]])).toContain("refused");
+  expect(await playNests(scripts, [[{ plugins: ["rateLimit"] }]])).not.toContain("refused");
 });
 
 test("a new question during the replay pauses the branches that wait for the replay", async () => {

@@ -1,6 +1,6 @@
 export { type ContextWindowOptions, contextWindow } from "@thenajs/context-window";
 export { type App, type AppOptions, Thena } from "./app/app.js";
-export type { StartingAgent, ThenaPlugin } from "./app/plugin.js";
+export type { AddedMessage, StartingAgent, ThenaPlugin } from "./app/plugin.js";
 export { checkOptions, is, type Rule } from "./checks/options.js";
 export {
   Agent,
@@ -85,6 +85,7 @@ export type {
   ToolInvocation,
   ToolMiddleware,
 } from "./onion/invocation.js";
+export type { Validation, ValidationInvocation, ValidationMiddleware } from "./onion/validation.js";
 export type { RunPart } from "./output/part.js";
 export type { PartsOptions } from "./output/part-log.js";
 export type { TokenListener } from "./output/subscribers.js";

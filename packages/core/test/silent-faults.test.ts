@@ -154,12 +154,10 @@ describe("use() warns", () => {
     expect(seen).toEqual([expect.stringContaining(words)]);
   });
 
-  test("of middleware outside an outermost plugin, and not of observers or fields of a plugin's own", async () => {
+  test("of nothing for the fields of a plugin's own", async () => {
     const seen = warnings();
-    const observer = { name: "observer", onEvent() {}, tools() {}, runs() {} };
-    const journal = { name: "journal", outermost: true, chat: passes };
-    await setup({ plugins: [observer, { name: "again", tool: passes }, journal, { name: "inner", chat: passes }] });
-    expect(seen).toEqual([expect.stringContaining('Plugin "again" intercepts calls before "journal"')]);
+    await setup({ plugins: [{ name: "observer", onEvent() {}, tools() {}, runs() {} }] });
+    expect(seen).toEqual([]);
   });
 });
 

@@ -1,7 +1,6 @@
 import {
   type App,
   type PlainToolMiddleware,
-  type RunContext,
   RunInterrupt,
   type ThenaPlugin,
   type Tool,
@@ -9,17 +8,19 @@ import {
 } from "@thenajs/core";
 import { plainTool } from "@thenajs/core/plugin";
 import type { Store } from "@thenajs/store";
+import { type Checked, type CheckOptions, Checks } from "./check.js";
 import type { Answer, Decision } from "./journal/answers.js";
 import type { RunInput, RunResult } from "./journal/entries.js";
 import type { Question } from "./journal/questions.js";
 import { importerFor } from "./legacy/importer.js";
 import { type Ask, type OutsideToolOptions, outsideTool, type SleepToolOptions, sleepTool } from "./outside-tool.js";
-import { INNER_PLUGINS } from "./placement.js";
+import { ActiveRuns } from "./resume/active-runs.js";
 import type { ApprovalRequest } from "./resume/approvals.js";
 import { DurableRun } from "./resume/durable-run.js";
 import { CHAT_ACCESS, openChatAccess } from "./runs/chat-access.js";
 import { forget } from "./runs/forget.js";
 import { hold } from "./runs/hold.js";
+import { type InspectedRun, inspect } from "./runs/inspect.js";
 import { type JournalledRun, listPending, listRuns, type PendingFilter, type RunsFilter } from "./runs/listings.js";
 import { type DurableOptions, storeFor } from "./runs/options.js";
 import { abort, answer, send, signal } from "./runs/requests.js";
@@ -50,6 +51,10 @@ export interface DurablePlugin extends ThenaPlugin {
   input(runId: string): Promise<RunInput>;
   /** In the order of their ids. */
   runs(filter?: RunsFilter): Promise<JournalledRun[]>;
+  /** Where a run stands, and what has become of each of its tool calls. */
+  inspect(runId: string): Promise<InspectedRun>;
+  /** Finds the open runs that `app` could not resume. It writes nothing, and runs no model and only `reentrant` tools. */
+  check<Data>(app: App<Data, Untyped>, options?: CheckOptions<Data>): Promise<Checked>;
   /** Removes a run's journal, with its questions and answers. Refuses a run that is held, or queued and not ended. */
   forget(runId: string): Promise<void>;
 
@@ -80,26 +85,20 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
   const store = storeFor(options);
   const runs = new Runs(store, options.lockMs ?? 30_000, importerFor(store));
   const chat = openChatAccess(runs);
-  // Keyed by `runId`, since an event carries nothing else of its run. The lease allows one run for each id.
-  const running = new Map<string, DurableRun>();
-  // Compares `run` too, so that a late call of an ended run is not journalled in a resume with the same id.
-  const durableRunOf = (run: RunContext) => {
-    const durableRun = running.get(run.runId);
-    return durableRun?.run === run ? durableRun : undefined;
-  };
+  const active = new ActiveRuns();
+  const checks = new Checks(runs);
 
   const ask: Ask = (name, args, { run, path }, terms) => {
-    const durableRun = durableRunOf(run);
+    const durableRun = active.of(run);
     if (durableRun) return durableRun.approvals.result({ path, name, args, ...terms });
     throw new RunInterrupt(`The durable() that made tool "${name}" is not in the app. Pass it to app.use().`);
   };
-  const middleware = plainTool((inv, next) => durableRunOf(inv.run)?.calls.tool(inv, next) ?? next());
+  const middleware = plainTool((inv, next) => active.of(inv.run)?.calls.tool(inv, next) ?? next());
   const tool = (...args: Parameters<typeof middleware> | [OutsideToolOptions<unknown>]) =>
     args.length === 2 && typeof args[1] === "function" ? middleware(...args) : outsideTool(args[0] as never, ask);
 
-  return {
+  const plugin: DurablePlugin = {
     name: "durable",
-    before: INNER_PLUGINS,
     outermost: true,
     store,
     ...{ [CHAT_ACCESS]: chat.access },
@@ -107,25 +106,22 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     setup() {
       chat.access.isInApp = true;
     },
-    run: (inv, next) =>
-      hold(runs, inv, async (lease) => {
-        const { runId } = inv.run;
-        const durableRun = new DurableRun(inv, lease);
-        running.set(runId, durableRun);
-        try {
-          return await durableRun.drive(next);
-        } finally {
-          if (durableRunOf(inv.run)) running.delete(runId);
-        }
-      }),
-    onEvent: (event) => running.get(event.runId)?.observe(event),
-    chat: (inv, next) => durableRunOf(inv.run)?.calls.chat(inv, next) ?? next(),
+    run(inv, next) {
+      const stage = checks.stageOf(inv.input.signal);
+      if (!stage) return hold(runs, inv, (lease) => active.drive(inv, new DurableRun(inv, lease), next));
+      stage.durableRun = new DurableRun(inv, stage.lease, { isRehearsal: true });
+      return active.drive(inv, stage.durableRun, next);
+    },
+    onEvent: (event) => active.observe(event),
+    validateCall: (inv, next) => active.of(inv.run)?.validations.validate(inv, next) ?? next(),
+    rewriteAdded: (added) => active.of(added.run)?.added.rewrite(added),
+    chat: (inv, next) => active.of(inv.run)?.calls.chat(inv, next) ?? next(),
     tool: tool as DurablePlugin["tool"],
-    deliverSent: (inv, next) => durableRunOf(inv.run)?.deliveries.deliver(inv, next) ?? next(),
+    deliverSent: (inv, next) => active.of(inv.run)?.deliveries.deliver(inv, next) ?? next(),
 
     sleepTool: (sleep) => sleepTool(sleep, ask),
     async approver(request) {
-      const durableRun = durableRunOf(request.run);
+      const durableRun = active.of(request.run);
       if (durableRun) return durableRun.approvals.approve(request);
       throw new RunInterrupt("This approver's durable() is not in the app. Pass it to app.use(), before the guard.");
     },
@@ -138,6 +134,8 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
       return (await runs.readBegun(runId)).standing.input as RunInput;
     },
     runs: (filter) => listRuns(runs, filter),
+    inspect: (runId) => inspect(runs, runId),
+    check: (app, checking) => checks.check(plugin, app, checking),
     async forget(runId) {
       checkRunId("forget()", runId);
       await forget(runs, runId);
@@ -157,4 +155,5 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
       if (!options.store) await store.close();
     },
   };
+  return plugin;
 }

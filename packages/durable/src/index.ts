@@ -1,11 +1,14 @@
 export type { RedisClient } from "@thenajs/store/redis";
 export { type CassetteOptions, cassette } from "./cassette/cassette.js";
+export type { Checked, CheckOptions } from "./check.js";
 export { type DurablePlugin, durable } from "./durable.js";
 export { ResumeRefused, RunLocked, RunPaused } from "./errors.js";
 export type { Answer, Decision, ResultAnswer } from "./journal/answers.js";
+export type { CallOutcome, InspectedCall } from "./journal/call-records.js";
 export type { RunInput, RunResult } from "./journal/entries.js";
 export type { Question } from "./journal/questions.js";
 export type { OutsideToolOptions, SleepToolOptions } from "./outside-tool.js";
+export type { InspectedRun } from "./runs/inspect.js";
 export type { JournalledRun, PendingFilter, RunsFilter } from "./runs/listings.js";
 export type { DurableOptions } from "./runs/options.js";
 export type { DueRun } from "./runs/runs.js";

@@ -1,5 +1,6 @@
-import { checkOptions, is, type Tool, type ToolContext, type ToolOutput } from "@thenajs/core";
-import { type Answer, reasonOf } from "./journal/answers.js";
+import { checkOptions, is, type Tool, type ToolContext } from "@thenajs/core";
+import type { Answer } from "./journal/answers.js";
+import { resultOf } from "./journal/results.js";
 import type { Terms } from "./resume/approvals.js";
 
 export interface OutsideToolOptions<Args> extends Pick<Tool<Args>, "name" | "description" | "schema"> {
@@ -42,16 +43,10 @@ export function outsideTool<Args>(options: OutsideToolOptions<Args>, ask: Ask): 
     async execute(args, ctx) {
       const key = keyFor?.(args);
       if (keyFor) checkOptions(`Tool "${definition.name}"`, { key }, { key: is.required(is.text) });
-      return resultOf(await ask(definition.name, args as Record<string, unknown>, ctx, { expireAfterMs, key }));
+      const call = { args: args as Record<string, unknown> };
+      return resultOf(await ask(definition.name, call.args, ctx, { expireAfterMs, key }), call);
     },
   };
-}
-
-function resultOf(answer: Answer): ToolOutput {
-  const { output, error } = answer as { output?: unknown; error?: string };
-  if (output !== undefined) return { content: typeof output === "string" ? output : JSON.stringify(output) };
-  // An abort or a deadline answers an open question with a no, whatever its kind.
-  return { content: error ?? reasonOf(answer) ?? "No result was given.", isError: true };
 }
 
 /** `journal.sleepTool()` */
@@ -78,9 +73,7 @@ export function sleepTool(options: SleepToolOptions, ask: Ask): Tool<{ seconds: 
     ...WAITS,
     async execute({ seconds }, ctx) {
       const answer = await ask("sleep", { seconds }, ctx, { expireAfterMs: Math.ceil(seconds * 1000), isSleep: true });
-      return Object(answer).expired
-        ? `Slept for ${seconds} seconds.`
-        : { content: "The sleep was cut short.", isError: true };
+      return resultOf(answer, { isSleep: true, args: { seconds } });
     },
   };
 }

@@ -5,7 +5,7 @@ import { scriptedProvider } from "@thenajs/core/testing";
 import { cassette, durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
 import { memory } from "@thenajs/store";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { JournalIndex } from "../src/resume/journal-index.js";
 import { agent, appWith, asksFor, call, failsOnce, flow, spyTool, tempDir } from "./setup.js";
@@ -55,11 +55,10 @@ describe("a run that waits for an approval", () => {
     expect([await drive(payer()), wire.calls]).toEqual([refused, []]);
   });
 
-  test("a call that its schema had filled in is not dropped by a rename, nor let through by a new default", async () => {
+  test("a call that its schema had filled in is not let through by a new default", async () => {
     const filled = z.object({ sum: z.number(), to: z.string().default("x") });
     const { drive, answer, payer, look, wire } = await parked(filled);
     await answer({ approved: false, reason: "Too much." });
-    await expect(drive(payer([look, { ...wire, name: "send" }]))).rejects.toThrow(/cannot be resumed.*"wire"/);
     const schema = filled.extend({ fast: z.boolean().default(true) });
     expect([await drive(payer([look, { ...wire, schema }])), wire.calls]).toEqual([refused, []]);
   });
@@ -78,13 +77,10 @@ describe("a run that waits for an approval", () => {
     expect([await drive(payer([look, { ...wire, schema }]), halve), wire.calls]).toEqual([refused, []]);
   });
 
-  test("the resume is refused, naming the tool, if an approved tool is gone", async () => {
-    const { drive, answer, asking, payer, look, entries } = await parked();
-    await answer(true);
-    const before = await entries();
-    await expect(drive(payer([look, spyTool("transfer")]), asking)).rejects.toThrow(/cannot be resumed.*"wire"/);
-    expect(await entries()).toEqual(before);
-    expect(await drive(payer(), asking)).toBe("look done | wire done");
+  test("a no is still told to the model if the tool is gone", async () => {
+    const { drive, answer, asking, payer, look } = await parked();
+    await answer({ approved: false, reason: "Too much." });
+    expect(await drive(payer([look]), asking)).toBe(refused);
   });
 
   test("a finished tool may gain defaults, but no argument from a hook", async () => {
@@ -195,7 +191,13 @@ describe.each([
     const definition = agent("A", model, [spyTool("look"), spyTool("secret")]);
     const histories: string[][] = [];
     for (const mode of ["record", "replay"]) {
-      const app = await appWith(definition, adding("outer"), replaying(dir, mode), adding("inner"), hiding);
+      const app = await appWith(
+        definition,
+        { ...adding("outer"), outermost: true },
+        replaying(dir, mode),
+        adding("inner"),
+        hiding,
+      );
       const running = app.run(run);
       await running;
       histories.push(running.state.history.map(({ content }) => content));
@@ -255,11 +257,13 @@ test("a cassette tells conversations with the same prompt apart, in any order", 
   }
 });
 
-test("a plugin that intercepts calls outside the journal gets a warning, whatever its name", async () => {
-  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  await appWith(agent("A", asksFor()), { name: "again", tool: (_, next) => next() }, durable({ dir: tempDir() }));
-  expect(warn.mock.calls.join()).toMatch(/"again"/);
+test("a plugin that intercepts calls may not come before a journal or a cassette, whatever its name", async () => {
+  const again = { name: "again", tool: (_, next) => next() };
+  const replayers = [durable({ store: memory() }), cassette({ file: join(tempDir(), "tape.json"), mode: "record" })];
+  for (const replayer of replayers) {
+    await expect(appWith(agent("A", asksFor()), again, replayer)).rejects.toThrow('must come before "again"');
+  }
+  await appWith(agent("A", asksFor()), { name: "observer", onEvent() {} }, ...replayers);
 });
 
 test("a resume that has stored a new question pauses, and the next one is refused with the journal intact", async () => {

@@ -229,6 +229,7 @@ describe("what comes back", () => {
     const seen: Record<string, any> = {};
     const outer = {
       name: "outer",
+      outermost: true,
       async tool(inv, next) {
         seen[inv.name] = await next();
         return seen[inv.name];
@@ -560,9 +561,9 @@ describe("a change", () => {
     await expect(resume(flow(answers("A")))).rejects.toThrow("ended without coming to W/B/chat:1");
   });
 
-  test("that drops a tool whose outcome is unknown is refused", async () => {
+  test("that drops a tool whose outcome is unknown still tells the model so", async () => {
     const resume = await begun(agent("A", asksFor([call("mail")]), [spyTool("mail", cutOffOnce())]));
-    await expect(resume(agent("A", asksFor()))).rejects.toThrow("goes on at A/tool:1.0");
+    expect(await resume(agent("A", asksFor()))).toMatch(/^Outcome unknown/);
   });
 
   test("of a tool's arguments is refused, whatever their key order was", async () => {

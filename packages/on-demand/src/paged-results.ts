@@ -86,7 +86,6 @@ export function pagedResults(options: PagedResultsOptions): ThenaPlugin {
 
   return {
     name: "pagedResults",
-    after: ["durable", "cassette"],
     // contextWindow would measure the whole result, and drop or shorten messages that fit once it is paged.
     before: ["contextWindow"],
     provideTools({ agent, tools, run }) {

@@ -63,7 +63,6 @@ export function toolSearch<Data = Untyped>(options: ToolSearchOptions<Data> = {}
 
   return {
     name: "toolSearch",
-    after: ["durable", "cassette"],
     // contextWindow would drop the searches that say which tools were found, and count the schemas of hidden tools.
     before: ["contextWindow"],
     provideTools({ agent, tools, run }) {

@@ -57,8 +57,8 @@ export function privacy(options: PrivacyOptions): Privacy {
 
   return {
     name: "privacy",
-    // A replayed reply must hold real values, and text that the other two add to a request must be masked too.
-    after: ["durable", "contextWindow", "pagedResults"],
+    // Text that these two add to a request must be masked too.
+    after: ["contextWindow", "pagedResults"],
     // The cache then stores placeholders, and no real value.
     before: ["cache"],
     redact: (text) => replaceSpans(text, detect(text), (kind, value) => placeholderOf(secret, kind, value)),

@@ -254,9 +254,11 @@ test("`redact` keeps values out of events", async () => {
 
 test("`use` refuses an order in which values would get out", async () => {
   const agent = { provider: scriptedProvider([]) };
-  for (const name of ["durable", "contextWindow", "pagedResults"]) {
+  for (const name of ["contextWindow", "pagedResults"]) {
     await expect(appOf(agent, privacy({ secret }), { name, chat: (_inv, next) => next() })).rejects.toThrow(name);
   }
+  const journal = { name: "journal", outermost: true, chat: (_inv, next) => next() };
+  await expect(appOf(agent, privacy({ secret }), journal)).rejects.toThrow("journal");
   await expect(appOf(agent, cache(), privacy({ secret }))).rejects.toThrow("cache");
 });
 

@@ -1,4 +1,5 @@
 import type { Message, RunPart } from "@thenajs/core";
+import { toolCallPath } from "@thenajs/core/plugin";
 import type { Question } from "@thenajs/durable";
 import { type ChatOptions, textFor } from "../options.js";
 import { type Item, isOpen, isText, NOT_ALLOWED, type TextItem, type ToolItem, textOf } from "../threads/items.js";
@@ -90,7 +91,7 @@ export class Recorder {
 
   #reply(path: string, { toolCalls = [], sources = [] }: Message): void {
     const calls = toolCalls.map(({ name, arguments: input = {} }, index): ToolItem => {
-      return { type: "tool", key: this.#toolKey(path.replace(/chat:(\d+)$/, `tool:$1.${index}`)), name, input };
+      return { type: "tool", key: this.#toolKey(toolCallPath(path, index)), name, input };
     });
     const shown = calls.filter(({ key, name }) => !this.#indexes.has(key) && (this.options.showTool?.(name) ?? true));
     if (shown.length) this.#beginStep(path);

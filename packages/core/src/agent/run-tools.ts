@@ -53,7 +53,7 @@ export async function runTools(agent: RunningAgent, reply: Message, round: numbe
 function endsAgent(call: CallToTool | undefined): boolean {
   if (!call?.output) return false;
   const { agent, toolCall, output, outputBeforeHook = output } = call;
-  if (!agent.plan.transfers.has(toolCall.name) && !agent.toolbox.byName.get(toolCall.name)?.final) return false;
+  if (!agent.plan.transfers.has(toolCall.name) && !call.isFinal) return false;
   return !output.isError && !outputBeforeHook.isError && !outputBeforeHook.denied;
 }
 

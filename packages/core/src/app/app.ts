@@ -25,6 +25,8 @@ export interface AppOptions {
 export interface App<Data = Untyped, Output = string> extends AsyncDisposable {
   /** Adds a plugin, inside those added before it. Call it before the first `run`. */
   use(plugin: ThenaPlugin<Data>): Promise<this>;
+  /** The plugins that were added, the outermost first. */
+  readonly plugins: readonly ThenaPlugin<Data>[];
   /** `data` is required once the app's type for it has required fields. */
   run(options: RunOptions<Data> & (Record<never, never> extends Data ? unknown : { data: Data })): RunHandle<Output>;
   /** Refuses new runs, gives running ones `drainMs`, aborts the rest, then disposes the plugins, the last first. */
@@ -51,6 +53,10 @@ class ThenaApp<Data, Output> implements App<Data, Output> {
     this.#setup = new AppSetup(definition, { log, report, redact, onObserverError, limits });
   }
 
+  get plugins(): readonly ThenaPlugin<Data>[] {
+    return [...this.#setup.plugins];
+  }
+
   use(plugin: ThenaPlugin<Data>): Promise<this> {
     if (this.#disposal || this.#hasRun) {
       const cause = this.#disposal ? "dispose(). Create a new app" : "the first run(). Add every plugin before that";
@@ -64,7 +70,7 @@ class ThenaApp<Data, Output> implements App<Data, Output> {
   async #install(plugin: ThenaPlugin): Promise<this> {
     checkPluginShape(plugin);
     checkOrder(this.#setup.plugins, plugin);
-    for (const warning of warningsFor(this.#setup.plugins, plugin)) this.#setup.warnOnce(warning);
+    for (const warning of warningsFor(plugin)) this.#setup.warnOnce(warning);
     // Added before `setup` is awaited, so that the order is that of the `use()` calls even if they are not awaited.
     this.#setup.plugins.push(plugin);
     try {

@@ -3,6 +3,7 @@ import type { Awaitable, RunContext, Untyped } from "../define/context.js";
 import type { Tool } from "../define/tool.js";
 import type { ExecutionEvent } from "../observe/event.js";
 import type { ChatMiddleware, ToolMiddleware } from "../onion/invocation.js";
+import type { ValidationMiddleware } from "../onion/validation.js";
 import type { DeliveryMiddleware } from "../run/inbox.js";
 import type { RunMiddleware } from "../run/options.js";
 
@@ -15,6 +16,14 @@ export interface StartingAgent<Data = Untyped> {
   readonly run: RunContext<Data>;
 }
 
+/** A call of `ctx.addMessage()`. `id` and `path` are those of the `ctx`. */
+export interface AddedMessage<Data = Untyped> {
+  readonly id: string;
+  readonly path: string;
+  readonly run: RunContext<Data>;
+  readonly text: string;
+}
+
 export interface ThenaPlugin<Data = Untyped> {
   name: string;
   /** Runs once, inside `use()`. */
@@ -23,6 +32,10 @@ export interface ThenaPlugin<Data = Untyped> {
   onEvent?(event: ExecutionEvent): void;
   tool?: ToolMiddleware<Data>;
   chat?: ChatMiddleware<Data>;
+  /** Wraps the validation of each tool call, which comes before hooks and `tool`. */
+  validateCall?: ValidationMiddleware<Data>;
+  /** Sees each text of `ctx.addMessage()`, and may return another to add in its place. */
+  rewriteAdded?(added: AddedMessage<Data>): string | undefined;
   /** Wraps the whole run, but not nested runs. */
   run?: RunMiddleware<Data>;
   /** Wraps the delivery of `handle.send()` messages, to store, replay or change them. */
@@ -35,7 +48,7 @@ export interface ThenaPlugin<Data = Untyped> {
   after?: readonly string[];
   /** These plugins, where present, must be inside this one. */
   before?: readonly string[];
-  /** It must see every call first. `use()` warns of each plugin with `chat` or `tool` that was added before it. */
+  /** It must see every call first. `use()` rejects it after a plugin that intercepts calls and is not `outermost` too. */
   outermost?: boolean;
   /** Asks for `data.layers` on chat and tool events. */
   layers?: boolean;
@@ -43,13 +56,25 @@ export interface ThenaPlugin<Data = Untyped> {
   [field: string]: Untyped;
 }
 
-const CAPABILITIES = ["setup", "onEvent", "tool", "chat", "run", "deliverSent", "provideTools", "dispose"];
+const CAPABILITIES = [
+  "setup",
+  "onEvent",
+  "tool",
+  "chat",
+  "validateCall",
+  "rewriteAdded",
+  "run",
+  "deliverSent",
+  "provideTools",
+  "dispose",
+];
 
 const isPlugin = is.thatHas("an object with a name", {
   name: is.required(is.text),
   ...Object.fromEntries(CAPABILITIES.map((name) => [name, is.function])),
   after: is.list(is.text),
   before: is.list(is.text),
+  outermost: is.boolean,
   layers: is.boolean,
 });
 
@@ -70,10 +95,12 @@ export function checkPluginShape(given: ThenaPlugin): void {
   }
 }
 
-const KEYS = new Map([...CAPABILITIES, "after", "before", "layers"].map((key) => [key.toLowerCase(), key]));
+const KEYS = new Map(
+  [...CAPABILITIES, "after", "before", "outermost", "layers"].map((key) => [key.toLowerCase(), key]),
+);
 
 /** Likely mistakes that cannot be errors, because a plugin may have fields of its own, and any name. */
-export function* warningsFor(installed: readonly ThenaPlugin[], plugin: ThenaPlugin): Generator<string> {
+export function* warningsFor(plugin: ThenaPlugin): Generator<string> {
   const owner = `Plugin "${plugin.name}"`;
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(plugin) ?? {});
   for (const key of [...Object.keys(plugin), ...methods]) {
@@ -83,15 +110,15 @@ export function* warningsFor(installed: readonly ThenaPlugin[], plugin: ThenaPlu
   if (Array.isArray(plugin.tools)) {
     yield `${owner} has an array of "tools", which Thena ignores. Return them from provideTools(), or give them to an agent.`;
   }
-  if (plugin.outermost !== true) return;
-  for (const { name } of installed.filter((other) => other.chat || other.tool)) {
-    yield `Plugin "${name}" intercepts calls before "${plugin.name}" sees them. Move its use() below that of "${plugin.name}".`;
-  }
 }
 
-/** Throws if adding `inner` after the installed plugins breaks an `after` or `before`. Plugins are never reordered. */
+/** Throws if adding `inner` after the installed plugins breaks an `after`, `before` or `outermost`. Plugins are never reordered. */
 export function checkOrder(installed: readonly ThenaPlugin[], inner: ThenaPlugin): void {
-  const outer = installed.find((other) => other.after?.includes(inner.name) || inner.before?.includes(other.name));
+  const isTooEarly = (other: ThenaPlugin) =>
+    inner.outermost && !other.outermost && (other.chat || other.tool || other.validateCall);
+  const outer = installed.find(
+    (other) => other.after?.includes(inner.name) || inner.before?.includes(other.name) || isTooEarly(other),
+  );
   if (!outer) return;
   throw new Error(
     `Plugin "${inner.name}" must come before "${outer.name}". Move its use() above that of "${outer.name}".`,

@@ -19,3 +19,11 @@ export function parentPaths(path: string): string[] {
   for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) parents.push(path.slice(0, at));
   return parents;
 }
+
+/**
+ * The path of a tool call, from that of the model call that asked for it and its index in the reply.
+ *
+ * @example
+ * toolCallPath("Essay/Writer/chat:2", 0); // "Essay/Writer/tool:2.0"
+ */
+export const toolCallPath = (chatPath: string, index: number) => chatPath.replace(/chat:(\d+)$/, `tool:$1.${index}`);

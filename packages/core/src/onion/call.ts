@@ -58,6 +58,10 @@ export class CallToModel extends Call {
 export class CallToTool extends Call {
   /** For observers: the arguments as they were when the tool started. */
   input: unknown;
+  /** Whether the validated tool is `final`. */
+  isFinal = false;
+  /** Whether a plugin has said that the tool had started in a stored run, and runs now only to replay that. */
+  reentered = false;
   /** Whether core has ended the call without sending it through the onion. */
   skipped = false;
   /** The result, once it has left the onion. */

@@ -72,6 +72,13 @@ export interface ToolInvocation<Data = Untyped> extends Invocation<Data> {
   readonly toolCallId: string;
   args: Record<string, Untyped>;
   tool: Tool;
+  /**
+   * Whether this attempt goes back into a tool that a stored run had started. The replay waits for it, so a layer that
+   * queues calls must let it through.
+   */
+  readonly reentered: boolean;
+  /** Sets `reentered`, until the tool starts. */
+  markReentered(): void;
   /** Runs the inner layers and the tool on a copy of this invocation. It may be called again. */
   attempt(next: () => Promise<ToolOutput>, changes?: ToolChanges): Promise<ToolOutput>;
   /** `check` runs once each attempt is counted, the innermost layer's first. A result that it returns replaces the call. */

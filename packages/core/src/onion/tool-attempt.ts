@@ -39,6 +39,7 @@ class ToolInv extends Inv<ToolOutput> implements ToolInvocation {
   readonly toolCallId: string;
   args: ToolFields["args"];
   tool: ToolFields["tool"];
+  readonly #call: CallToTool;
 
   constructor(attempt: ToolAttempt, { args, tool }: ToolFields) {
     super(attempt);
@@ -46,5 +47,16 @@ class ToolInv extends Inv<ToolOutput> implements ToolInvocation {
     this.toolCallId = attempt.call.toolCall.id;
     this.args = args;
     this.tool = tool;
+    this.#call = attempt.call;
+  }
+
+  get reentered() {
+    return this.#call.reentered && !this.#call.started;
+  }
+
+  get markReentered() {
+    return () => {
+      this.#call.reentered = true;
+    };
   }
 }

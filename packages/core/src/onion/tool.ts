@@ -18,7 +18,7 @@ export type ToolLayer = Layer<ToolAttempt, ToolOutput>;
 /** The onion of every tool call. With `timeLayers`, it records `data.layers`. */
 export function toolOnion(installed: readonly ThenaPlugin[], timeLayers: boolean) {
   const plugins = pluginLayers(installed, "tool", acceptOutput, timeLayers && compared);
-  return compose([recordTool, validate, hooks, ...plugins, count("toolCalls", acceptOutput)], runTool);
+  return compose([recordTool, validate(installed), hooks, ...plugins, count("toolCalls", acceptOutput)], runTool);
 }
 
 const compared: Compared<ToolAttempt, ToolOutput> = {

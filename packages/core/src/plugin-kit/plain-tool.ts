@@ -79,7 +79,9 @@ function wholeInvocation(
   const inv: ToolInvocation = {
     ...{ ...place, toolCallId: place.id, agent: { name: "Agent" }, tool: fakeTool(given.name), replaced: false },
     addedMessages: [],
+    reentered: false,
     markReplayed() {},
+    markReentered() {},
     beforeExecute: (check) => void checks.push(check),
     attempt: (_next, changes) => fakeAttempt([inv.signal, changes?.signal], () => execute({ ...inv, ...changes })),
     ...given,

@@ -1,6 +1,7 @@
 import { checkValue, is } from "../checks/options.js";
 import type { Context, NestedRunOptions, ToolContext, Untyped } from "../define/context.js";
 import type { Definition } from "../define/definition.js";
+import type { Message } from "../messages/message.js";
 import { handled } from "../stopping/handled.js";
 import { readOnly } from "./read-only.js";
 import type { Task } from "./task.js";
@@ -80,11 +81,22 @@ export class StepContext extends TaskContext implements Context {
   get addMessage() {
     return (content: string) => {
       checkValue("ctx.addMessage()", content, "text", is.string);
-      const { aborted, closed, pendingMessages = this.state.history } = TaskContext.taskOf(this);
+      const task = TaskContext.taskOf(this);
       // Code that ignored an abort may still be running. It must not write into a history that has moved on.
-      if (!aborted && !closed) pendingMessages.push(Object.freeze({ role: "user", content, agent: this.#author }));
+      if (task.aborted || task.closed) return;
+      const message: Message = { role: "user", content: rewritten(task, content), agent: this.#author };
+      (task.pendingMessages ?? this.state.history).push(Object.freeze(message));
     };
   }
+}
+
+/** Passes the text of `ctx.addMessage()` through each plugin's `rewriteAdded`, the innermost first, as a result would go. */
+function rewritten({ id, path, frame: { run } }: Task, given: string): string {
+  return run.app.plugins.reduceRight((text, plugin) => {
+    const other = plugin.rewriteAdded?.({ id, path, run: run.context, text }) ?? text;
+    if (other !== text) checkValue(`Plugin "${plugin.name}"`, other, "rewriteAdded()", is.string);
+    return other;
+  }, given);
 }
 
 /** The `ctx` of a tool. */

@@ -41,7 +41,7 @@ export async function checkPlugin(factory: Factory, options: { data?: unknown; i
 /** Wraps the plugin, to report a middleware that calls `next()` twice, or drops its result or an abort. */
 function watched(plugin: ThenaPlugin, report: Report): ThenaPlugin {
   const copy: ThenaPlugin = { name: plugin.name, after: plugin.after, before: plugin.before, layers: plugin.layers };
-  for (const key of ["setup", "onEvent", "deliverSent", "provideTools", "dispose"])
+  for (const key of ["setup", "onEvent", "validateCall", "rewriteAdded", "deliverSent", "provideTools", "dispose"])
     copy[key] = plugin[key]?.bind(plugin);
   for (const key of ["chat", "tool", "run"] as string[]) {
     if (!plugin[key]) continue;

@@ -36,7 +36,8 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
 /** A whole `ToolInvocation`, to call a middleware with. */
 export function toolInvocation(overrides: Overrides<ToolInvocation> = {}): Fake<ToolInvocation> {
   const { name = overrides.tool?.name ?? "tool" } = overrides;
-  return fake("tool:1.0", { name, args: {}, toolCallId: "call_1", tool: fakeTool(name) }, overrides);
+  const call = { name, args: {}, toolCallId: "call_1", tool: fakeTool(name) };
+  return fake("tool:1.0", { ...call, reentered: false, markReentered() {} }, overrides);
 }
 
 /** A whole `ChatInvocation`, to call a middleware with. */

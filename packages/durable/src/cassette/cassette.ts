@@ -1,7 +1,6 @@
 import { checkOptions, is, type PlainToolMiddleware, type RunContext, type ThenaPlugin } from "@thenajs/core";
 import { plainTool } from "@thenajs/core/plugin";
 import { isPath, toPath } from "../paths.js";
-import { INNER_PLUGINS } from "../placement.js";
 import { auto } from "./auto.js";
 import { copied, masked } from "./mask.js";
 import type { CassetteRun } from "./mode.js";
@@ -34,7 +33,7 @@ export function cassette(options: CassetteOptions): ThenaPlugin & { tool: PlainT
 
   return {
     name: "cassette",
-    before: INNER_PLUGINS,
+    outermost: true,
     setup: () => mode.setup?.(),
     async run(inv, next) {
       const cassetteRun = mode.start(inv);

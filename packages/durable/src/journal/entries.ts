@@ -4,18 +4,25 @@ import type { Effects } from "./effects.js";
 import type { NoteChange } from "./notes.js";
 import type { StoredQuestion } from "./questions.js";
 import type { Tags } from "./tags.js";
-import type { SavedError, SavedOutput } from "./values.js";
+import type { SavedArgs, SavedError, SavedOutput } from "./values.js";
 
 /** What `app.run` needs to resume a run, except `data`, which is never stored. */
 export interface RunInput extends Pick<RunOptions, "prompt" | "attachments" | "state" | "budget" | "tags"> {
   runId: string;
 }
 
+export interface Validated extends SavedArgs {
+  /** The tool was `final`, so its success ended the agent. */
+  final?: true;
+}
+
 /** Lets a resume check that it makes the same call as the journal has. */
 export interface Identity {
   /** Absent for a model call. `args` is a `digest` of the arguments, unless those are unknown. */
   tool?: { name: string; args?: string } | undefined;
-  /** The names of the keys in a tool's arguments, to tell which arguments were added since. */
+  /** What validation gave, before any hook. Only imported tool calls lack it. */
+  valid?: Validated | undefined;
+  /** Only on imported calls: the names of the keys in a tool's arguments, to tell which arguments were added since. */
   keys?: string[] | undefined;
   /** For a model call in a nested run, a `digest` of that run's prompt and attachments. */
   prompt?: string | undefined;
@@ -38,11 +45,19 @@ export type Outcome = Call &
   /** A reply without `repairable` is replayed as it was written, with no repair of its arguments. */
   (
     | { type: "reply"; turn: ChatTurn; repairable?: true }
-    | { type: "result"; output: SavedOutput }
+    /** With `givenUp`, a resume has written the result, since it could not make the call. */
+    | { type: "result"; output: SavedOutput; givenUp?: "unknown" | "not_run" | undefined }
     | { type: "failure"; error: SavedError; fromProvider: boolean }
     /** A budget refused the call. A resume checks the call against its own budget, which may be larger. */
     | { type: "refusal" }
   );
+
+/** A tool call that had no tool or invalid arguments. It reached no hook, so its place in the order does not matter. */
+export interface Invalid {
+  type: "invalid";
+  path: string;
+  output: SavedOutput;
+}
 
 /** Opens a question. A question that a failed run has withdrawn is opened again by a resume that comes to it. */
 export interface Asked {
@@ -103,6 +118,9 @@ export type Entry =
   | Outcome
   /** Cancels the outcome at this path. That error ended the run, so a resume makes the call again. */
   | { type: "retry"; path: string }
+  | Invalid
+  /** The text of the `nth` `ctx.addMessage()` of the step or call whose path is `by`. A later entry replaces it. */
+  | { type: "added"; by: string; nth: number; text: string }
   | Asked
   | Ending
   | FromOutside;

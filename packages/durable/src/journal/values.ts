@@ -16,6 +16,29 @@ export interface SavedOutput extends Omit<ToolOutput, "error"> {
   error?: SavedError;
 }
 
+/** A tool's validated arguments. It is empty if they are what the model wrote, which the journal has already. */
+export interface SavedArgs {
+  args?: unknown;
+  /** Replaces `args` when JSON would change them. */
+  clonedArgs?: string;
+  /** `args` is only their JSON, as they hold something that no copy can keep, such as an instance of a class. */
+  inexact?: true;
+}
+
+export function saveArgs(args: unknown, written: unknown): SavedArgs {
+  if (isJson(args)) return isDeepStrictEqual(args, written) ? {} : { args: structuredClone(args) };
+  try {
+    const clonedArgs = serializeData(args);
+    if (isDeepStrictEqual(deserializeData(clonedArgs), args)) return { clonedArgs };
+  } catch {}
+  return { args: JSON.parse(toJson(args)), inexact: true };
+}
+
+export function reviveArgs({ args, clonedArgs }: SavedArgs, written: unknown): Record<string, unknown> {
+  if (clonedArgs !== undefined) return deserializeData(clonedArgs) as Record<string, unknown>;
+  return (args === undefined ? written : args) as Record<string, unknown>;
+}
+
 export function saveError(error: unknown): SavedError {
   const fields = typeof error === "object" && error !== null ? Object.entries(error) : [];
   return {

@@ -20,6 +20,7 @@ const NOTHING_TO_IMPORT: Importer = {
   importThread: async () => false,
   importThreadsOf: async () => {},
   forgetRun: async () => false,
+  oldRunIds: async () => [],
   stop: async () => {},
 };
 
@@ -113,6 +114,7 @@ function importerFrom(old: OldStore, store: Store): Importer {
     },
     importThread: (key, owner) => threads.import(key, owner),
     importThreadsOf: async (owner) => void (await moveThreadsOf([owner])),
+    oldRunIds: async () => (await old.runIds()).filter(isRunId.test),
     forgetRun: (runId) => runs.forget(runId),
     async stop() {
       if (!sweep) return;

@@ -2,9 +2,10 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type RunContext, RunInterrupt, type ToolInvocation, type ToolOutput } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
 import { isOwn, ResumeRefused, RunPaused } from "../errors.js";
-import { type Answer, type Decision, isYes, reasonOf } from "../journal/answers.js";
+import { type Answer, type Decision, isYes } from "../journal/answers.js";
 import type { Identity } from "../journal/entries.js";
 import { callHash, newQuestionId, type Question, type StoredQuestion, subjectOf } from "../journal/questions.js";
+import { refusalOf, resultOf } from "../journal/results.js";
 import type { Tags } from "../journal/tags.js";
 import { toJson } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
@@ -19,6 +20,8 @@ export interface ApprovalRequest {
   reason?: string | undefined;
   /** How long the question stays open. */
   expireAfterMs?: number | undefined;
+  /** Stops the guard's own timer. */
+  takeOverDeadline?(): void;
   run: RunContext;
 }
 
@@ -29,7 +32,7 @@ export interface Terms extends Pick<StoredQuestion, "isSleep"> {
 }
 
 /** What is known of a question before it is stored. */
-type Request = Omit<ApprovalRequest, "run"> & Terms & Pick<Question, "id" | "kind">;
+type Request = Omit<ApprovalRequest, "run" | "takeOverDeadline"> & Terms & Pick<Question, "id" | "kind">;
 
 interface ApprovalsOptions {
   journal: Lease;
@@ -74,7 +77,9 @@ export class Approvals {
     for (const id of [...closed.keys(), ...open.map((question) => question.id)]) this.#remember(id);
   }
 
-  approve({ path, name, args, reason, expireAfterMs }: ApprovalRequest): Promise<Decision> {
+  approve({ path, name, args, reason, expireAfterMs, takeOverDeadline }: ApprovalRequest): Promise<Decision> {
+    // The guard's timer starts afresh on each resume, and could beat a slow store to an answer that came in time.
+    takeOverDeadline?.();
     const id = this.#idOf("approval", path, name, args);
     return this.#decide({ id, kind: "approval", path, name, args, reason, expireAfterMs }) as Promise<Decision>;
   }
@@ -86,6 +91,18 @@ export class Approvals {
       id: this.#idOf("result", request.path, request.name, request.args),
       kind: "result",
     });
+  }
+
+  /** Goes on waiting for the result that a stored question asks for. */
+  async resume(question: StoredQuestion): Promise<ToolOutput> {
+    return resultOf(await this.#decide(requestFor(question)), question);
+  }
+
+  /** The result of a call that was refused, if the latest answer about it was a no. */
+  refusalAt(path: string): ToolOutput | undefined {
+    const question = this.#options.index.questions.get(path)?.at(-1)?.question;
+    const answer = question?.kind === "approval" ? this.#answerTo(question.id) : undefined;
+    return question && answer !== undefined && !isYes(answer) ? refusalOf(answer, question) : undefined;
   }
 
   /**
@@ -107,9 +124,7 @@ export class Approvals {
     const no = answered.find(({ question, answer }) => question.kind !== "result" && !isYes(answer));
     // After a no, a layer may try other arguments. Those may run only if they have a yes of their own.
     if (no === undefined || isYes(this.#answerTo(id))) return undefined;
-    const reason = reasonOf(no.answer) ?? no.question.reason;
-    const refused = `The call to "${name}" was not approved, and did not run.`;
-    return { content: reason ? `${refused} ${reason}` : refused, isError: true, denied: true };
+    return refusalOf(no.answer, { name, reason: no.question.reason });
   }
 
   /** Waits until every request has read its answer or stored its question, also those that come meanwhile. */

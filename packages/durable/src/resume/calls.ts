@@ -4,30 +4,30 @@ import {
   type ChatTurn,
   RunInterrupt,
   type RunOptions,
-  type Tool,
   type ToolInvocation,
   type ToolOutput,
 } from "@thenajs/core";
 import { refuseResume } from "../errors.js";
 import { type Effects, repeatEffects, watchEffects } from "../journal/effects.js";
 import type { Identity, Outcome, Start } from "../journal/entries.js";
+import { OUTCOME_UNKNOWN } from "../journal/results.js";
 import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/values.js";
+import { onlyGainedDefaults } from "../legacy/gained-defaults.js";
 import type { Lease } from "../runs/lease.js";
 import type { Approvals } from "./approvals.js";
 import type { Checkpoints } from "./checkpoints.js";
 import type { Deliveries } from "./deliveries.js";
 import type { Failures } from "./failures.js";
-import { describeDifference, identifyChat, identifyTool, onlyGainedDefaults } from "./identity.js";
+import { describeDifference, identifyChat, identifyTool } from "./identity.js";
 import type { JournalIndex } from "./journal-index.js";
+import type { Rehearsal } from "./rehearsal.js";
 import type { Replay } from "./replay.js";
+import { type Admission, isRepeatable, type Validations } from "./validations.js";
 
 type Call = ChatInvocation | ToolInvocation;
 
-const OUTCOME_UNKNOWN =
-  "Outcome unknown: this call was interrupted, and may or may not have taken effect. Check before you repeat it.";
-
-const isRepeatable = ({ annotations }: Tool) =>
-  Boolean(annotations?.readOnly || annotations?.idempotent || annotations?.reentrant);
+/** What the journal answers in place of a call that it cannot make. */
+type GivenUp = { output: ToolOutput; givenUp?: "unknown" | "not_run" };
 
 interface CallsOptions {
   index: JournalIndex;
@@ -37,6 +37,8 @@ interface CallsOptions {
   approvals: Approvals;
   deliveries: Deliveries;
   failures: Failures;
+  validations: Validations;
+  rehearsal: Rehearsal | undefined;
   input: Readonly<RunOptions>;
 }
 
@@ -50,10 +52,15 @@ export class Calls {
   readonly #journal: Lease;
   readonly #approvals: Approvals;
   readonly #deliveries: Deliveries;
+  readonly #validations: Validations;
+  readonly #rehearsal: Rehearsal | undefined;
   readonly #isStreamed: boolean;
   readonly #countsChatCalls: boolean;
 
-  constructor({ index, checkpoints, replay, journal, approvals, deliveries, failures, input }: CallsOptions) {
+  constructor(options: CallsOptions) {
+    const { index, checkpoints, replay, journal, approvals, deliveries, failures, input } = options;
+    this.#validations = options.validations;
+    this.#rehearsal = options.rehearsal;
     this.#isStreamed = input.stream === true;
     this.#countsChatCalls = input.budget?.maxChatCalls !== undefined;
     this.failures = failures;
@@ -103,23 +110,41 @@ export class Calls {
 
   async tool(inv: ToolInvocation, next: () => Promise<ToolOutput>): Promise<ToolOutput> {
     const { path, name } = inv;
-    const identity = identifyTool(inv);
-    const outcome = await this.#replayOutcome(inv, identity);
+    const admission = this.#validations.take(inv.id);
+    const identity = identifyTool(inv, admission?.valid);
+    const outcome = await this.#replayOutcome(inv, identity, admission);
     if (outcome?.type === "result") return reviveOutput(outcome.output);
 
     const effects = watchEffects(inv);
-    let output: ToolOutput = { content: OUTCOME_UNKNOWN, isError: true };
-    if (this.#index.unfinished.get(path) === false) inv.meta({ outcomeUnknown: true });
-    else output = await this.#runTool(inv, next, identity, effects);
+    const { output, givenUp }: GivenUp =
+      this.#index.unfinished.get(path) === false || admission?.obstacle
+        ? await this.#giveUp(inv, admission?.obstacle)
+        : { output: await this.#runTool(inv, next, identity, effects) };
 
     let saved = saveOutput(name, { ...output, data: undefined });
     try {
       saved = saveOutput(name, output);
     } finally {
       // The tool has run. Journal its result even if `data` cannot be stored, or a resume would not know that.
-      await this.#finish(inv, { type: "result", path, ...identity, ...effects(), output: saved });
+      await this.#finish(inv, { type: "result", path, ...identity, ...effects(), output: saved, givenUp });
     }
     return output;
+  }
+
+  /** Ends a call that has started and may not run again, or whose tool or schema no longer takes it. */
+  async #giveUp(inv: ToolInvocation, obstacle: ToolOutput | undefined): Promise<GivenUp> {
+    const { path, name, run } = inv;
+    // This drops the calls that are nested in this one.
+    await this.#finishReplay(inv);
+    if (this.#index.unfinished.has(path)) {
+      if (this.#checkpoints.takeRepeat(path)) run.spend({ toolCalls: 1 }, path);
+      inv.meta({ outcomeUnknown: true });
+      return { output: { content: OUTCOME_UNKNOWN, isError: true }, givenUp: "unknown" };
+    }
+    const refusal = this.#approvals.refusalAt(path);
+    if (refusal) return { output: refusal };
+    const content = `The call to "${name}" did not run, since the tools changed while it waited. ${obstacle?.content}`;
+    return { output: { content, isError: true }, givenUp: "not_run" };
   }
 
   /** Passes a tool call to the inner layers. Whatever they decide, the tool starts only if no question holds it back. */
@@ -132,6 +157,10 @@ export class Calls {
       const refusal = await approvals.enforce(final);
       if (refusal) return refusal;
       const repeatable = isRepeatable(final.tool);
+      if (this.#rehearsal && !final.tool.annotations?.reentrant) {
+        this.#rehearsal.isPartial ||= this.#replay.hasPendingInside(path);
+        await this.#finishReplay(final);
+      }
       const isRepeat = this.#checkpoints.takeRepeat(path);
       if (isRepeat) inv.meta({ repeated: true });
       else if (call.started) this.#index.forgetInside(path);
@@ -147,6 +176,7 @@ export class Calls {
       // Pause on an open question at once, unless an inner layer has nested calls to replay first. After a no, the
       // call still goes to the inner layers, so that the guard can report it.
       if (!this.#replay.hasPendingInside(path)) await approvals.enforce(inv);
+      else if (this.#index.unfinished.has(path)) inv.markReentered();
       const output = await next();
       // A layer such as a cache can answer without the tool. A refused call must not get that answer either.
       return call.started || output.isError ? output : ((await approvals.enforce(inv)) ?? output);
@@ -162,17 +192,17 @@ export class Calls {
    * Returns the journalled outcome of a call, or throws its journalled error. If the call has to be made, resolves to
    * `undefined` once the replay allows that. Refuses the resume if the journal has a different call at this path.
    */
-  async #replayOutcome(inv: Call, identity: Identity): Promise<Outcome | undefined> {
+  async #replayOutcome(inv: Call, identity: Identity, admission?: Admission): Promise<Outcome | undefined> {
     const { path } = inv;
     const outcome = this.#index.outcomes.get(path);
     const known = this.#index.identityAt(path);
-    const difference = known && describeDifference(known, identity);
-    const written = this.#index.toolCalls.get(path)?.arguments;
-    if (difference && !("args" in inv && (await onlyGainedDefaults(inv, known, written)))) {
+    const difference = known && !admission?.hasChanged && describeDifference(known, identity);
+    if (difference && !("args" in inv && !known.valid && (await onlyGainedDefaults(inv, known, admission?.written)))) {
       throw this.#approvals.pause ?? refuseResume(inv.run, `at ${path} its journal has ${difference}`);
     }
     this.failures.callBegan(inv.id);
     await this.#replay.waitUntilNext(inv);
+    this.#rehearsal?.passed(path);
 
     if (!outcome) {
       // A call with journalled calls nested in it must not wait for the replay, which can reach those calls only
@@ -200,6 +230,7 @@ export class Calls {
     await this.#replay.waitUntilComplete(inv);
     const { missed } = this.#deliveries;
     if (missed) throw refuseResume(inv.run, `its journal goes on with ${missed}, but it has come to ${inv.path}`);
+    if (this.#rehearsal) await this.#rehearsal.holdBack(inv);
     this.#checkpoints.restoreAll();
   }
 
@@ -226,7 +257,7 @@ export class Calls {
    * failure, so a resume can make the call again.
    */
   #fail({ path, ctx, run }: Call, error: unknown, call: Identity & Effects, started: boolean): never {
-    const { tool, keys } = call;
+    const { tool, valid } = call;
     const isBudget = error instanceof BudgetExceededError;
     // A replay takes almost no time, so it would not exceed a nested run's `maxDurationMs` again. Store that error as a
     // failure. For the other limits a refusal is enough, as a resume checks them against the restored usage.
@@ -240,7 +271,7 @@ export class Calls {
         fromProvider: started && !tool && !isBudget,
       });
     } else if (isBudget && !(tool && started) && !this.#index.unfinished.has(path)) {
-      this.#journal.add({ type: "refusal", path, tool, keys });
+      this.#journal.add({ type: "refusal", path, tool, valid });
     } else throw error;
     this.failures.add({ path, error, replayed: false });
     throw error;

@@ -3,13 +3,16 @@ import { isOwn, ResumeRefused, RunPaused, refuseResume } from "../errors.js";
 import type { Ending, Line } from "../journal/entries.js";
 import { saveError } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
+import { AddedMessages } from "./added-messages.js";
 import { Approvals } from "./approvals.js";
 import { Calls } from "./calls.js";
 import { Checkpoints } from "./checkpoints.js";
 import { Deliveries } from "./deliveries.js";
 import { Failures } from "./failures.js";
 import { JournalIndex, type JournalledCall } from "./journal-index.js";
+import { Rehearsal } from "./rehearsal.js";
 import { Replay } from "./replay.js";
+import { Validations } from "./validations.js";
 
 const HELD_CURE =
   "The tools that were running when it stopped must all run at once again. Raise the concurrency limit, or resume it when there is less load.";
@@ -26,12 +29,15 @@ const placeOf = ({ path, tool }: JournalledCall) => (tool ? `${path} (a call of 
  * answered from it. After the replay, new calls are made and journalled. A first run has nothing to replay.
  *
  * - `JournalIndex` works out what the journal says about each call.
+ * - `Validations` decides which tool calls are checked against today's tools.
  * - `Calls` is the middleware that replays or journals a call.
  * - `Replay` orders the replayed calls, and blocks new calls until the replay is complete.
  * - `Checkpoints` saves and restores usage and notes.
  * - `Failures` decides which failed calls the next resume makes again.
  * - `Approvals` stores questions, pauses the run, and holds each call to its answers.
  * - `Deliveries` stores and replays the messages of `handle.send()`.
+ * - `AddedMessages` does that for the texts of `ctx.addMessage()`.
+ * - `Rehearsal` stops a resume that `check()` has started.
  */
 export class DurableRun {
   readonly run: RunContext;
@@ -39,12 +45,15 @@ export class DurableRun {
   readonly calls: Calls;
   readonly approvals: Approvals;
   readonly deliveries: Deliveries;
+  readonly validations: Validations;
+  readonly added: AddedMessages;
+  readonly rehearsal: Rehearsal | undefined;
   readonly #inv: RunInvocation;
   readonly #lines: Line[];
   readonly #checkpoints: Checkpoints;
   readonly #journal: Lease;
 
-  constructor(inv: RunInvocation, journal: Lease) {
+  constructor(inv: RunInvocation, journal: Lease, { isRehearsal = false } = {}) {
     const { lines: read, standing } = journal.log;
     const lines = [...read];
     const { run } = inv;
@@ -69,7 +78,11 @@ export class DurableRun {
     const { replay, approvals } = this;
     const shared = { checkpoints: this.#checkpoints, failures: new Failures(), replay, journal: this.#journal };
     this.deliveries = new Deliveries({ ...shared, lines });
-    this.calls = new Calls({ ...shared, index, approvals, deliveries: this.deliveries, input: inv.input });
+    this.validations = new Validations({ index, journal, approvals });
+    this.added = new AddedMessages(lines, replay, journal);
+    this.rehearsal = isRehearsal ? new Rehearsal(run, replay, this.deliveries, index.repeats) : undefined;
+    const { deliveries, validations, rehearsal } = this;
+    this.calls = new Calls({ ...shared, index, approvals, deliveries, validations, rehearsal, input: inv.input });
   }
 
   observe(event: ExecutionEvent): void {
@@ -80,6 +93,7 @@ export class DurableRun {
   async drive(next: () => Promise<unknown>): Promise<unknown> {
     let output: unknown;
     try {
+      this.rehearsal?.passed();
       output = await next();
       const { expected } = this.replay;
       const missed = expected ? placeOf(expected) : this.deliveries.missed;

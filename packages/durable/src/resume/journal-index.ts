@@ -1,6 +1,5 @@
-import type { ToolCall } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
-import type { Asked, Identity, Line, Outcome, Start } from "../journal/entries.js";
+import type { Asked, Identity, Invalid, Line, Outcome, Start } from "../journal/entries.js";
 
 /** Where an entry about a call stands in the journal. */
 export interface JournalledCall extends Identity {
@@ -21,8 +20,8 @@ export class JournalIndex {
   readonly questions = new Map<string, (Pick<Asked, "question"> & JournalledCall)[]>();
   /** The tools that started and have no outcome. The value says whether the tool is safe to run again. */
   readonly unfinished = new Map<string, boolean>();
-  /** What the model wrote for each tool call. */
-  readonly toolCalls = new Map<string, ToolCall>();
+  /** The tool calls that did not pass validation. */
+  readonly invalid = new Map<string, Invalid & JournalledCall>();
   /**
    * The calls that a resume must reach before it makes a new call, in journal order: the finished calls, the unfinished
    * tools that must not run again, and the calls that a person was asked about.
@@ -39,12 +38,8 @@ export class JournalIndex {
         else if (entry.type === "start") this.#addStart(this.#place(entry, line));
         else if (entry.type === "unstart") this.starts.get(entry.path)?.pop();
         else if (entry.type === "retry") this.outcomes.delete(entry.path);
+        else if (entry.type === "invalid") this.invalid.set(entry.path, this.#place(entry, line));
         else if ("path" in entry) this.outcomes.set(entry.path, this.#place(entry, line));
-
-        if (entry.type !== "reply") continue;
-        for (const [index, toolCall] of (entry.turn.assistant.toolCalls ?? []).entries()) {
-          this.toolCalls.set(entry.path.replace(/chat:(\d+)$/, `tool:$1.${index}`), toolCall);
-        }
       }
     }
     for (const [path, attempts] of this.starts) {
@@ -59,8 +54,15 @@ export class JournalIndex {
 
   /** What the call at this path was. A model call with no outcome has left nothing that another call could get. */
   identityAt(path: string): Identity | undefined {
-    const [start] = this.starts.get(path) ?? [];
-    return this.outcomes.get(path) ?? (start?.tool ? start : this.questions.get(path)?.[0]);
+    const start = this.starts.get(path)?.findLast(({ tool }) => tool);
+    const question = this.questions.get(path)?.at(-1);
+    return this.outcomes.get(path) ?? (start && start.order > (question?.order ?? -1) ? start : question);
+  }
+
+  /** The paths of the unfinished tools that a resume will run again. */
+  get repeats(): string[] {
+    const recurs = (path: string) => !this.#isSkipped(this.starts.get(path)?.[0] as JournalledCall);
+    return [...this.unfinished].flatMap(([path, repeatable]) => (repeatable && recurs(path) ? [path] : []));
   }
 
   /**
@@ -69,12 +71,12 @@ export class JournalIndex {
    * later than the order `after` are kept.
    */
   forgetInside(outer: string, after = -1): void {
-    const { outcomes, starts, questions, unfinished } = this;
+    const { outcomes, starts, questions, unfinished, invalid } = this;
     const inside = this.#inside.get(outer) ?? new Set();
     for (const path of inside) {
-      const latest = [outcomes.get(path), starts.get(path)?.at(-1), questions.get(path)?.at(-1)];
+      const latest = [outcomes.get(path), starts.get(path)?.at(-1), questions.get(path)?.at(-1), invalid.get(path)];
       if (!latest.some((call) => call && call.order > after)) continue;
-      for (const known of [outcomes, starts, questions, unfinished, inside]) known.delete(path);
+      for (const known of [outcomes, starts, questions, unfinished, invalid, inside]) known.delete(path);
     }
   }
 
@@ -109,16 +111,21 @@ export class JournalIndex {
     for (const [path, repeatable] of this.unfinished) if (!repeatable) calls.set(path, this.starts.get(path)?.[0]);
     for (const [path, outcome] of this.outcomes) calls.set(path, outcome);
 
-    // A call that is answered from the journal does not execute, so the calls nested in it will not recur and the replay
-    // must not wait for them. Nested calls that finished after the outer call came from its hooks, and do recur.
-    const isSkippedBy = (call: JournalledCall, path: string) => {
-      const outcome = this.outcomes.get(path);
-      return outcome ? outcome.type !== "refusal" && outcome.order > call.order : this.unfinished.get(path) === false;
-    };
     return [...calls.values()]
       .filter((call) => call !== undefined)
-      .filter((call) => !parentPaths(call.path).some((path) => isSkippedBy(call, path)))
+      .filter((call) => !this.#isSkipped(call))
       .sort((a, b) => a.order - b.order);
+  }
+
+  /**
+   * A call that is answered from the journal does not execute, so the calls nested in it will not recur and the replay
+   * must not wait for them. Nested calls that finished after the outer call came from its hooks, and do recur.
+   */
+  #isSkipped(call: JournalledCall): boolean {
+    return parentPaths(call.path).some((path) => {
+      const outcome = this.outcomes.get(path);
+      return outcome ? outcome.type !== "refusal" && outcome.order > call.order : this.unfinished.get(path) === false;
+    });
   }
 }
 

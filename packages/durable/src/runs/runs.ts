@@ -24,6 +24,8 @@ export interface Importer {
   importThread(key: string, owner: string): Promise<boolean>;
   /** Imports those of an owner's threads that no old process holds. */
   importThreadsOf(owner: string): Promise<void>;
+  /** The runs that are still in an old format. It changes nothing. */
+  oldRunIds(): Promise<string[]>;
   /** Erases what is left of a run in an old format, such as a damaged journal. Resolves to whether there was any. */
   forgetRun(runId: string): Promise<boolean>;
   /** Ends an `importAll()` that is under way, which would otherwise open a closed store again. */

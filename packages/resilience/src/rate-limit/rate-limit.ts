@@ -75,7 +75,8 @@ export function rateLimit<Data = Untyped>(options: RateLimitOptions<Data>): Plug
 
   if (tools.length > 0) {
     plugin.tool = plainTool<Data>(async (inv, next) => {
-      if (!isListed(inv)) return next();
+      // A resume must be back inside all of its paused tools at once. Two that shared the slots could wait for ever.
+      if (!isListed(inv) || inv.reentered) return next();
       let admitted = false;
       try {
         return await pools.tools.run({ inv, key: keyOf(inv.run), tokens: 0 }, () => {

@@ -1,4 +1,4 @@
-import { parentPaths } from "@thenajs/core/plugin";
+import { parentPaths, toolCallPath } from "@thenajs/core/plugin";
 import { entriesOf, type Line } from "../../journal/entries.js";
 import { callHash } from "../../journal/questions.js";
 import { digest } from "../../journal/values.js";
@@ -13,7 +13,12 @@ import type { OldAsked } from "./journal-format.js";
 export function locateQuestion(id: string, earlier: Line[]): OldAsked | undefined {
   const [first] = entriesOf(earlier, "input");
   if (!first || id.startsWith("result-")) return undefined;
-  const { toolCalls, outcomes, starts } = new JournalIndex(earlier);
+  const { outcomes, starts } = new JournalIndex(earlier);
+  const toolCalls = new Map(
+    entriesOf(earlier, "reply").flatMap(({ path, turn }) =>
+      (turn.assistant.toolCalls ?? []).map((call, index) => [toolCallPath(path, index), call] as const),
+    ),
+  );
   const calls = [...toolCalls].map(([at, { name, arguments: written }]) => ({
     at,
     question: { id, name, args: (written ?? {}) as Record<string, unknown> },

@@ -1,0 +1,32 @@
+import type { AddedMessage } from "@thenajs/core";
+import { entriesOf, type Line } from "../journal/entries.js";
+import type { Lease } from "../runs/lease.js";
+import type { Replay } from "./replay.js";
+
+/** Journals the texts of `ctx.addMessage()`, so that a resumed history has the text that the replayed replies answered. */
+export class AddedMessages {
+  readonly #texts = new Map<string, string>();
+  /** How many texts each `ctx` has added. It goes by id, since each attempt of a tool uses the same nested paths. */
+  readonly #counts = new Map<string, number>();
+
+  constructor(
+    lines: Line[],
+    private readonly replay: Replay,
+    private readonly journal: Lease,
+  ) {
+    for (const { by, nth, text } of entriesOf(lines, "added")) this.#texts.set(`${nth} ${by}`, text);
+  }
+
+  rewrite({ id, path, text }: AddedMessage): string | undefined {
+    const nth = this.#counts.get(id) ?? 0;
+    this.#counts.set(id, nth + 1);
+    const key = `${nth} ${path}`;
+    const stored = this.#texts.get(key);
+    if (this.journal.log.standing.status === "done") return stored;
+    // Once the replay is complete, no journalled reply has read the stored text, and the new one is more up to date.
+    if (stored === text || (stored !== undefined && this.replay.expected)) return stored;
+    this.#texts.set(key, text);
+    this.journal.add({ type: "added", by: path, nth, text });
+    return text;
+  }
+}

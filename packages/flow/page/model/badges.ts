@@ -17,6 +17,7 @@ const quiet = () => undefined;
 const GUARD = new Map<unknown, Badge>([
   ["deny", badge("bad", "denied")],
   ["rejected", badge("bad", "rejected")],
+  ["expired", badge("bad", "expired")],
   ["approved", badge("good", "approved")],
 ]);
 const AUDITED = new Map<unknown, Badge>([["deny", badge("warn", "would be denied")]]);

@@ -1,10 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { durable, RunPaused } from "@thenajs/durable";
+import { memory } from "@thenajs/store";
 import fc from "fast-check";
-import { Redis } from "ioredis";
-import { expect, onTestFinished, test } from "vitest";
-import { hasRedis, startRedis } from "#support/redis";
+import { expect, test } from "vitest";
 import { newLog, repeatedEffects, runOnce, unbroken } from "./deploy.js";
 import { firstRelease, program } from "./releases.js";
 import { NO_TIMEOUT, settings } from "./settings.js";
@@ -26,26 +24,21 @@ function stallAfter(answered, onStall) {
 }
 
 // A stalled request is never answered, so a run that waits for the store fails by the time limit of its case.
-test.skipIf(!hasRedis)("a run whose store stalls ends on an abort, and resumes later", NO_TIMEOUT, async () => {
-  const server = await startRedis();
-  const client = new Redis(server.url);
-  onTestFinished(() => {
-    client.disconnect();
-    return server.stop();
-  });
-
+test("a run whose store stalls ends on an abort, and resumes later", NO_TIMEOUT, async () => {
   async function holds({ program, release, answered, abortAfterMs, answers }) {
     const stop = new Error("Stop.");
     const controller = new AbortController();
     const pass = stallAfter(answered, () => sleep(abortAfterMs).then(() => controller.abort(stop)));
-    const redis = { eval: (...args) => pass(() => client.eval(...args)), duplicate() {} };
+    const store = memory();
+    const methods = ["read", "write", "remove", "list", "now"];
+    const silent = Object.fromEntries(methods.map((name) => [name, (...args) => pass(() => store[name](...args))]));
     const cacheStore = { get: () => pass(() => {}), set: () => pass(() => {}), delete() {} };
-    const [log, prefix] = [newLog(), randomUUID()];
-    const desk = durable({ redis: client, prefix });
+    const log = newLog();
+    const desk = durable({ store });
     const said = new Map();
     const hasRun = (id) => log.ran.some((call) => call.id === id);
-    const stalling = () => ({ journal: durable({ redis, prefix }), cacheStore, signal: controller.signal });
-    const recovered = () => ({ journal: durable({ redis: client, prefix }) });
+    const stalling = () => ({ journal: durable({ store: silent }), cacheStore, signal: controller.signal });
+    const recovered = () => ({ journal: durable({ store }) });
 
     let result;
     while (!result) {
@@ -60,7 +53,6 @@ test.skipIf(!hasRedis)("a run whose store stalls ends on an abort, and resumes l
       }
       result = ended.result;
     }
-    await client.flushall();
     const refused = [...said.keys()].filter((id) => said.get(id) === "no");
     expect(refused.filter(hasRun), "a refused call ran").toEqual([]);
     expect(log.crossed, "a call got another's result").toEqual([]);

@@ -122,12 +122,12 @@ describe.for(["files", "Redis"])("beside a live process of 6b0c833 on %s", (stor
     expect([toolsIn(await old("calls")), calls]).toEqual([["charge", "ship"], []]);
   });
 
-  it("it cannot fail a paused turn whose run alone has been imported", async () => {
+  it("it refuses a thread as soon as the run of its paused turn is imported", async () => {
     const { old, journal, calls, ada } = await sideBySide();
     await old("say", "t1", "m1", REFUND);
     const [{ id, runId }] = await old("pending");
     await journal.input(runId);
-    await expect(old("say", "t1", "m2", "Please say hello.")).rejects.toThrow(/^500/);
+    await expect(old("get")).rejects.toThrow(/^500/);
     await journal.answer(id, true);
     await vi.waitFor(async () => expect((await ada.get("/t1")).status).toBe("done"), 20_000);
     expect(calls).toEqual(["refund", "model"]);

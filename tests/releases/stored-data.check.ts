@@ -58,7 +58,9 @@ describe.each(RELEASES)("of what %s stored", (commit) => {
       const run = { ...shared, runId: "trip" };
       const { questions, ran } = await released("pause", run);
       expect([questions.length, ran, requests.length]).toEqual([1, ["weather"], 2]);
-      expect(await current("inspect", run)).toMatchObject({ ...(await released("inspect", run)), pending: questions });
+      const before = await released("inspect", run);
+      expect(await current("inspect", run)).toMatchObject({ ...before, pending: questions });
+      await expect(released("resume", run)).rejects.toThrow(/has format 3.*Upgrade/);
 
       await current("answer", { ...shared, id: questions[0].id, decision: true });
       const usage = { chatCalls: 3, toolCalls: 2, tokens: TRIP_TOKENS };

@@ -48,7 +48,8 @@ const markAsMoving = (job: OldJob) =>
 export async function endedJobOf(queue: OpenQueue, runId: string, signal: AbortSignal): Promise<OldJob | undefined> {
   const load = (): Promise<OldJob | undefined> => queue.jobs.getJob(`run-${runId}`);
   const hasEnded = (job: OldJob) => job.finishedOn && !(job.failedReason && job.data.isMoving);
-  for (let job = await load(); job; job = await load()) {
+  // A job that a worker has imported is an ordinary wake-up, and ends with no result.
+  for (let job = await load(); job && isOldJob(job); job = await load()) {
     if (hasEnded(job)) return job;
     if (await job.isActive()) await sleep(BUSY_POLL_MS, undefined, { signal });
     // A worker may take the job before it is marked. So look at it again, after which no old worker can have it.

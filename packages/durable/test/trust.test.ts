@@ -104,6 +104,15 @@ describe("a call that was asked about", () => {
     expect([await drive(inCents), wire.calls]).toEqual(["wire done", [{ sum: 500 }]]);
   });
 
+  test("is not asked about again after a no, whatever its schema now gives", async () => {
+    const { pause, answerAll, drive } = deploys();
+    const wire = spyTool("wire");
+    await pause(payer(wire));
+    await answerAll(false);
+    const grown = withSchema(wire, z.object({ sum: z.number(), fast: z.boolean().default(true) }));
+    expect([await drive(payer(grown)), wire.calls]).toEqual([expect.stringContaining("was not approved"), []]);
+  });
+
   test("runs with the random default that was shown", async () => {
     const { pause, answerAll, drive, journal } = deploys();
     const wire = withSchema(spyTool("wire"), z.object({ key: z.string().default(() => crypto.randomUUID()) }));

@@ -136,13 +136,14 @@ export class Calls {
     const { path, name, run } = inv;
     // This drops the calls that are nested in this one.
     await this.#finishReplay(inv);
-    if (this.#index.unfinished.has(path)) {
-      if (this.#checkpoints.takeRepeat(path)) run.spend({ toolCalls: 1 }, path);
+    if (this.#checkpoints.takeRepeat(path)) run.spend({ toolCalls: 1 }, path);
+    const repeatable = this.#index.unfinished.get(path);
+    const refusal = repeatable === false ? undefined : this.#approvals.refusalAt(path);
+    if (refusal) return { output: refusal };
+    if (repeatable !== undefined) {
       inv.meta({ outcomeUnknown: true });
       return { output: { content: OUTCOME_UNKNOWN, isError: true }, givenUp: "unknown" };
     }
-    const refusal = this.#approvals.refusalAt(path);
-    if (refusal) return { output: refusal };
     const content = `The call to "${name}" did not run, since the tools changed while it waited. ${obstacle?.content}`;
     return { output: { content, isError: true }, givenUp: "not_run" };
   }

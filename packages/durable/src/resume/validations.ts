@@ -18,7 +18,7 @@ export interface Admission {
   valid: Validated;
   /** The call has not ended, and today's schema gives other arguments than the journal has. */
   hasChanged?: boolean;
-  /** Why a call that has not ended can no longer be made: its tool is gone, or its arguments are now invalid. */
+  /** Why a call that has not ended can no longer be made: its tool is gone, its arguments are invalid, or it was refused. */
   obstacle?: ToolOutput;
 }
 
@@ -92,6 +92,9 @@ export class Validations {
     const today = await next();
     if ("output" in today) return trust(standIn(inv.name, valid), today.output);
     if (isSame(today)) return this.#admit(inv, today);
+    // A no is about the call. Another schema is no reason to ask again.
+    const refusal = approvals.refusalAt(path);
+    if (refusal) return trust(standIn(inv.name, valid), refusal);
     // Keep the arguments that were shown or started with, if they are still valid as they stand. A default such as a
     // random key would otherwise be asked about for ever.
     const again = await next(stored);

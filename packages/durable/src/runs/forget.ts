@@ -1,5 +1,6 @@
 import { DamagedLog } from "@thenajs/store";
 import { hasEnded } from "../journal/standing.js";
+import { isStoreFailure } from "./guarded.js";
 import { keyOf, listedHead, NO_HEAD } from "./head.js";
 import { isHeld } from "./holder.js";
 import { underWayElsewhere } from "./lease.js";
@@ -18,11 +19,22 @@ export async function forget(runs: Runs, runId: string): Promise<void> {
     });
     const { custody, queue, status } = log ? listedHead(runId, log.head) : NO_HEAD;
     if (isHeld(custody.holder, await store.now())) throw underWayElsewhere(runId);
-    if (queue && !hasEnded(status)) {
+    if (queue && !hasEnded(status) && (await isReadable(runs, runId))) {
       throw new Error(`Run "${runId}" is in the queue "${queue}", and has not ended. abort() it first.`);
     }
     // Another process may have imported the run since it was read.
     if (await store.wait(runs.importer.forgetRun(runId))) continue;
     if (!log || (await store.remove(key, log.version))) return;
+  }
+}
+
+/** A run with a damaged line cannot be aborted, so `forget()` is the only way to be rid of it. */
+async function isReadable(runs: Runs, runId: string): Promise<boolean> {
+  try {
+    await runs.log(runId).read();
+    return true;
+  } catch (error) {
+    if (isStoreFailure(error, runId)) throw error;
+    return false;
   }
 }

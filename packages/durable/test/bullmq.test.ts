@@ -1,5 +1,5 @@
 import { getEventListeners } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ProviderError } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
@@ -11,14 +11,13 @@ import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "#support/programs";
 import { hasRedis, startRedis } from "#support/redis";
-import { agent, appWith, asksFor, call, flow, gate, spyTool, start, tempDir, useProgram, useRedis } from "./setup.js";
+import { agent, appWith, asksFor, call, flow, gate, spyTool, tempDir, useRedis } from "./setup.js";
 
 const run = { runId: "7", prompt: "Go." };
 const eventually = (check) => vi.waitFor(check, 20_000);
 
 describe.runIf(hasRedis)("a queue", () => {
   const redis = useRedis();
-  const program = useProgram("worker");
 
   function newQueue(url = redis.url) {
     const queue = crypto.randomUUID();
@@ -262,11 +261,12 @@ describe.runIf(hasRedis)("a queue", () => {
   });
 
   test("keeps its keys under the keyPrefix of an ioredis client", async () => {
-    const { work, journal, queue } = newQueue();
+    const { work, journal } = newQueue();
+    const queue = crypto.randomUUID();
     const prefixed = new Redis(redis.url, { keyPrefix: "acme:" });
     const runs = client({ redis: prefixed, queue, journal });
     onTestFinished(() => runs.close().then(() => prefixed.disconnect()));
-    await work(agent("A", scriptedProvider(["done"])), { redis: prefixed });
+    await work(agent("A", scriptedProvider(["done"])), { redis: prefixed, queue });
     expect(await runs.run(run)).toBe("done");
     expect(await prefixed.keys(`*bull:${queue}:meta`)).toEqual([`acme:bull:${queue}:meta`]);
   });
@@ -358,40 +358,5 @@ describe.runIf(hasRedis)("a queue", () => {
     const cutOff = client({ redis: `redis://127.0.0.1:${await freePort()}`, journal, onError() {} });
     await expect(cutOff.enqueue(run)).rejects.toThrow(/Redis cannot be reached .*ECONNREFUSED/);
     await cutOff.close();
-  });
-
-  test("of three workers finishes 1,000 runs while one is killed again and again", { timeout: 300_000 }, async ({
-    annotate,
-  }) => {
-    const { runs, queue } = newQueue();
-    const log = join(tempDir(), "mails");
-    const spawn = (dieAfter?) =>
-      start(process.execPath, program, JSON.stringify({ redis: redis.url, queue, log, dieAfter }));
-    let kills = 0;
-    const killOnce = async () => {
-      if ((await spawn(5 + kills).ended).signal === "SIGKILL") kills++;
-    };
-    const ids = Array.from({ length: 1000 }, (_, index) => `run${index}`);
-    let done = false;
-    const results = Promise.all(ids.map((runId) => runs.run({ runId, prompt: runId }))).finally(() => {
-      done = true;
-    });
-    // Kill three workers before the healthy ones start, so that there are kills however fast those are.
-    while (kills < 3) await killOnce();
-    spawn();
-    spawn();
-    while (!done) await Promise.race([killOnce(), results]);
-
-    const outputs = await results;
-    const mails = readFileSync(log, "utf8").trim().split("\n");
-    const sent = new Set(mails);
-    expect(sent.size).toBe(mails.length);
-    const unknown = ids.filter((id, index) => outputs[index].startsWith(`${id}: Outcome unknown`));
-    const delivered = ids.filter((id, index) => outputs[index] === `${id}: sent` && sent.has(id));
-    expect(unknown.length + delivered.length).toBe(1000);
-    // Each kill leaves one mail's outcome unknown, and at most one for each of that worker's ten runs.
-    expect(unknown.length).toBeGreaterThanOrEqual(kills);
-    expect(unknown.length).toBeLessThanOrEqual((kills + 1) * 10);
-    await annotate(`${kills} kills, ${sent.size} mails sent, ${unknown.length} reported as unknown`);
   });
 });

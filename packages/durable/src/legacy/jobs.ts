@@ -47,7 +47,7 @@ const markAsMoving = (job: OldJob) =>
 /** Imports the run's old job if it has not ended, and waits while a worker has it. Resolves to the job if it has ended. */
 export async function endedJobOf(queue: OpenQueue, runId: string, signal: AbortSignal): Promise<OldJob | undefined> {
   const load = (): Promise<OldJob | undefined> => queue.jobs.getJob(`run-${runId}`);
-  const hasEnded = (job: OldJob) => job.finishedOn && !(job.failedReason && job.data.isMoving);
+  const hasEnded = (job: OldJob) => job.finishedOn && (job.failedReason ? !job.data.isMoving : job.returnvalue);
   // A job that a worker has imported is an ordinary wake-up, and ends with no result.
   for (let job = await load(); job && isOldJob(job); job = await load()) {
     if (hasEnded(job)) return job;

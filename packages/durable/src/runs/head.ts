@@ -42,9 +42,13 @@ export const runIdOf = ({ key }: Listed) => key.slice(KEY_PREFIX.length);
 /** A sort key that orders by time. */
 export const timeKey = (ms: number) => String(Math.ceil(ms)).padStart(16, "0");
 
-/** The listing of a queue has two ranges. A held run's place does not move, so a heartbeat changes no listing. */
+/** The listing of a queue has three ranges. A held run's place does not move, so a heartbeat changes no listing. */
 export const HELD = "held ";
+export const READY = "ready ";
 export const WAITING = "waiting ";
+
+/** True if the run was due when it was written. It then stays due, even if the clock is set back. */
+export const isReady = ({ dueAt = Infinity, updatedAt = 0 }: RunHead) => dueAt <= updatedAt;
 
 export const listing = {
   due: (queue: string) => `due:${queue}`,
@@ -101,8 +105,9 @@ export function listingsOf(runId: string, head: RunHead, locators: string[] = []
   const oldest = questions.find(({ isSleep }) => !isSleep);
   if (oldest) add([listing.pending, ...listing.tagged("pending", tags)], `${timeKey(oldest.askedAt)} ${runId}`);
 
+  const range = isReady(head) ? READY : WAITING;
   if (queue && custody.holder) add([listing.due(queue)], HELD + runId);
-  else if (queue && dueAt !== undefined) add([listing.due(queue)], `${WAITING}${timeKey(dueAt)} ${runId}`);
+  else if (queue && dueAt !== undefined) add([listing.due(queue)], `${range}${timeKey(dueAt)} ${runId}`);
   return listings;
 }
 

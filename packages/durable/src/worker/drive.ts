@@ -1,5 +1,5 @@
 // One worker's turn with one run: run or resume it under a lease that is already taken, and store how that ended.
-import { type App, messageOf, type RunHandle, type Untyped } from "@thenajs/core";
+import { type App, is, messageOf, type RunHandle, type Untyped } from "@thenajs/core";
 import { hasCode } from "@thenajs/core/plugin";
 import { isOwn, RunLocked, RunPaused } from "../errors.js";
 import type { Ending, RunInput, RunResult } from "../journal/entries.js";
@@ -33,7 +33,7 @@ export interface DriveOptions<Data> {
 export const HANDED_BACK = new Error("The worker is closing, and another will go on with this run.");
 
 /** A run fails once this many workers in a row have died with it and finished no call, since it is probably the cause. */
-const MAX_DEATHS = 10;
+export const MAX_DEATHS = 10;
 /** How often a holder looks for an abort or a message from another process. */
 const POLL_MS = 250;
 
@@ -54,8 +54,11 @@ export async function drive<Data>(
   const stored = log.standing.queued?.data;
   const loan: Loan = { lease, signal };
   const isResume = log.lines.some(({ usage }) => usage);
+  let hasRun = false;
 
   async function runToEnd(): Promise<RunResult> {
+    if (hasRun) throw new Error("The worker's around() called next() twice. To try a run again, enqueue() it again.");
+    hasRun = true;
     const data = options.data ? await unlessAborted(dataInTime(), signal) : (stored as Data);
     const run = app.run({ ...input, signal, data });
     lease.onRead = forwardMessages(lease, run);
@@ -78,7 +81,8 @@ export async function drive<Data>(
     const isJournalsOwn = status === "paused" ? isOwn(RunPaused, error, runId) : status !== "done";
     if (status && isJournalsOwn) return lease.ending;
     // A resume that has failed before it could open its journal may work later, or under other code.
-    return { type: "end", status: isResume && !status ? "stuck" : "failed", error: saveError(error) };
+    const isStuck = isResume && !status && log.standing.aborted === undefined;
+    return { type: "end", status: isStuck ? "stuck" : "failed", error: saveError(error) };
   }
 
   const stop = () => controller.abort(lease.signal.reason);
@@ -95,13 +99,15 @@ export async function drive<Data>(
       lease.ending = { type: "end", status: "failed", error: saveError(error) };
     } else {
       const result = await (options.around ? options.around({ runId, input, stored, signal }, runToEnd) : runToEnd());
+      if (!is.object.test(result)) throw new TypeError("The worker's around() must return what next() gave it.");
       lease.ending = { type: "end", status: "done", result: JSON.parse(JSON.stringify(result)) };
       if (!loan.wasBorrowed && !options.around) options.onError(notJournalled(runId));
     }
   } catch (error) {
     isDisposed = await isDisposal(app, error);
     if (isStoreFailure(error, runId)) setback = error;
-    const isHandedBack = setback || isDisposed || error === HANDED_BACK || isOwn(RunLocked, error, runId);
+    // The signal tells, and not the error, which a step or `around` may have wrapped.
+    const isHandedBack = setback || isDisposed || signal.reason === HANDED_BACK || isOwn(RunLocked, error, runId);
     lease.ending = isHandedBack ? undefined : endingFor(error);
     if (lease.ending?.status === "stuck") options.onError(stuck(runId, error));
   } finally {
@@ -114,7 +120,12 @@ export async function drive<Data>(
     setbacks: setbacks + 1,
     notBefore: (await log.store.now().catch(Date.now)) + backoffMs(setbacks),
   });
-  await lease.release(setback || lease.ending?.status === "stuck" ? await backOff() : { notBefore: undefined });
+  const isStuck = lease.ending?.status === "stuck";
+  // A run may be stuck for days, and its journal must not grow by a line for each try.
+  if (isStuck && log.standing.status === "stuck" && log.standing.error?.message === lease.ending?.error?.message) {
+    lease.ending = undefined;
+  }
+  await lease.release(setback || isStuck ? await backOff() : { notBefore: undefined });
   if (setback) throw setback;
   return isDisposed ? "disposed" : undefined;
 }

@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type App, checkOptions, is, messageOf, type Untyped } from "@thenajs/core";
 import { RunLocked } from "../errors.js";
 import { isStoreFailure } from "../runs/guarded.js";
+import { isReady } from "../runs/head.js";
 import { Lease } from "../runs/lease.js";
 import { checkRunId, type DueRun, type Runs } from "../runs/runs.js";
-import { within } from "../runs/waiting.js";
-import { backoffMs, type DriveOptions, drive, HANDED_BACK } from "./drive.js";
-import { abandonedRuns, dueRuns } from "./due.js";
+import { Backlog } from "./backlog.js";
+import { backoffMs, type DriveOptions, drive, HANDED_BACK, MAX_DEATHS } from "./drive.js";
 import { DEFAULT_QUEUE, isQueue } from "./enqueue.js";
 
 export interface WorkerOptions<Data = Untyped> extends DriveOptions<Data> {
@@ -47,32 +46,35 @@ const RULES = {
   onError: is.function,
 };
 
-/** How many due runs are listed at once. */
-const PAGE = 100;
-/** The longest wait between two looks for runs whose holder has died. */
-const TAKEOVER_MS = 5000;
+/** How often `drain()` looks for more runs while others are under way. */
+const DRAIN_POLL_MS = 1000;
 /** How long runs have to be handed back. That takes a few writes, which never end if the store is down. */
 const HAND_BACK_MS = 5000;
-
-const REST_POLL_MS = 100;
+/** A worker drives only one run at a time that has seen this many deaths, so that the runs beside it are not given up too. */
+const SUSPECT_DEATHS = MAX_DEATHS / 2;
 
 const warn = (error: unknown) => process.emitWarning(`Thena's worker: ${messageOf(error)}`, "ThenaWarning");
+
+/** A run that is being claimed or driven. */
+interface ActiveRun {
+  controller: AbortController;
+  /** True if `take()` asked for it. */
+  isTaken: boolean;
+  isSuspect?: boolean;
+}
 
 /** Finds the due runs of one queue, and drives as many at once as it may. */
 export class QueueWorker<Data> implements Worker {
   readonly #queue: string;
   readonly #concurrency: number;
-  /** The runs that are being taken or driven. */
-  readonly #active = new Map<string, { controller: AbortController; ended: Promise<unknown> }>();
-  /** The runs that were found due, in the order in which to try them. */
-  #candidates = new Set<string>();
-  /** The runs that could not be opened, and when to try each again. They must not keep the worker from the others. */
-  readonly #unreadable = new Map<string, number>();
-  /** Where the next page of due runs starts, if the last one was full. */
-  #nextPage: string | undefined;
+  readonly #backlog: Backlog;
+  readonly #active = new Map<string, ActiveRun>();
+  /** These are called whenever a run or a look has ended. */
+  readonly #waiters = new Set<() => void>();
+  /** How many calls of `take()` wait for a free place. They go before the backlog. */
+  #takers = 0;
   #looking: Promise<void> | undefined;
-  #lookedForAbandonedAt = -Infinity;
-  /** How many runs this worker has driven. */
+  /** How many runs of the backlog this worker has driven. */
   #driven = 0;
   #storeFailures = 0;
   /** A worker whose store fails takes no runs for a while, or it would spend them all on back-offs. */
@@ -92,12 +94,16 @@ export class QueueWorker<Data> implements Worker {
     const { queue = DEFAULT_QUEUE, concurrency = 10, pollMs = 1000 } = options;
     this.#queue = queue;
     this.#concurrency = concurrency;
+    this.#backlog = new Backlog(runs, queue);
     this.#stopListening = runs.onDue((run) => this.#onDue(run));
     if (pollMs === false) return;
-    const poll = () => this.#look().catch(this.#report);
+    const poll = () => {
+      this.#backlog.rewind();
+      this.#fill();
+    };
     this.#timer = setInterval(poll, pollMs);
     // The caller may still be adding plugins to the app.
-    setImmediate(() => runs.importAll({ again: true }).catch(this.#report).then(poll));
+    setImmediate(() => this.#isStopped || runs.importAll({ again: true }).catch(this.#report).then(poll));
   }
 
   get isClosed(): boolean {
@@ -106,30 +112,46 @@ export class QueueWorker<Data> implements Worker {
 
   async drain(options: { forMs?: number | undefined } = {}): Promise<void> {
     checkOptions("drain()", options, { forMs: is.delay });
+    if (this.#isStopped) return;
     const deadline = performance.now() + (options.forMs ?? Infinity);
+    const msLeft = () => deadline - performance.now();
+    const isDrained = () =>
+      !this.#looking &&
+      (this.#backlog.isEmpty || !this.#isTaking) &&
+      [...this.#active.values()].every(({ isTaken }) => isTaken);
     await this.runs.importAll();
-    this.#lookedForAbandonedAt = -Infinity;
     this.#drains++;
     try {
-      for (let driven = -1; driven !== this.#driven && performance.now() < deadline; ) {
+      for (let driven = -1; msLeft() > 0; ) {
+        if (driven === this.#driven && isDrained()) return;
         driven = this.#driven;
+        // A look that is under way may have begun before a run became due.
         await this.#looking?.catch(() => {});
-        await this.#look();
-        await this.#untilIdle(deadline - performance.now());
+        this.#backlog.rewind({ withAbandoned: true });
+        if (this.#isTaking) await this.#look();
+        await this.#until(isDrained, Math.min(msLeft(), DRAIN_POLL_MS));
       }
     } finally {
       this.#drains--;
     }
-    if (performance.now() >= deadline) await this.#handBack();
+    await this.#handBack();
   }
 
   async take(runId: string): Promise<number | undefined> {
     checkRunId("take()", runId);
-    while (!this.#isStopped && performance.now() < this.#restsUntil) await sleep(REST_POLL_MS);
-    while (this.#active.has(runId) || this.#active.size >= this.#concurrency) {
-      await Promise.race([...this.#active.values()].map(({ ended }) => ended));
+    while (!this.#isStopped) {
+      const restMs = this.#restsUntil - performance.now();
+      if (restMs > 0) await this.#until(() => this.#isStopped, restMs);
+      else if (this.#active.has(runId)) await this.#until(() => !this.#active.has(runId));
+      else if (this.#active.size >= this.#concurrency) {
+        this.#takers++;
+        await this.#until(() => this.#active.size < this.#concurrency);
+        this.#takers--;
+      } else {
+        await this.#start(runId, true);
+        break;
+      }
     }
-    if (!this.#isStopped) await this.#start(runId);
     const { queue, dueAt, custody } = await this.runs.head(runId);
     if (queue !== this.#queue) return undefined;
     // Its holder may die, so a held run is worth another look when the lease would expire.
@@ -139,7 +161,7 @@ export class QueueWorker<Data> implements Worker {
   async close(options: { drainMs?: number | undefined } = {}): Promise<void> {
     checkOptions("close()", options, { drainMs: is.delay });
     this.#stop();
-    await this.#untilIdle(options.drainMs ?? 30_000);
+    await this.#until(() => !this.#active.size && !this.#looking, options.drainMs ?? 30_000);
     await this.#handBack();
   }
 
@@ -147,6 +169,7 @@ export class QueueWorker<Data> implements Worker {
     this.#isStopped = true;
     clearInterval(this.#timer);
     this.#stopListening();
+    this.#fill();
   }
 
   #report = (error: unknown): void => {
@@ -163,74 +186,59 @@ export class QueueWorker<Data> implements Worker {
 
   /** What this process has made due starts at once. */
   #onDue({ runId, queue, dueAt }: DueRun): void {
-    if (queue !== this.#queue || !this.#isTaking || this.#candidates.size >= PAGE) return;
-    if (dueAt > this.runs.view().lastNow() + 1) return;
-    this.#candidates.add(runId);
+    if (queue !== this.#queue || !this.#isTaking || dueAt > this.runs.view().lastNow() + 1) return;
+    this.#backlog.add(runId);
     queueMicrotask(() => this.#fill());
   }
 
   #look(): Promise<void> {
-    this.#looking ??= this.#findCandidates().finally(() => {
+    this.#looking ??= this.#backlog.list().finally(() => {
       this.#looking = undefined;
       this.#fill();
     });
     return this.#looking;
   }
 
-  async #findCandidates(): Promise<void> {
-    if (!this.#isTaking) return;
-    const store = this.runs.view();
-    if (performance.now() - this.#lookedForAbandonedAt >= Math.min(this.runs.lockMs / 2, TAKEOVER_MS)) {
-      this.#lookedForAbandonedAt = performance.now();
-      this.#candidates = new Set([...(await abandonedRuns(store, this.#queue)), ...this.#candidates]);
-    }
-    if (this.#candidates.size >= PAGE) return;
-    const after = this.#nextPage;
-    this.#nextPage = undefined;
-    const { runIds, next } = await dueRuns(store, this.#queue, PAGE, after);
-    for (const runId of runIds)
-      if ((this.#unreadable.get(runId) ?? 0) <= performance.now()) this.#candidates.add(runId);
-    this.#nextPage = next;
-  }
-
+  /** Gives each free place a run. A worker that has no free place does not look for runs. */
   #fill(): void {
-    for (const runId of this.#candidates) {
-      if (!this.#isTaking || this.#active.size >= this.#concurrency) return;
+    while (this.#isTaking && this.#active.size + this.#takers < this.#concurrency) {
       // A run that is still being let go of here is tried when that has ended.
-      if (this.#active.has(runId)) continue;
-      this.#candidates.delete(runId);
-      this.#start(runId).catch(this.#report);
+      const runId = this.#backlog.next(this.#active);
+      if (runId === undefined) {
+        if (this.#backlog.hasMore && !this.#looking) this.#look().catch(this.#report);
+        break;
+      }
+      this.#start(runId, false).catch(this.#report);
     }
-    if (this.#nextPage && this.#isTaking && this.#active.size < this.#concurrency && !this.#looking) {
-      this.#look().catch(this.#report);
-    }
+    for (const wake of this.#waiters) wake();
   }
 
-  #start(runId: string): Promise<void> {
-    const controller = new AbortController();
-    const working = this.#work(runId, controller).finally(() => {
+  #start(runId: string, isTaken: boolean): Promise<void> {
+    const active = { controller: new AbortController(), isTaken };
+    this.#active.set(runId, active);
+    return this.#work(runId, active).finally(() => {
       this.#active.delete(runId);
       this.#fill();
     });
-    this.#active.set(runId, { controller, ended: working.catch(() => {}) });
-    return working;
   }
 
-  async #work(runId: string, controller: AbortController): Promise<void> {
+  async #work(runId: string, active: ActiveRun): Promise<void> {
     try {
-      const lease = await this.#claim(runId);
-      if (!lease) return this.#stepAside();
-      this.#driven++;
-      const outcome = await drive(this.runs, this.app, { ...this.options, onError: this.#report }, lease, controller);
+      const lease = await this.#claim(runId, active);
+      if (!lease) return;
+      if (!active.isTaken) this.#driven++;
+      const options = { ...this.options, onError: this.#report };
+      const outcome = await drive(this.runs, this.app, options, lease, active.controller);
       this.#storeFailures = 0;
       if (outcome !== "disposed" || this.#isStopped) return;
       // A worker whose app is disposed would otherwise take every run, and could drive none.
       this.#stop();
       this.#report(new Error("The worker's app was disposed, so it takes no more runs. close() it first."));
     } catch (cause) {
-      if (cause instanceof RunLocked) return this.#stepAside();
+      // The lease was lost, and its new holder goes on.
+      if (cause instanceof RunLocked) return;
       if (!isStoreFailure(cause, runId)) {
-        this.#unreadable.set(runId, performance.now() + backoffMs(Infinity));
+        this.#backlog.setAside(runId);
         throw cause;
       }
       if (performance.now() >= this.#restsUntil)
@@ -239,37 +247,48 @@ export class QueueWorker<Data> implements Worker {
     }
   }
 
-  async #claim(runId: string): Promise<Lease | undefined> {
+  async #claim(runId: string, active: ActiveRun): Promise<Lease | undefined> {
+    const began = performance.now();
     const lease = new Lease(this.runs.log(runId), this.runs.lockMs);
     const { log } = lease;
-    await log.read();
-    this.#unreadable.delete(runId);
-    const isTaken = await lease.take((now) => {
+    const admit = (now: number) => {
       const { queue, dueAt = Infinity, custody } = log.head;
-      return queue === this.#queue && (custody.holder || dueAt <= now) ? [] : undefined;
-    });
-    return isTaken ? lease : undefined;
-  }
-
-  /** Another worker was first, and is going through the same list. In an order of its own, this one meets it less. */
-  #stepAside(): void {
-    const drawn = [...this.#candidates].map((runId) => ({ runId, lot: Math.random() }));
-    this.#candidates = new Set(drawn.sort((a, b) => a.lot - b.lot).map(({ runId }) => runId));
-  }
-
-  async #untilIdle(ms: number): Promise<void> {
-    const idle = async () => {
-      while (this.#active.size || this.#looking) {
-        await Promise.allSettled([this.#looking, ...[...this.#active.values()].map(({ ended }) => ended)]);
-      }
+      if (queue !== this.#queue || !(custody.holder || dueAt <= now || isReady(log.head))) return undefined;
+      if (!custody.holder || (custody.deaths ?? 0) < SUSPECT_DEATHS) return [];
+      active.isSuspect ||= ![...this.#active.values()].some(({ isSuspect }) => isSuspect);
+      return active.isSuspect ? [] : undefined;
     };
-    await (ms === Infinity ? idle() : within(idle(), Math.max(ms, 0)).catch(() => {}));
+    await log.read();
+    try {
+      if (await lease.take(admit)) return lease;
+    } catch (error) {
+      if (!(error instanceof RunLocked)) throw error;
+    }
+    if (!active.isTaken) this.#backlog.lost(began);
+  }
+
+  /** Waits until `isSo`, or for `ms`. */
+  async #until(isSo: () => boolean, ms = Infinity): Promise<void> {
+    let wake = () => {};
+    let isLate = false;
+    const giveUp = () => {
+      isLate = true;
+      wake();
+    };
+    const timer = ms === Infinity ? undefined : setTimeout(giveUp, Math.max(ms, 0));
+    while (!isLate && !isSo()) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        this.#waiters.add(wake);
+      });
+      this.#waiters.delete(wake);
+    }
+    clearTimeout(timer);
   }
 
   async #handBack(): Promise<void> {
-    this.#candidates.clear();
-    const left = [...this.#active.values()];
-    for (const { controller } of left) controller.abort(HANDED_BACK);
-    await within(Promise.all(left.map(({ ended }) => ended)), HAND_BACK_MS).catch(() => {});
+    const left = [...this.#active];
+    for (const [, { controller }] of left) controller.abort(HANDED_BACK);
+    await this.#until(() => left.every(([runId, active]) => this.#active.get(runId) !== active), HAND_BACK_MS);
   }
 }

@@ -1,6 +1,6 @@
 // `journal.check()`: rehearses the resume of each open run, on a copy of its log.
 import { type App, checkOptions, is, type ThenaPlugin, type Untyped } from "@thenajs/core";
-import { memory } from "@thenajs/store";
+import { DamagedLog, memory } from "@thenajs/store";
 import { hasEnded } from "./journal/standing.js";
 import type { DurableRun } from "./resume/durable-run.js";
 import { keyOf, NO_HEAD, parseHead } from "./runs/head.js";
@@ -72,7 +72,11 @@ export class Checks {
   }
 
   async #rehearse<Data>(app: App<Data, Untyped>, options: CheckOptions<Data>, runId: string): Promise<Verdict> {
-    const found = await this.runs.view({ runId }).read(keyOf(runId));
+    const found = await this.runs
+      .view({ runId })
+      .read(keyOf(runId))
+      .catch((error) => (error instanceof DamagedLog ? error : Promise.reject(error)));
+    if (found instanceof DamagedLog) return { error: found };
     if (!found) return "fits";
     const copy = memory();
     const head = JSON.stringify(NO_HEAD);

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { durable, ResumeRefused } from "@thenajs/durable";
-import { expect, test } from "vitest";
+import { DamagedLog } from "@thenajs/store";
+import { expect, test, vi } from "vitest";
 import { deploys, run } from "./deploys.js";
 import { agent, appWith, asksFor, call, flow, gate, spyTool, tempDir } from "./setup.js";
 
@@ -94,6 +95,14 @@ test("counts chat turns and old journals, and imports none", async () => {
   const old = durable({ dir });
   expect(await old.check(await appWith(payer(), old))).toEqual({ refused: [], skipped: 1 });
   expect(readdirSync(dir, { recursive: true })).toEqual(files);
+});
+
+test("reports a damaged journal, and does not stop at it", async () => {
+  const { journal, pause, deploy } = deploys();
+  await pause(payer());
+  const error = new DamagedLog("run:r1", "It is damaged.");
+  vi.spyOn(journal.store, "read").mockRejectedValue(error);
+  expect(await journal.check(await deploy(payer()))).toEqual({ refused: [{ runId: "r1", error }], skipped: 0 });
 });
 
 test("refuses an app that does not use the journal, which would run for real", async () => {

@@ -100,7 +100,7 @@ test("counts chat turns and old journals, and imports none", async () => {
 test("reports a damaged journal, and does not stop at it", async () => {
   const { journal, pause, deploy } = deploys();
   await pause(payer());
-  const error = new DamagedLog("run:r1", "It is damaged.");
+  const error = new DamagedLog("run:r1", 2);
   vi.spyOn(journal.store, "read").mockRejectedValue(error);
   expect(await journal.check(await deploy(payer()))).toEqual({ refused: [{ runId: "r1", error }], skipped: 0 });
 });

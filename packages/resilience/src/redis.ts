@@ -1,13 +1,13 @@
 import { is, messageOf } from "@thenajs/core";
-import {
-  isRedis as isUrlOrClient,
-  type RedisClient,
-  type RedisConnection,
-  redisConnection,
-} from "@thenajs/store/redis";
+import { isRedis as isUrlOrClient, type RedisConnection, redisConnection } from "@thenajs/store/redis";
 import { untilAborted } from "./wait.js";
 
-export type { RedisClient };
+/** An ioredis client. The plugin never closes a client that it was given. */
+// Not the store's type, whose declarations need ioredis to be installed.
+export interface RedisClient {
+  readonly status: string;
+  eval(script: string, keyCount: number, ...keysAndArguments: (string | number)[]): Promise<unknown>;
+}
 
 export const isRedis = is.rule('a URL that starts with "redis://" or "rediss://", or an ioredis client', isUrlOrClient);
 

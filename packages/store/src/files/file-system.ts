@@ -21,23 +21,40 @@ export function ifPresent<T>(act: () => T): T | undefined {
 
 export const namesIn = (folder: string) => ifPresent(() => fs.readdirSync(folder)) ?? [];
 
-export const syncFile = (fd: number) =>
-  new Promise<void>((resolve, reject) => fs.fdatasync(fd, (error) => (error ? reject(error) : resolve())));
+const syncs = new Map<string, { running: Promise<void>; next?: Promise<void> }>();
+
+/** A sync that is under way may miss what was just written. So all who come meanwhile share the one that follows it. */
+function shareSync(path: string, sync: () => Promise<void>): Promise<void> {
+  const queue = syncs.get(path);
+  if (queue) {
+    const follow = () => shareSync(path, sync);
+    queue.next ??= queue.running.then(follow, follow);
+    return queue.next;
+  }
+  const running = sync().finally(() => syncs.delete(path));
+  syncs.set(path, { running });
+  return running;
+}
+
+const flush = (call: "fsync" | "fdatasync", fd: number) =>
+  new Promise<void>((resolve, reject) => fs[call](fd, (error) => (error ? reject(error) : resolve())));
+
+export const syncFile = (path: string, fd: number) => shareSync(path, () => flush("fdatasync", fd));
 
 /** Makes the names in a folder survive a power cut. Windows cannot sync a folder. */
-export async function syncFolder(folder: string): Promise<void> {
-  const fd = process.platform === "win32" ? undefined : ifPresent(() => fs.openSync(folder, "r"));
-  if (fd === undefined) return;
-  await new Promise<void>((resolve, reject) => fs.fsync(fd, (error) => (error ? reject(error) : resolve()))).finally(
-    () => fs.closeSync(fd),
-  );
-}
+export const syncFolder = (folder: string) =>
+  shareSync(folder, async () => {
+    const fd = process.platform === "win32" ? undefined : ifPresent(() => fs.openSync(folder, "r"));
+    if (fd !== undefined) await flush("fsync", fd).finally(() => fs.closeSync(fd));
+  });
 
 /** Makes a folder and its missing parents, so that they survive a power cut. */
 export async function makeFolder(folder: string): Promise<void> {
   // If the folder is there already, whoever made it may not have synced its parent yet.
   const topmost = fs.mkdirSync(folder, PRIVATE_FOLDER) ?? folder;
-  for (let made = folder; made.length >= topmost.length; made = dirname(made)) await syncFolder(dirname(made));
+  for (let made = folder; made.length > topmost.length; made = dirname(made)) await syncFolder(dirname(made));
+  // This parent may lie outside what the process is allowed to read, as under Deno's permissions.
+  await syncFolder(dirname(topmost)).catch(() => {});
 }
 
 /** Writes a new file, so that it and its name survive a power cut. */

@@ -131,7 +131,7 @@ export class LogFile<State extends { length: number }> {
   }
 
   sync(): Promise<void> {
-    return syncFile(this.#reader.fd);
+    return syncFile(join(this.#folder, this.name), this.#reader.fd);
   }
 
   /** Makes the file's name survive a power cut. Call it before the first write, since later writers rely on it. */

@@ -68,6 +68,7 @@ const CASES: Record<string, [name: string, makeInput: () => Promise<object>, res
     twice({ found: containing("deploy"), paged: containing("read_result"), isTrimmed: true }),
   ],
   "resilience and store, in memory": ["resilience", async () => ({}), twice({ answer: "Backup.", isCharged: true })],
+  "store, on files": ["store", async () => ({}), twice(["First."])],
   otel: ["otel", async () => ({}), twice(expect.arrayContaining(["invoke_agent Shipper", "execute_tool deploy"]))],
   "durable, on files": ["durable", onFiles, twice("Live on staging.")],
   "durable, on Redis": ["durable", onRedis, twice("Live on staging.")],
@@ -80,6 +81,7 @@ const CASES: Record<string, [name: string, makeInput: () => Promise<object>, res
 
 /** What a program throws or gives where the manual says "No". */
 const FAILURES = {
+  "store, on files": "operation not permitted",
   "durable, on files": "operation not permitted, mkdir",
   "chat, on files": "operation not permitted, mkdir",
   "mcp, over HTTP": "The tools are: none.",

@@ -82,7 +82,7 @@ export function files(options: FilesOptions = {}): FileStore {
 
   async function untilDecided(key: string, attempt: (file: File | undefined) => Promise<boolean | undefined>) {
     for (;;) {
-      const outcome = await LogFile.use(folderOf(key), attempt);
+      const outcome = await LogFile.use(folderOf(key), attempt, true);
       if (outcome !== undefined) return outcome;
     }
   }

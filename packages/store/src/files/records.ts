@@ -68,11 +68,11 @@ export class Records<State> {
     if (seenByLosers) throw this.#damagedAt(0);
   }
 
-  /** The last `count` lines, up to the end of the record `last`. */
-  lines(last: Found<State>, count: number): string[] {
+  /** The last `count` lines, up to the record that ends at `end`. */
+  lines(end: number, count: number): string[] {
     const groups: string[][] = [];
     let missing = count;
-    for (let record = last; missing > 0; record = this.#endingAt(record.previous)) {
+    for (let record = this.#endingAt(end); ; record = this.#endingAt(record.previous)) {
       const lines = this.#linesOf(record).slice(-missing);
       groups.push(lines);
       missing -= lines.length;

@@ -273,14 +273,13 @@ importers:
   packages/create-thena: {}
 
   packages/durable:
-    dependencies:
-      '@thenajs/store':
-        specifier: workspace:^
-        version: link:../store
     devDependencies:
       '@thenajs/core':
         specifier: workspace:*
         version: link:../core
+      '@thenajs/store':
+        specifier: workspace:*
+        version: link:../store
       bullmq:
         specifier: 6.9.0
         version: 6.9.0(ioredis@6.2.0)(pg@8.23.1)

@@ -1,7 +1,14 @@
 // A store of your own, on SQLite. `libsql` has the API of better-sqlite3, and installs without a compiler.
-import { type Head, type Store, update } from "@thenajs/store";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type App, agent, Thena } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { type DurablePlugin, durable } from "@thenajs/durable";
+import type { Head, Store } from "@thenajs/store";
 import { checkStore } from "@thenajs/store/testing";
 import Database from "libsql";
+import { z } from "zod";
 
 // SQLite compares text as UTF-8 bytes, which is the order that listings need.
 const TABLES = `
@@ -96,9 +103,24 @@ function checkNames(...names: string[]): void {
 await checkStore(() => sqlite(":memory:"));
 console.log("The store keeps the contract.");
 
-// Give it a file's path, and pass it as the `store` of a plugin.
-const store = sqlite(":memory:");
-const visit = () => update(store, "visits", (log) => ({ head: `${Number(log?.head ?? 0) + 1}` }));
-await Promise.all([visit(), visit()]);
-console.log(`${(await store.read("visits"))?.head} visits`);
-await store.close();
+// A run pauses for a person. A second app, with a connection of its own, finds it in the file and goes on.
+const folder = mkdtempSync(join(tmpdir(), "thena-"));
+const model = scriptedProvider([{ toolCalls: [{ name: "ask", arguments: {} }] }, "Shipped."]);
+
+async function withApp(use: (app: App, journal: DurablePlugin) => Promise<unknown>) {
+  const store = sqlite(join(folder, "runs.db"));
+  const journal = durable({ store });
+  const ask = journal.tool({ name: "ask", description: "Asks a person.", schema: z.object({}) });
+  const app = Thena.create(agent({ name: "Shipper", provider: model, prompt: "You ship.", tools: [ask] }));
+  await app.use(journal);
+  await use(app, journal);
+  await app.dispose();
+  await store.close();
+}
+
+await withApp((app) => app.run({ runId: "order-7", prompt: "Ship it." }).catch((error) => console.log(error.name)));
+await withApp(async (app, journal) => {
+  for (const { id } of await journal.pending()) await journal.answer(id, { output: "Yes." });
+  console.log(await app.run(await journal.input("order-7")));
+});
+rmSync(folder, { recursive: true });

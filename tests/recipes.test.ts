@@ -59,7 +59,7 @@ const OUTPUTS = {
     "Refunds take 30 days. (b/refunds.md)",
     "Refunds take 5 days. (a/refunds.md)",
   ],
-  "sqlite-store.ts": ["The store keeps the contract.", "2 visits"],
+  "sqlite-store.ts": ["The store keeps the contract.", "RunPaused", "Shipped."],
   "tenant-quota.ts": [
     "Done.",
     "Done.",

@@ -70,7 +70,7 @@ describe("npm run add-to", () => {
     expect(await sh(project, "tail -1 node_modules/@thenajs/guard/README.md")).toContain(`Changed for ${manager}.`);
     expect(await sh(project, `node -p 'typeof require("@thenajs/chat").chatHandler'`)).toBe("function");
     const packed = readdirSync(join(project, "vendor")).map((name) => name.split("-")[1]);
-    expect(packed).toEqual(["chat", "core", "durable", "guard", "openai"]);
+    expect(packed).toEqual(["chat", "core", "durable", "guard", "openai", "store"]);
   });
 
   const untouched = newProject("untouched");

@@ -69,7 +69,15 @@ describe.each(["npm", "pnpm"])("installed with %s", (manager) => {
       format: "esm",
       write: false,
     });
-    expect(outputFiles[0]!.text.match(/try \{\s+return await import\("ioredis"\)/g)).toHaveLength(2);
+    expect(outputFiles[0]!.text.match(/try \{\s+return await import\("ioredis"\)/g)).toHaveLength(1);
+  });
+
+  test("the types of durable, resilience and the store compile without ioredis and pg", async () => {
+    await expect(sh(project, `node -e 'require("pg")'`)).rejects.toThrow("Cannot find module");
+    const names = ["durable", "resilience", "store", "store/postgres", "store/testing"];
+    const code = names.map((name, index) => `export * as entry${index} from "@thenajs/${name}";\n`).join("");
+    for (const file of ["stored.mts", "stored.cts"]) writeFileSync(join(project, file), code);
+    await sh(project, `${TSC} --noEmit stored.mts stored.cts`);
   });
 
   test("every entry point has the same exports either way, and only /bullmq and /client need an optional peer", async () => {

@@ -1,4 +1,4 @@
-export type { RedisClient } from "@thenajs/store/redis";
+export type { RedisClient } from "@thenajs/store";
 export { type CassetteOptions, cassette } from "./cassette/cassette.js";
 export type { Checked, CheckOptions } from "./check.js";
 export { type DurablePlugin, durable } from "./durable.js";

@@ -1,13 +1,9 @@
 import { is, messageOf } from "@thenajs/core";
+import type { RedisClient } from "@thenajs/store";
 import { isRedis as isUrlOrClient, type RedisConnection, redisConnection } from "@thenajs/store/redis";
 import { untilAborted } from "./wait.js";
 
-/** An ioredis client. The plugin never closes a client that it was given. */
-// Not the store's type, whose declarations need ioredis to be installed.
-export interface RedisClient {
-  readonly status: string;
-  eval(script: string, keyCount: number, ...keysAndArguments: (string | number)[]): Promise<unknown>;
-}
+export type { RedisClient };
 
 export const isRedis = is.rule('a URL that starts with "redis://" or "rediss://", or an ioredis client', isUrlOrClient);
 

@@ -1,2 +1,2 @@
-export { isRedis, type RedisClient, type RedisConnection, redisConnection } from "./redis/connection.js";
+export { isRedis, type RedisConnection, redisConnection } from "./redis/connection.js";
 export { type RedisOptions, type RedisStore, redis } from "./redis/store.js";

@@ -5,15 +5,6 @@ import { isStoreFailure } from "./guarded.js";
 import { Lease } from "./lease.js";
 import { checkRunId, type Runs } from "./runs.js";
 
-/** A lease that was taken before `app.run()`, by code that also has work of its own to do under it. */
-export interface Loan {
-  lease: Lease;
-  /** Only the `app.run()` that has this signal may borrow the lease. Without one, the first to come may. */
-  signal?: AbortSignal;
-  wasBorrowed?: true;
-  isInUse?: boolean;
-}
-
 /** Takes the lease of a run, which may not exist yet. Throws `RunLocked` if it is held. */
 export async function takeLease(runs: Runs, lease: Lease, admit: () => Entry[] = () => []): Promise<void> {
   const { runId } = lease.log;

@@ -1,6 +1,6 @@
 import { checkOptions, is } from "@thenajs/core";
-import { files, type Store } from "@thenajs/store";
-import { isRedis as isUrlOrClient, type RedisClient, redis as redisStore } from "@thenajs/store/redis";
+import { files, type RedisClient, type Store } from "@thenajs/store";
+import { isRedis as isUrlOrClient, redis as redisStore } from "@thenajs/store/redis";
 import { isPath } from "../paths.js";
 import { isLockMs } from "./holder.js";
 

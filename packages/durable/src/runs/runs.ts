@@ -3,7 +3,7 @@ import { checkOptions, is, isRunId, messageOf } from "@thenajs/core";
 import type { Store } from "@thenajs/store";
 import { type Caller, GuardedStore } from "./guarded.js";
 import { keyOf, NO_HEAD, parseHead, type RunHead } from "./head.js";
-import type { Loan } from "./hold.js";
+import type { Lease } from "./lease.js";
 import { RunLog } from "./run-log.js";
 
 /** A queued run that nobody holds, and the time at which a worker is to take it. */
@@ -12,6 +12,15 @@ export interface DueRun {
   queue: string;
   /** Epoch milliseconds, by the store's clock. */
   dueAt: number;
+}
+
+/** A lease that was taken before `app.run()`, by code that also has work of its own to do under it. */
+export interface Loan {
+  lease: Lease;
+  /** Only the `app.run()` that has this signal may borrow the lease. Without one, the first to come may. */
+  signal?: AbortSignal;
+  wasBorrowed?: true;
+  isInUse?: boolean;
 }
 
 /** Brings in what earlier releases stored. `legacy/` has the only one. */

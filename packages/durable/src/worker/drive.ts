@@ -6,9 +6,8 @@ import type { Ending, RunInput, RunResult } from "../journal/entries.js";
 import { saveError } from "../journal/values.js";
 import { isStoreFailure } from "../runs/guarded.js";
 import type { Custody } from "../runs/head.js";
-import type { Loan } from "../runs/hold.js";
 import type { Lease } from "../runs/lease.js";
-import type { Runs } from "../runs/runs.js";
+import type { Loan, Runs } from "../runs/runs.js";
 import { unlessAborted } from "../runs/waiting.js";
 
 /** A run whose lease this worker holds. */

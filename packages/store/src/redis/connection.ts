@@ -1,11 +1,6 @@
 import type { Redis } from "ioredis";
 import { checkTimeout, DEFAULT_TIMEOUT_MS, reasonOf, withDeadline } from "../deadline.js";
-
-/** An ioredis client. Thena never closes a client that it was given. */
-export interface RedisClient {
-  readonly status: string;
-  eval(script: string, keyCount: number, ...keysAndArguments: (string | number)[]): Promise<unknown>;
-}
+import type { RedisClient } from "./client.js";
 
 export interface RedisConnection {
   /** The client, which is opened on first use. */

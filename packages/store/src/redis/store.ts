@@ -5,7 +5,8 @@ import { DEFAULT_TIMEOUT_MS } from "../deadline.js";
 import { rangeOf } from "../entries.js";
 import type { Head, Store } from "../store.js";
 import { decode, encode, fromBytes } from "../text.js";
-import { type RedisClient, redisConnection } from "./connection.js";
+import type { RedisClient } from "./client.js";
+import { redisConnection } from "./connection.js";
 import { LIST, MEMORY, NOW, READ, REMOVE, WRITE } from "./scripts.js";
 
 export interface RedisOptions {

@@ -103,6 +103,16 @@ test("a head, a write and a page read little, however long the log and the listi
 });
 
 describe("damage", () => {
+  test("a write that a list sees half-written is listed once it is whole", async () => {
+    const { store, file, text } = await threeWrites();
+    await put(store, "a", { append: ["four"], listings: { moved: "1" } });
+    const rest = fs.readFileSync(file, "utf8").slice(text.length + 10);
+    fs.truncateSync(file, text.length + 10);
+    expect(await keysIn(store, "moved")).toEqual([]);
+    fs.appendFileSync(file, rest);
+    expect(await keysIn(store, "moved")).toEqual(["a"]);
+  });
+
   test("a last write that is torn at any byte has not happened", async () => {
     const { store, file, text } = await threeWrites();
     for (let end = text.lastIndexOf("\n", text.length - 2) + 1; end < text.length; end += 7) {

@@ -43,6 +43,12 @@ export const entriesOf = (state: State | undefined, except?: State) =>
     .filter((place) => !except?.places.includes(place))
     .map(([listing, sort, origin]) => toEntry(listing, sort, state.key, origin)) ?? [];
 
+/** The file's size would not tell: a write that crosses a page is seen half-done, and must keep its entries. */
+function mayStillLand(origin: string, file: File | undefined): boolean {
+  const [name, position] = origin.split("@");
+  return file !== undefined && file.name === name && file.end <= Number(position);
+}
+
 const MAX_BATCH = 1000;
 const MAX_LOOKS = 3;
 
@@ -60,7 +66,7 @@ export async function list(index: IndexFile, folderOf: (key: string) => string, 
           else if (file?.state && entriesOf(file.state).includes(entry)) {
             found.delete(key);
             found.set(key, { ...headOf(file.state), sort });
-          } else if (origin !== `${file?.name}@${file?.size}`) {
+          } else if (!mayStillLand(origin, file)) {
             // The entry's write can no longer land. A power cut must not bring back a state that needs the entry.
             await file?.sync();
             dead.push(entry);

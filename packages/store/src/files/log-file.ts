@@ -99,6 +99,11 @@ export class LogFile<State extends { length: number }> {
     return this.#reader.size;
   }
 
+  /** Where the last record that counts ends. */
+  get end(): number {
+    return this.#last?.end ?? 0;
+  }
+
   /** Undefined until the first write has landed. */
   get state(): State | undefined {
     if (this.damage) throw this.damage;

@@ -15,9 +15,16 @@ export function withDeadline<T>(
   return new Promise((resolve, reject) => {
     let stepsLeft = STEPS;
     const timer: NodeJS.Timeout = setTimeout(() => (--stepsLeft ? timer.refresh() : reject(late())), ms / STEPS);
-    work(() => stepsLeft === 0)
-      .finally(() => clearTimeout(timer))
-      .then(resolve, reject);
+    work(() => stepsLeft === 0).then(
+      (result) => {
+        clearTimeout(timer);
+        resolve(result);
+      },
+      (error) => {
+        clearTimeout(timer);
+        reject(error);
+      },
+    );
   });
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { copyStore, DamagedLog, files } from "@thenajs/store";
+import { type Change, copyStore, DamagedLog, files, type Store } from "@thenajs/store";
 import { type PostgresOptions, postgres, schemaSql } from "@thenajs/store/postgres";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -63,6 +63,72 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     expect(await setting()).toBe("on");
     await store.close();
     await pool.query("SELECT 1");
+  });
+
+  describe("writes that are ready together", () => {
+    const create = (store: Store, key: string, more: Partial<Change> = {}) =>
+      store.write(key, { expect: undefined, version: crypto.randomUUID(), append: [key], ...more });
+
+    /** A store whose tables exist. `afterQuery` runs between each answer of Postgres and its delivery. */
+    async function watched(schema: string, afterQuery: () => void) {
+      const pool = newPool();
+      await postgres(pool, { schema }).read("a");
+      async function connect() {
+        const client = await pool.connect();
+        const query = (text: string, values?: unknown[]) => client.query(text, values).finally(afterQuery);
+        return { query, release: client.release, on: client.on.bind(client), off: client.off.bind(client) };
+      }
+      return postgres({ totalCount: 0, connect }, { schema });
+    }
+
+    test("share statements, and each gets its own outcome", async () => {
+      const afterQuery = vi.fn();
+      const store = await watched("grouped", afterQuery);
+      const keys = ["first", "z", "b", "z", "a", "b", ...times(27, () => crypto.randomUUID())];
+      const outcomes = await Promise.all(keys.map((key) => create(store, key)));
+      expect(outcomes).toEqual(keys.map((key, at) => keys.indexOf(key) === at));
+      expect(afterQuery).toHaveBeenCalledTimes(3);
+      for (const key of keys) expect(await linesOf(store, key)).toEqual([key]);
+    });
+
+    test("are synced if any of them needs it", async () => {
+      const pool = newPool();
+      const store = postgres(pool, { schema: "mixed" });
+      await store.read("a");
+      await pool.query("BEGIN");
+      await Promise.all([create(store, "first"), create(store, "a"), create(store, "b", { sync: false })]);
+      expect((await pool.query("SHOW synchronous_commit")).rows[0].synchronous_commit).toBe("on");
+    });
+
+    test("land although Postgres refuses one of them", async () => {
+      const store = open({ schema: "refusing" });
+      await store.read("a");
+      await newPool().query("ALTER TABLE refusing.lines_v1 ADD CHECK (line <> 'bad')");
+      const writes = ["first", "a", "bad", "c"].map((key) => create(store, key).catch((error) => error.code));
+      expect(await Promise.all(writes)).toEqual([true, true, "23514", true]);
+      expect(await keysIn(store, "")).toEqual(["a", "c", "first"]);
+    });
+
+    test("land although the row of one of them is locked", async () => {
+      const [store, admin] = [open({ schema: "locked" }), newPool()];
+      await create(store, "b", { version: "1" });
+      await admin.query("BEGIN; SELECT FROM locked.logs_v1 FOR UPDATE");
+      const others = ["first", "a", "c"].map((key) => create(store, key));
+      const blocked = create(store, "b", { expect: "1" });
+      expect(await Promise.all(others)).toEqual([true, true, true]);
+      await admin.query("COMMIT");
+      expect([await blocked, await linesOf(store, "b")]).toEqual([true, ["b", "b"]]);
+    });
+
+    test("are not sent again if their answer is lost, as they may have landed", async () => {
+      const afterQuery = vi.fn(() => {
+        throw Object.assign(new Error("The server went away."), { code: "57P01" });
+      });
+      const store = await watched("lost", afterQuery);
+      const writes = await Promise.allSettled(["first", "a", "b"].map((key) => create(store, key)));
+      expect(writes.map(({ status }) => status)).toEqual(["rejected", "rejected", "rejected"]);
+      expect(afterQuery).toHaveBeenCalledTimes(2);
+    });
   });
 
   test("a run's worth of writes takes under 42 kB of WAL, and leaves unchanged listings alone", async () => {

@@ -23,6 +23,7 @@ if (place.dir) {
 } else {
   const { Redis } = await import("ioredis");
   dieBefore(Redis.prototype, "eval", (script) => /'(H?SET|HSETNX|H?DEL|ZREM)'/.test(script));
+  dieBefore(Redis.prototype, "evalsha");
 }
 
 const journal = durable(place);

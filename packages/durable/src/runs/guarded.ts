@@ -42,6 +42,9 @@ const STOPPED_RETRY_MS = 100;
 /** A call that has taken this long to fail has had its tries inside the store's client. */
 const SLOW_FAILURE_MS = 1000;
 
+/** Most calls end in this time, and so are spared the cost of listening to the caller's signal. */
+const QUICK_MS = 100;
+
 /** How long a reading of the store's clock is carried forward by this machine's clock. */
 const CLOCK_FRESH_MS = 5000;
 const clocks = new WeakMap<Store, { readAt: number; aheadMs: number }>();
@@ -102,23 +105,51 @@ export class GuardedStore implements Omit<Store, "close"> {
   }
 
   /** Applies the time limits to other work on the store. */
-  async wait<T>(call: Promise<T>): Promise<T> {
-    const { runId, signal, msLeft } = this.caller;
+  wait<T>(call: Promise<T>): Promise<T> {
+    if (this.hasStalled || this.caller.signal.aborted) return this.#waitLong(call, 0);
+    return new Promise((resolve, reject) => {
+      let isLong = false;
+      const timer = setTimeout(() => {
+        isLong = true;
+        resolve(this.#waitLong(call, QUICK_MS));
+      }, QUICK_MS);
+      call.then(
+        (result) => {
+          clearTimeout(timer);
+          if (!isLong) this.hasStalled = false;
+          resolve(result);
+        },
+        (cause) => {
+          clearTimeout(timer);
+          reject(this.#failure(cause));
+        },
+      );
+    });
+  }
+
+  async #waitLong<T>(call: Promise<T>, waitedMs: number): Promise<T> {
+    const { signal, msLeft } = this.caller;
     let isPending = true;
     const watched = call.finally(() => {
       isPending = false;
     });
-    const ms = Math.min(Math.max(msLeft?.() ?? Infinity, 0) + GRACE_MS, this.timeoutMs);
+    const ms = Math.min(Math.max((msLeft?.() ?? Infinity) + waitedMs, 0) + GRACE_MS, this.timeoutMs);
     try {
       // A caller that has stopped waits for one stalled call. Later calls are still sent, but are not waited for.
-      const isHopeless = this.hasStalled && (signal.aborted || ms <= GRACE_MS);
+      const isHopeless = !waitedMs && this.hasStalled && (signal.aborted || ms <= GRACE_MS);
+      const graceMs = signal.aborted ? GRACE_MS - waitedMs : GRACE_MS;
       // The timer of `within` is the outer wait, so that it is cleared when the signal ends the inner one.
-      const result = await within(unlessAborted(watched, signal, GRACE_MS), isHopeless ? 0 : ms);
+      const result = await within(unlessAborted(watched, signal, graceMs), isHopeless ? 0 : ms, waitedMs);
       this.hasStalled = false;
       return result;
     } catch (cause) {
       this.hasStalled = isPending;
-      throw cause instanceof DamagedLog || cause instanceof RunLocked ? cause : new StoreFailure(runId, cause);
+      throw this.#failure(cause);
     }
+  }
+
+  #failure(cause: unknown): unknown {
+    const isNoFailure = cause instanceof DamagedLog || cause instanceof RunLocked;
+    return isNoFailure ? cause : new StoreFailure(this.caller.runId, cause);
   }
 }

@@ -56,15 +56,14 @@ export const listing = {
   question: (locator: string) => `question:${locator}`,
   pending: "pending",
   /** One listing for each tag. */
-  tagged: (of: "runs" | "pending", tags: Tags = {}) => hashesOf(tags).map((hash) => `${of}:tag:${hash}`),
+  tagged: (of: "runs" | "pending", tags?: Tags) => (tags ? hashesOf(tags).map((hash) => `${of}:tag:${hash}`) : []),
 };
 
 const tagHashes = new WeakMap<Tags, string[]>();
 
 function hashesOf(tags: Tags): string[] {
-  const hashes = tagHashes.get(tags) ?? Object.entries(tags).map(digest);
-  tagHashes.set(tags, hashes);
-  return hashes;
+  if (!tagHashes.has(tags)) tagHashes.set(tags, Object.entries(tags).map(digest));
+  return tagHashes.get(tags) as string[];
 }
 
 export function headOf(run: Standing, custody: Custody, updatedAt: number | undefined): RunHead {

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checked, checkOptionNames } from "../checked.js";
 import { applied, type Change, type Store } from "../store.js";
@@ -8,6 +7,7 @@ import { makeFolder, namesIn } from "./file-system.js";
 import { IndexFile } from "./index-file.js";
 import { entriesOf, type File, headOf, list, stateOf } from "./listings.js";
 import { LogFile } from "./log-file.js";
+import { sha256 } from "./sha256.js";
 
 export interface FilesOptions {
   /** A folder on a local disk. The default is `.thena/journals`. */
@@ -25,7 +25,7 @@ export function files(options: FilesOptions = {}): FileStore {
   const dir = toPath(options.dir ?? ".thena/journals");
   const root = join(dir, "store-v1");
   const [logs, drafts] = [join(root, "logs"), join(root, "drafts")];
-  const folderOf = (key: string) => join(logs, folderName(key));
+  const folderOf = (key: string) => logs + sep + folderName(key);
 
   const index = new IndexFile(join(root, "index"), drafts, async () => {
     const entries: string[] = [];
@@ -55,7 +55,10 @@ export function files(options: FilesOptions = {}): FileStore {
     const { keep = Infinity, append = [] } = change;
     const state = stateOf(applied(key, old && headOf(old), change), file);
     const [added, dropped] = [entriesOf(state, old), entriesOf(old, state)];
-    if (added.length) await Promise.all([index.add(added), old ?? file.syncName()]);
+    if (added.length) {
+      await Promise.all([index.add(added), old ?? file.syncName()]);
+      if (file.hasGrown()) return undefined;
+    }
 
     if (old && keep < old.length) {
       const kept = keep ? file.lines(0).slice(0, keep) : [];
@@ -106,5 +109,4 @@ function toPath(dir: string | URL): string {
 }
 
 /** The start is for people. The hash keeps keys apart, even on a disk that ignores case. */
-const folderName = (key: string) =>
-  `${key.slice(0, 48).replace(/[^\w-]/g, "_")}-${createHash("sha256").update(key).digest("hex").slice(0, 32)}`;
+const folderName = (key: string) => `${key.slice(0, 48).replace(/[^\w-]/g, "_")}-${sha256(key).slice(0, 32)}`;

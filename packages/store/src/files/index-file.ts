@@ -65,7 +65,7 @@ export class IndexFile {
       if (!file.append(lines, { ...state, length: state.length + lines.length })) return undefined;
       if (sign === ADD) await file.sync();
       return state;
-    });
+    }, true);
     // A new process reads all the lines, and a compaction writes the whole snapshot. The square root balances the two.
     this.#patience ??= 1 + Math.random() / 2;
     if (this.#isCompacting || length - from < this.#patience * Math.max(MIN_LINES, Math.sqrt(snapshot?.bytes ?? 0)))
@@ -77,24 +77,29 @@ export class IndexFile {
   }
 
   /** Calls `act` until it gives a result. */
-  async #use<T>(act: (file: File, state: State) => Promise<T | undefined>): Promise<T> {
+  async #use<T>(act: (file: File, state: State) => Promise<T | undefined>, isWriter = false): Promise<T> {
     const folder = join(this.#folder, "changes");
     for (;;) {
-      const result = await LogFile.use(folder, async (file: File | undefined) => {
-        if (!file) return void (await makeFolder(this.#folder).then(() => LogFile.create(folder, this.#drafts)));
-        try {
-          return file.state ? await act(file, file.state) : void (await this.#build(file));
-        } catch (error) {
-          if (!(error instanceof DamagedLog)) throw error;
-          await file.remove();
-        }
-      });
+      const result = await LogFile.use(
+        folder,
+        async (file: File | undefined) => {
+          if (!file) return void (await makeFolder(this.#folder).then(() => LogFile.create(folder, this.#drafts)));
+          try {
+            return file.state ? await act(file, file.state) : void (await this.#build(file));
+          } catch (error) {
+            if (!(error instanceof DamagedLog)) throw error;
+            await file.remove();
+          }
+        },
+        isWriter,
+      );
       if (result !== undefined) return result;
     }
   }
 
   async #build(file: File): Promise<void> {
     const [entries] = await Promise.all([this.#scan(), file.syncName()]);
+    if (file.hasGrown()) return;
     const lines = entries.sort().map((entry) => ADD + entry);
     file.append(lines, { length: lines.length, from: 0 });
   }

@@ -3,7 +3,7 @@
 // a long freeze cannot rename or remove a newer file.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { DamagedLog } from "../damaged.js";
 import {
   hasCode,
@@ -36,6 +36,7 @@ export class LogFile<State extends { length: number }> {
   readonly name: string;
   readonly damage: DamagedLog | undefined;
   readonly #folder: string;
+  readonly #path: string;
   readonly #reader: Reader;
   readonly #records: Records<State>;
   readonly #last: Last<State> | undefined;
@@ -43,8 +44,9 @@ export class LogFile<State extends { length: number }> {
   private constructor(folder: string, name: string, fd: number, known?: Last<State>) {
     this.name = name;
     this.#folder = folder;
+    this.#path = folder + sep + name;
     this.#reader = new Reader(fd);
-    this.#records = new Records(this.#reader, join(folder, name));
+    this.#records = new Records(this.#reader, this.#path);
     try {
       this.#last = known?.end === this.#reader.size ? known : this.#records.last();
     } catch (error) {
@@ -64,7 +66,7 @@ export class LogFile<State extends { length: number }> {
       lastAppends.delete(folder);
       const name = known?.name ?? currentIn(folder);
       if (!name) return act(undefined);
-      const fd = ifPresent(() => fs.openSync(join(folder, name), fs.constants.O_RDWR | fs.constants.O_APPEND));
+      const fd = ifPresent(() => fs.openSync(folder + sep + name, fs.constants.O_RDWR | fs.constants.O_APPEND));
       if (fd === undefined) continue;
       try {
         const file = new LogFile<State>(folder, name, fd, known?.last as Last<State> | undefined);
@@ -110,6 +112,11 @@ export class LogFile<State extends { length: number }> {
     return this.#last?.state;
   }
 
+  /** A write would now lose. It is worth asking after a wait, since a write that loses stays in the file. */
+  hasGrown(): boolean {
+    return fs.fstatSync(this.#reader.fd).size !== this.size;
+  }
+
   lines(from: number): string[] {
     const count = (this.state?.length ?? 0) - from;
     return this.#last && count > 0 ? this.#records.lines(this.#last.end, count) : [];
@@ -145,7 +152,7 @@ export class LogFile<State extends { length: number }> {
   }
 
   sync(): Promise<void> {
-    return syncFile(join(this.#folder, this.name), this.#reader.fd);
+    return syncFile(this.#path, this.#reader.fd);
   }
 
   /** Makes the file's name survive a power cut. Call it before the first write, since later writers rely on it. */
@@ -157,17 +164,16 @@ export class LogFile<State extends { length: number }> {
   #commit(lines: string[], outcome: Pick<Commit<State>, "state" | "seal">): number {
     const { fd, size } = this.#reader;
     const record = toRecord(lines, { at: size, previous: this.#last?.end ?? 0, ...outcome });
-    if (fs.fstatSync(fd).size !== size) return 0;
     // One call, and never a second for the rest: a rival's record could land between the two.
     if (fs.writeSync(fd, record) < record.length) {
-      throw new Error(`Only a part of a write reached ${join(this.#folder, this.name)}. Is the disk full?`);
+      throw new Error(`Only a part of a write reached ${this.#path}. Is the disk full?`);
     }
     const [now, end] = [new Reader(fd), size + record.length];
     return now.size === end || now.slice(size, end).equals(record) ? end : 0;
   }
 
   async #seal(next: string | undefined): Promise<boolean> {
-    if (!this.#commit([], { seal: { id: randomUUID(), ...(next && { next }) } })) return false;
+    if (this.hasGrown() || !this.#commit([], { seal: { id: randomUUID(), ...(next && { next }) } })) return false;
     await this.#finish(next);
     return true;
   }

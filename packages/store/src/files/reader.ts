@@ -2,6 +2,7 @@ import fs from "node:fs";
 
 const FIRST_WINDOW = 2048;
 const MAX_WINDOW = 65_536;
+const NOTHING = Buffer.alloc(0);
 
 /** Reads a file at any position, through a window that saves a system call for each nearby read. */
 export class Reader {
@@ -9,7 +10,7 @@ export class Reader {
   /** The file's size when it was opened. What is appended later is not seen. */
   readonly size: number;
   #start = 0;
-  #window = Buffer.alloc(0);
+  #window: Buffer = NOTHING;
   /** Starts small, since most readers need only the last record. */
   #reach = FIRST_WINDOW;
 

@@ -7,9 +7,9 @@
 // Writers take no lock, so one that is killed or frozen blocks nobody. A commit names the size that its writer saw, and
 // counts only if its record begins exactly there. The system puts appends in order, so of several rivals one wins, and
 // readers skip the others. A torn record has no newline, and becomes an unread prefix of the next line.
-import { createHash } from "node:crypto";
 import { DamagedLog } from "../damaged.js";
 import type { Reader } from "./reader.js";
+import { sha256 } from "./sha256.js";
 
 const TAB = 9;
 const NEWLINE = 10;
@@ -35,10 +35,11 @@ export interface Found<State> extends Commit<State> {
   end: number;
 }
 
-const sumOf = (data: Buffer | string) => createHash("sha256").update(data).digest("hex").slice(0, SUM_LENGTH);
+const sumOf = (data: Buffer | string) => sha256(data).slice(0, SUM_LENGTH);
 
 export function toRecord<State>(lines: string[], commit: Omit<Commit<State>, "bytes" | "sum">): Buffer {
-  const fields = Buffer.concat(lines.map((line) => Buffer.from(`\t${JSON.stringify(line)}`)));
+  const each = lines.map((line) => Buffer.from(`\t${JSON.stringify(line)}`));
+  const fields = each.length === 1 ? (each[0] as Buffer) : Buffer.concat(each);
   const json = JSON.stringify({ bytes: fields.length, sum: sumOf(fields), ...commit });
   return Buffer.concat([fields, Buffer.from(`\t${sumOf(json)}${json}\n`)]);
 }

@@ -65,13 +65,19 @@ BEGIN
       VALUES (_key, coalesce(_listings, '{}'), cardinality(_append), _version, coalesce(_head, ''))
       ON CONFLICT DO NOTHING RETURNING id INTO _id;
   ELSE
-    -- This needs no lock. If the UPDATE still finds the version, nothing has changed in between.
-    SELECT length, listings INTO _length, _before FROM ${logs} WHERE key = _key AND version = _expect;
-    _kept := least(_length, _keep);
-    IF FOUND THEN
-      UPDATE ${logs} SET listings = coalesce(_listings, listings), length = _kept + cardinality(_append),
-        version = _version, head = coalesce(_head, head)
-        WHERE key = _key AND version = _expect RETURNING id INTO _id;
+    -- Most writes erase no line and change no listing, and so need nothing of the old row.
+    UPDATE ${logs} SET length = length + cardinality(_append), version = _version, head = coalesce(_head, head)
+      WHERE key = _key AND version = _expect AND length <= _keep AND listings = coalesce(_listings, listings)
+      RETURNING id, length - cardinality(_append), listings INTO _id, _kept, _before;
+    IF NOT FOUND THEN
+      -- This needs no lock. If the UPDATE still finds the version, nothing has changed in between.
+      SELECT length, listings INTO _length, _before FROM ${logs} WHERE key = _key AND version = _expect;
+      _kept := least(_length, _keep);
+      IF FOUND THEN
+        UPDATE ${logs} SET listings = coalesce(_listings, listings), length = _kept + cardinality(_append),
+          version = _version, head = coalesce(_head, head)
+          WHERE key = _key AND version = _expect RETURNING id INTO _id;
+      END IF;
     END IF;
   END IF;
   IF _id IS NULL THEN
@@ -81,7 +87,9 @@ BEGIN
   IF _kept < _length THEN
     DELETE FROM ${lines} WHERE log = _id AND position >= _kept;
   END IF;
-  IF cardinality(_append) > 0 THEN
+  IF cardinality(_append) = 1 THEN
+    INSERT INTO ${lines} VALUES (_id, _kept, _append[1]);
+  ELSIF cardinality(_append) > 1 THEN
     INSERT INTO ${lines} SELECT _id, _kept + n - 1, line FROM unnest(_append) WITH ORDINALITY AS added (line, n);
   END IF;
   IF _listings <> _before THEN

@@ -2,10 +2,11 @@ import { checked, checkOptionNames } from "../checked.js";
 import { DamagedLog } from "../damaged.js";
 import { checkTimeout, DEFAULT_TIMEOUT_MS, reasonOf } from "../deadline.js";
 import type { Head, Store } from "../store.js";
-import { decode, encode } from "../text.js";
+import { decode } from "../text.js";
 import { isPostgres, type PostgresPool, postgresConnection } from "./connection.js";
+import { inGroups } from "./groups.js";
 import { DEFAULT_SCHEMA, namesIn, schemaSql } from "./schema.js";
-import { textArray } from "./text-array.js";
+import { MAX_INTEGER, statementFor, toWrite, type Write } from "./writes.js";
 
 export interface PostgresOptions {
   /** The schema of the store's tables. The default is "thena". */
@@ -20,7 +21,6 @@ type LineRow = { position: number; line: string };
 /** The errors for a missing schema, table and function. */
 const MISSING = ["3F000", "42P01", "42883"];
 const isMissing = (error: unknown) => MISSING.includes(Object(error).code);
-const MAX_INTEGER = 2 ** 31 - 1;
 
 /** A store in Postgres. It connects on first use, and makes its tables if they are missing. */
 export function postgres(target: string | PostgresPool, options: PostgresOptions = {}): Store {
@@ -32,7 +32,7 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
   const connection = postgresConnection(target, timeoutMs);
   let making: Promise<unknown> | undefined;
 
-  async function query<Row>(text: string, ...values: unknown[]): Promise<Row[]> {
+  async function query<Row>(text: string, values: unknown[]): Promise<Row[]> {
     try {
       return await connection.query(text, values);
     } catch (error) {
@@ -49,13 +49,18 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
     });
   }
   const call = async <Result>(expression: string, ...values: unknown[]) =>
-    (await query<{ result: Result }>(`SELECT ${expression} AS result`, ...values))[0]?.result as Result;
+    (await query<{ result: Result }>(`SELECT ${expression} AS result`, values))[0]?.result as Result;
+
+  const groups = inGroups<Write>(async (writes) => {
+    const [row] = await query<{ outcomes: string }>(...statementFor(write, writes));
+    return Array.from(row?.outcomes ?? "", (letter) => letter === "t");
+  });
 
   return checked({
     async read(key, from = 0) {
       const head = "SELECT key, version, length, head, listings";
       if (from > MAX_INTEGER) {
-        const [row] = await query<HeadRow>(`${head} FROM ${logs} WHERE key = $1`, key);
+        const [row] = await query<HeadRow>(`${head} FROM ${logs} WHERE key = $1`, [key]);
         return row && { ...headOf(row), lines: [] };
       }
       // One statement sees one moment. A join would send the head again with every line.
@@ -64,8 +69,7 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
           `${head}, -1 AS position, NULL AS line FROM ${logs} WHERE key = $1
            UNION ALL SELECT NULL, NULL, NULL, NULL, NULL, position, line FROM ${lines}
            WHERE log = (SELECT id FROM ${logs} WHERE key = $1) AND position >= $2`,
-          key,
-          from,
+          [key, from],
         )
       ).sort((a, b) => a.position - b.position);
       if (!row) return undefined;
@@ -75,18 +79,7 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
       return { ...headOf(row), lines: found.map(({ line }) => decode(line)) };
     },
 
-    write: (key, { expect, version, keep = Infinity, append = [], head, listings, sync }) =>
-      call(
-        `${write}($1, $2, $3, $4, $5, $6, $7, $8)`,
-        key,
-        expect,
-        version,
-        Math.min(keep, MAX_INTEGER),
-        textArray(append.map(encode)),
-        head && encode(head),
-        listings && JSON.stringify(listings),
-        sync !== false,
-      ),
+    write: (key, change) => groups.write(toWrite(key, change)),
 
     remove: (key, expect) => call(`${remove}($1, $2)`, key, expect),
 
@@ -101,16 +94,16 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
            ORDER BY ${order} LIMIT $4
          ) page, LATERAL (SELECT version, length, head, listings FROM ${logs} WHERE key = page.key OFFSET 0) log
          ORDER BY ${order}`,
-        listing,
-        after,
-        before,
-        Math.min(limit, MAX_INTEGER),
+        [listing, after, before, Math.min(limit, MAX_INTEGER)],
       );
       return rows.map((row) => ({ ...headOf(row), sort: row.sort }));
     },
 
     now: async () => Number(await call("floor(extract(epoch FROM clock_timestamp()) * 1000)")),
-    close: connection.close,
+    close() {
+      groups.flush();
+      return connection.close();
+    },
   });
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Redis } from "ioredis";
 import { checked, checkOptionNames } from "../checked.js";
 import { DamagedLog, listedAsDamaged } from "../damaged.js";
@@ -41,7 +42,7 @@ export function redis(target: string | RedisClient, options: RedisOptions = {}):
   const keysOf = (key: string) => [`head:${key}`, `lines:${key}`, "listings"].map((end) => `${prefix}:store-v1:${end}`);
 
   async function run<Reply>(client: Redis, script: string, key: string, args: string[] = []): Promise<Reply> {
-    const reply = await client.eval(script, 3, keysOf(key).concat(args)).catch((cause) => {
+    const reply = await evaluate(client, script, keysOf(key).concat(args)).catch((cause) => {
       if (!/CROSSSLOT|same slot/.test(cause?.message)) throw cause;
       throw new Error('On a Redis cluster, "prefix" needs a hash tag, as in { prefix: "{thena}" }.', { cause });
     });
@@ -104,6 +105,18 @@ export function redis(target: string | RedisClient, options: RedisOptions = {}):
     close: connection.close,
   });
   return { ...store, prefix, client: connection.client, ask: connection.ask };
+}
+
+let writeHash: string | undefined;
+
+/** Writes are most of the calls, so their script goes by its hash. A server that lacks it has done nothing, and gets it whole. */
+function evaluate(client: Redis, script: string, args: string[]): Promise<unknown> {
+  if (script !== WRITE) return client.eval(script, 3, args);
+  writeHash ??= createHash("sha1").update(WRITE).digest("hex");
+  return client.evalsha(writeHash, 3, args).catch((error) => {
+    if (!/^NO(SCRIPT|PERM)/.test(error?.message)) throw error;
+    return client.eval(script, 3, args);
+  });
 }
 
 const headOf = (key: string, [version, length, head, listings]: [...Fields, ...unknown[]]): Head => ({

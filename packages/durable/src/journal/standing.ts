@@ -60,8 +60,10 @@ export function after(run: Standing, entry: Entry): Standing {
       return { ...run, status: "unfinished", input: entry.input, began: entry.began };
     case "budget":
       return { ...run, input: { ...(run.input as RunInput), budget: entry.budget } };
-    case "tags":
-      return { ...run, input: { ...(run.input as RunInput), tags: entry.tags } };
+    case "tags": {
+      const open = run.open.map((question) => ({ ...question, tags: entry.tags }));
+      return { ...run, open, input: { ...(run.input as RunInput), tags: entry.tags } };
+    }
     case "reserved":
       return { ...run, reservedFor: entry.queue };
     case "queued":

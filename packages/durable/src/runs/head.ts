@@ -63,7 +63,8 @@ const tagHashes = new WeakMap<Tags, string[]>();
 
 function hashesOf(tags: Tags): string[] {
   const hashes = tagHashes.get(tags) ?? Object.entries(tags).map(digest);
-  tagHashes.set(tags, hashes);
+  // A caller may change its own object, and pass it again.
+  if (Object.isFrozen(tags)) tagHashes.set(tags, hashes);
   return hashes;
 }
 

@@ -116,17 +116,20 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
       ? walk(store, names.length ? names : [listing.pending], limit, {})
       : [{ runId, head: await runs.head(runId) }];
 
-  // Runs are listed by their oldest question. So the oldest `limit` questions belong to the first `limit` runs.
-  const found: Question[][] = [];
+  // Runs are listed by their oldest question, so no later run has an older one than the first `limit` of those.
+  // A run comes again if that question is answered, or expires, during the walk.
+  const found = new Map<string, Question[]>();
+  const inOrder = new Set<string>();
   const now = await store.now();
   for await (const run of heads) {
     if (!hasTags(run.head.tags, tags)) continue;
     const questions = shownQuestions(run.head.questions, now);
     if (runId === undefined && hasExpired(run.head, now)) await storeExpiries(runs, run.runId);
-    if (questions.length) found.push(questions);
-    if (found.length >= limit) break;
+    found.set(run.runId, questions);
+    if (questions[0] && questions[0] === run.head.questions?.find(({ isSleep }) => !isSleep)) inOrder.add(run.runId);
+    if (inOrder.size >= limit) break;
   }
-  return found
+  return [...found.values()]
     .flat()
     .sort((a, b) => a.askedAt - b.askedAt)
     .slice(0, limit);

@@ -1,6 +1,6 @@
 // Old journals that the recordings in tests/stored/ do not have: damaged ones, and those that meet changed code.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import fs, { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { durable, RunLocked, RunPaused } from "@thenajs/durable";
@@ -258,6 +258,36 @@ describe("an old journal file", () => {
       "ThenaWarning",
     );
     expect(readFileSync(file, "utf8")).toBe(text);
+  });
+
+  test("that is empty may be another program's, and is left alone", async () => {
+    const { dir, journal, write } = parked();
+    write("events.jsonl", "");
+    expect(await journal.runs()).toMatchObject([{ runId: "r1" }]);
+    expect(existsSync(join(dir, "events.jsonl"))).toBe(true);
+  });
+
+  test("is imported on Windows, where a rename fails on an empty lock folder, and while a scanner has the file", async () => {
+    const { dir, journal } = parked();
+    mkdirSync(join(dir, "locks", "r1.lock"), { recursive: true });
+    const { renameSync } = fs;
+    let scans = 2;
+    const windows = vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+      const isRefused = String(to).endsWith(".lock") ? existsSync(to) : String(to).endsWith(".jsonl") && scans-- > 0;
+      if (isRefused) throw Object.assign(new Error("EPERM"), { code: "EPERM" });
+      renameSync(from, to);
+    });
+    onTestFinished(() => windows.mockRestore());
+    expect(await journal.runs()).toMatchObject([{ runId: "r1", status: "paused" }]);
+  });
+
+  test("whose lock can never be taken gives the system's error", async () => {
+    const { journal } = parked();
+    const refusing = vi.spyOn(fs, "renameSync").mockImplementation(() => {
+      throw Object.assign(new Error("EPERM: operation not permitted"), { code: "EPERM" });
+    });
+    onTestFinished(() => refusing.mockRestore());
+    await expect(journal.runs()).rejects.toThrow("EPERM");
   });
 
   test("is not begun afresh while an old process on another machine has its lock, but no line yet", async () => {

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { messageOf } from "@thenajs/core";
 import { type DocumentKind, type OldLock, type OldStore, STUB, Unreadable } from "./old-store.js";
@@ -16,6 +17,8 @@ export function oldFiles(dir: string): OldStore {
   const indexes = join(dir, "shared", "indexes");
   const threadOf = (key: string) => join(dir, "shared", "documents", key);
   const liveLogOf = (runId: string) => join(dir, "shared", "logs", `${runId}.jsonl`);
+  /** An empty file holds no run, and may be another program's. */
+  const bytesOf = (runId: string) => statOf(journalOf(runId))?.size || undefined;
   /** The last listing. An old process renames each journal into the folder, which changes the folder's time. */
   let listed: { changedAt: number; runIds: string[] } | undefined;
 
@@ -26,11 +29,11 @@ export function oldFiles(dir: string): OldStore {
       if (changedAt === undefined) return [];
       const isSettled = Date.now() - changedAt > COARSEST_TIME_MS;
       const names = changedAt === listed?.changedAt ? listed.runIds : namesIn(dir, ".jsonl");
-      const runIds = names.filter((runId) => statOf(journalOf(runId))?.size !== STUB.length);
+      const runIds = names.filter((runId) => (bytesOf(runId) ?? STUB.length) !== STUB.length);
       listed = isSettled ? { changedAt, runIds } : undefined;
       return runIds;
     },
-    peek: async (runId) => ({ bytes: statOf(journalOf(runId))?.size, isLocked: fs.existsSync(lockOf(runId)) }),
+    peek: async (runId) => ({ bytes: bytesOf(runId), isLocked: fs.existsSync(lockOf(runId)) }),
     async readJournal(runId) {
       try {
         return read(journalOf(runId)) ?? "";
@@ -50,11 +53,13 @@ export function oldFiles(dir: string): OldStore {
       if (stale) removeHolder(join(lockOf(runId), stale));
       const claim = join(dir, "locks", token);
       fs.mkdirSync(join(claim, token), { recursive: true, mode: 0o700 });
-      // A rename fails if its target is a folder that is not empty, so only one of several claims succeeds.
-      if (works(() => fs.renameSync(claim, lockOf(runId)), "ENOTEMPTY", "EEXIST", "EPERM")) {
-        return lockIn(join(lockOf(runId), token), journalOf(runId));
+      let isTaken = false;
+      try {
+        isTaken = await patiently(() => claimLock(claim, lockOf(runId)));
+      } finally {
+        if (!isTaken) fs.rmSync(claim, { recursive: true });
       }
-      fs.rmSync(claim, { recursive: true });
+      return isTaken ? lockIn(join(lockOf(runId), token), journalOf(runId)) : undefined;
     },
 
     documentIds: async (kind) => namesIn(join(dir, kind), ".json"),
@@ -104,19 +109,31 @@ export function oldFiles(dir: string): OldStore {
   };
 }
 
+/** A rename fails if its target is a folder that is not empty, so only one of several claims succeeds. */
+function claimLock(claim: string, lock: string): boolean {
+  try {
+    return works(() => fs.renameSync(claim, lock), "ENOTEMPTY", "EEXIST");
+  } catch (error) {
+    if (!isBusy(error) || !fs.existsSync(lock)) throw error;
+    // Windows also refuses an empty target, such as a crash leaves. Without it, the next claim can succeed.
+    removeIfEmpty(lock);
+    return false;
+  }
+}
+
 /** Whoever takes over a lock removes `own` first. Each change goes through that folder, and so fails after a takeover. */
 function lockIn(own: string, journal: string): OldLock {
   const draft = join(own, "journal");
   const renew = async () => works(() => fs.utimesSync(own, new Date(), new Date()), "ENOENT");
   return {
     async replaceJournal(text) {
-      if (!(await writeDraft(draft, text)) || !works(() => fs.renameSync(draft, journal), "ENOENT")) return false;
+      if (!(await writeDraft(draft, text)) || !(await move(draft, journal))) return false;
       // A power cut may undo the last step of an import, which is then taken again.
       if (text !== STUB) await syncFolder(dirname(journal));
       return true;
     },
     async removeJournal() {
-      if (works(() => fs.renameSync(journal, draft), "ENOENT")) await syncFolder(dirname(journal));
+      if (await move(journal, draft)) await syncFolder(dirname(journal));
       return renew();
     },
     renew,
@@ -157,6 +174,23 @@ async function syncFolder(folder: string): Promise<void> {
   const fd = fs.openSync(folder, "r");
   await promisify(fs.fsync)(fd).finally(() => fs.closeSync(fd));
 }
+
+const isBusy = (error: unknown) => ["EPERM", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "");
+
+/** Windows refuses a rename for a moment while a virus scanner has the file open. */
+async function patiently<T>(act: () => T): Promise<T> {
+  for (const ms of [5, 20, 50, 100, 200, 500]) {
+    try {
+      return act();
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+      await sleep(ms);
+    }
+  }
+  return act();
+}
+
+const move = (from: string, to: string) => patiently(() => works(() => fs.renameSync(from, to), "ENOENT"));
 
 /** Gives `undefined` if `act` fails with one of `codes`. */
 function unless<T>(act: () => T, ...codes: string[]): T | undefined {

@@ -41,10 +41,7 @@ export function redis(target: string | RedisClient, options: RedisOptions = {}):
   const keysOf = (key: string) => [`head:${key}`, `lines:${key}`, "listings"].map((end) => `${prefix}:store-v1:${end}`);
 
   async function run<Reply>(client: Redis, script: string, key: string, args: string[] = []): Promise<Reply> {
-    const reply = await client.eval(script, 3, keysOf(key).concat(args)).catch((cause) => {
-      if (!/CROSSSLOT|same slot/.test(cause?.message)) throw cause;
-      throw new Error('On a Redis cluster, "prefix" needs a hash tag, as in { prefix: "{thena}" }.', { cause });
-    });
+    const reply = await client.eval(script, 3, keysOf(key).concat(args)).catch(explainCluster);
     if (typeof reply === "number" && reply < 0) throw new DamagedLog(`the Redis key ${keysOf(key)[1]}`, -reply);
     return reply as Reply;
   }
@@ -103,7 +100,12 @@ export function redis(target: string | RedisClient, options: RedisOptions = {}):
     now: () => ask(NOW, ""),
     close: connection.close,
   });
-  return { ...store, prefix, client: connection.client, ask: connection.ask };
+  return {
+    ...store,
+    prefix,
+    client: connection.client,
+    ask: (command) => connection.ask(command).catch(explainCluster),
+  };
 }
 
 const headOf = (key: string, [version, length, head, listings]: [...Fields, ...unknown[]]): Head => ({
@@ -113,6 +115,11 @@ const headOf = (key: string, [version, length, head, listings]: [...Fields, ...u
   head: decode(head),
   listings: JSON.parse(listings),
 });
+
+function explainCluster(cause: Error): never {
+  if (!/CROSSSLOT|same slot/.test(cause?.message)) throw cause;
+  throw new Error('On a Redis cluster, "prefix" needs a hash tag, as in { prefix: "{thena}" }.', { cause });
+}
 
 function warnOfEviction(info: string): void {
   const policy = /^maxmemory_policy:(allkeys\S+)/m.exec(info)?.[1];

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { copyStore, DamagedLog, files, memory } from "@thenajs/store";
+import { copyStore, DamagedLog, files, memory, update } from "@thenajs/store";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { start, useBundle } from "#support/processes";
@@ -35,6 +35,20 @@ test("it makes no folder until the first write, and then one that only the owner
   for (const path of [dir, ...filesIn(dir)]) expect(fs.statSync(path).mode & 0o077).toBe(0);
   expect(() => files({ path: dir } as never)).toThrow('has no option "path"');
   expect(() => files(dir as never)).toThrow("must be an object");
+});
+
+test("a log that only changes its head stays small and listed, while rivals count in it", async () => {
+  const dir = tempDir();
+  async function count() {
+    const store = files({ dir });
+    for (let n = 0; n < 40; n++) {
+      await update(store, "a", (log) => ({ head: `${Number(log?.head ?? 0) + 1}`.padEnd(4000), listings: { l: "1" } }));
+    }
+  }
+  await Promise.all([count(), count(), count()]);
+  expect((await files({ dir }).list("l", { limit: 9 })).map(({ head }) => Number(head))).toEqual([120]);
+  const sizes = filesIn(join(dir, "store-v1/logs")).map((file) => fs.statSync(file).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
 });
 
 test("two stores on one folder give the same answers as memory", async () => {

@@ -19,6 +19,8 @@ export interface FileStore extends Store {
   readonly dir: string;
 }
 
+const MAX_BYTES_OF_HEADS = 65_536;
+
 /** A store in a folder, which the processes of one machine can share. The folder is made on the first write. */
 export function files(options: FilesOptions = {}): FileStore {
   checkOptionNames("files()", options, "dir");
@@ -57,7 +59,8 @@ export function files(options: FilesOptions = {}): FileStore {
     const [added, dropped] = [entriesOf(state, old), entriesOf(old, state)];
     if (added.length) await Promise.all([index.add(added), old ?? file.syncName()]);
 
-    if (old && keep < old.length) {
+    // Each write adds a copy of the head. A log without lines, such as a counter, would otherwise grow for ever.
+    if (old && (keep < old.length || (old.length === 0 && file.size > MAX_BYTES_OF_HEADS))) {
       const kept = keep ? file.lines(0).slice(0, keep) : [];
       if (!(await file.replace(kept.concat(append), state))) return undefined;
     } else {

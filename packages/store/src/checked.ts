@@ -33,13 +33,23 @@ export function checked(store: Store): Store {
   };
 }
 
-function checkChange({ expect, version, keep = 0, append = [], head = "", listings = {} }: Change): void {
+const CHANGE_FIELDS = ["expect", "version", "keep", "append", "head", "listings", "sync"];
+
+function checkChange(change: Change): void {
+  // A misspelt field would be dropped from a write that reports success.
+  for (const field in change) {
+    if (!CHANGE_FIELDS.includes(field)) refuse("a change's field", `one of ${CHANGE_FIELDS.join(", ")}`, field);
+  }
+  const { expect, version, keep = 0, append = [], head = "", listings = {} } = change;
   checkName("a version", version);
   if (expect !== undefined) checkText("a version", expect);
   if (expect === version) throw new TypeError('A write needs a new "version", but this one equals "expect".');
   checkCount('"keep"', keep);
   if (!Array.isArray(append)) refuse('"append"', "an array of strings", append);
   for (const text of [head, ...append]) if (typeof text !== "string") refuse("a head or a line", "a string", text);
+  if (typeof listings !== "object" || !listings || Symbol.iterator in listings) {
+    refuse('"listings"', "an object of names and sort keys", listings);
+  }
   for (const [listing, sort] of Object.entries(listings)) {
     checkName("a listing's name", listing);
     if (sort !== "") checkName("a sort key", sort);

@@ -36,3 +36,13 @@ test("it rejects, and does not write again, if a rival hides whether its write l
   await expect(put(flaky, "a", { append: ["1"] })).rejects.toThrow("The reply was lost.");
   expect(await linesOf(store, "a")).toEqual(["1", "rival"]);
 });
+
+test.each([
+  [{ head: "h", lines: ["1"] }, /append.*not "lines"/],
+  [{ listings: ["recent"] }, /"listings" must be an object/],
+  [{ listings: new Map([["recent", "1"]]) }, /"listings" must be an object/],
+])("it refuses %o, and does not drop a part of it", async (edit, message) => {
+  const store = memory();
+  await expect(update(store, "a", () => edit as never)).rejects.toThrow(message);
+  expect(await store.read("a")).toBeUndefined();
+});

@@ -80,3 +80,23 @@ test("the totals of a period are removed from a day after its end", async () => 
   const days = (await store.list("", { limit: 9 })).map(({ key }) => key.split(":")[1]);
   expect(days).toEqual(["2031-01-02", "2031-01-02", "2031-01-03", "2031-01-03"]);
 });
+
+test("a store of your own may have a `client`", async () => {
+  const store = { ...memory(), client: { query() {} } };
+  await serve(store, "a");
+  expect((await daily(store).usage("a")).tokens).toBe(100);
+});
+
+test("a store that could never remove old totals is refused", () => {
+  const { read, write } = memory();
+  expect(() => daily({ read, write } as Store)).toThrow(/store/);
+});
+
+test("on a disk that cannot be written, the refusal says to pass a store", async () => {
+  const write = () => Promise.reject(Object.assign(new Error("read-only file system"), { code: "EROFS" }));
+  const store: Store = { ...memory(), write };
+  const { start } = await stage(model("p", paid), [daily(store)]);
+  await start({ data: { tenant: "a" } });
+  expect((await start({ data: { tenant: "a" } })).message).toMatch(/read-only file system.*Give quota\(\) a "store"/);
+  store.write = memory().write;
+});

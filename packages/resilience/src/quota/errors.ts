@@ -28,5 +28,9 @@ brand(QuotaUnavailable, "thena.QuotaUnavailable");
 
 export function storeRefusal(cause: unknown): QuotaUnavailable {
   const message = `quota() cannot reach its totals (${reasonOf(cause)}).`;
-  return new QuotaUnavailable(`${message} Model calls are refused until its store is back.`, { cause });
+  // The default store is a folder, which a serverless host or a locked-down container never lets it write.
+  const cure = ["EROFS", "EACCES"].includes(Object(cause).code)
+    ? 'Give quota() a "store" that it can write, such as postgres(), redis() or memory().'
+    : "Model calls are refused until its store is back.";
+  return new QuotaUnavailable(`${message} ${cure}`, { cause });
 }

@@ -110,13 +110,15 @@ const noCost = ({ name, model }: Provider) =>
       'Give the provider "pricing", or cap "maxTokens" instead.',
   );
 
+const isMethod = is.required(is.function);
+
 function checkQuotaOptions(options: QuotaOptions): void {
   checkOptions("quota()", options, {
     key: is.required(is.function),
     period: is.required(is.oneOf("day", "month")),
     maxCostUsd: is.amount,
     maxTokens: is.count,
-    store: is.thatHas("a store", { read: is.required(is.function), write: is.required(is.function) }),
+    store: is.thatHas("a store", { read: isMethod, write: isMethod, remove: isMethod, list: isMethod, now: isMethod }),
     redis: isRedis,
     prefix: is.text,
   });

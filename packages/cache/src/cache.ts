@@ -43,6 +43,8 @@ interface Call<Result> {
   isResult(value: unknown): value is Result;
   isCacheable(result: Result): boolean | Promise<boolean>;
   encode(result: Result): string | undefined;
+  /** The run has asked for a new answer, which then replaces the entry. */
+  isRefresh?: boolean;
   /** Set if this call was a follower: the entry that its leader shared. See single-flight.ts. */
   shared?: string;
   /** Set if this call is a leader, which equal calls may be waiting for. */
@@ -77,7 +79,7 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
     const startedIn = generation;
     const onFailure = (cacheError: string) => inv.meta({ cacheError });
 
-    const found = call.shared ?? (await storage.get(key, onFailure));
+    const found = call.shared ?? (call.isRefresh ? undefined : await storage.get(key, onFailure));
     const entry = decode(found);
     const isCurrent = found && entry && (call.shared || isFresh(entry.storedAt));
     if (isCurrent && call.isResult(entry.result) && (await call.isCacheable(entry.result))) {
@@ -109,9 +111,11 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
     const key = (typeof chat === "function" ? await chat(inv) : chat) && chatKey(inv, scopeOf(inv.run));
     if (!key) return next();
     const { output } = inv;
-    const { shared, lead } = await generation.join(key, inv);
+    const isRefresh = inv.run.tags?.cache === "refresh";
+    const { shared, lead } = isRefresh ? { shared: undefined, lead: undefined } : await generation.join(key, inv);
     try {
       return await serve({
+        isRefresh,
         key,
         inv,
         next,

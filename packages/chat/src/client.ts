@@ -14,13 +14,14 @@ export interface ClientOptions {
 
 export interface LoadedThread {
   id: string;
-  /** The status of its last turn, or "new" if it has none. */
+  title?: string;
+  /** The status of its first turn that has not ended, or else of its last. It is "new" if it has none. */
   status: Status | "new";
   messages: ChatMessage[];
 }
 
 export interface ThreadList {
-  threads: { id: string; title: string; status: Status; updatedAt: number }[];
+  threads: { id: string; title: string; preview: string; status: Status; updatedAt: number }[];
   /** The `after` of the next page, if there is one. */
   next?: string;
 }
@@ -53,8 +54,22 @@ export function transport<Message extends UIMessage = ChatMessage>(
 }
 
 export async function load(threadId: string, options: ClientOptions = {}): Promise<LoadedThread> {
-  const response = await call("GET", pathOf(threadId), options, { tolerated: 404 });
-  return response.ok ? (response.json() as Promise<LoadedThread>) : { id: threadId, status: "new", messages: [] };
+  return loader(threadId, options)();
+}
+
+/** Returns a function that loads a thread. Each load after the first gets only what has changed. */
+function loader(threadId: string, options: ClientOptions): () => Promise<LoadedThread> {
+  let known: (LoadedThread & { cursor?: string }) | undefined;
+  return async () => {
+    const query = known?.cursor ? `?${new URLSearchParams({ since: known.cursor })}` : "";
+    const response = await call("GET", pathOf(threadId) + query, options, { tolerated: 404 });
+    if (!response.ok) known = { id: threadId, status: "new", messages: [] };
+    else if (response.status !== 204 || !known) {
+      const { from = 0, ...news } = (await response.json()) as LoadedThread & { from?: number };
+      known = { ...news, messages: [...(known?.messages.slice(0, from) ?? []), ...news.messages] };
+    }
+    return known;
+  };
 }
 
 /** A page of the user's threads, the newest first. */
@@ -79,6 +94,10 @@ export async function send(
 /** Ends the turn on the server. The `stop` of `useChat` only drops the connection. */
 export async function stop(threadId: string, options: ClientOptions = {}): Promise<void> {
   await call("POST", `${pathOf(threadId)}/stop`, options, { body: {} });
+}
+
+export async function rename(threadId: string, title: string, options: ClientOptions = {}): Promise<void> {
+  await call("POST", `${pathOf(threadId)}/rename`, options, { body: { title } });
 }
 
 export async function remove(threadId: string, options: ClientOptions = {}): Promise<void> {
@@ -113,19 +132,21 @@ export function follow(chat: FollowedChat, { everyMs = 1000, onLoad, onUnsent, .
   /** The chat's messages as of the last load, if that found no turn running or paused. */
   let settled: ChatMessage[] | undefined;
   let ticks = 0;
+  const loadThread = loader(chat.id, options);
   const isIdle = () => isFollowing && (chat.status === "ready" || chat.status === "error");
 
   async function catchUp() {
     const before = chat.messages;
-    const { status, messages } = await load(chat.id, options);
+    const { status, messages } = await loadThread();
     // If the user has acted meanwhile, what was loaded is out of date.
     if (!isIdle() || chat.messages !== before) return;
     for (const message of unansweredIn(before)) if (!isAmong(messages, message)) onUnsent?.(message, chat.error);
-    if (JSON.stringify(messages) !== JSON.stringify(before)) chat.messages = messages;
+    if (JSON.stringify(messages) !== JSON.stringify(before)) chat.messages = structuredClone(messages);
     chat.clearError();
-    settled = status === "running" || status === "paused" ? undefined : chat.messages;
+    settled = ["running", "paused", "stuck"].includes(status) ? undefined : chat.messages;
     onLoad?.();
-    if (status === "running") await chat.resumeStream();
+    // A client can continue only its last message. An earlier turn that runs is followed by loading it again.
+    if (messages.at(-1)?.metadata?.status === "running") await chat.resumeStream();
   }
 
   async function tick() {

@@ -1,24 +1,32 @@
 import { type Budget, checkOptions, is, isTags } from "@thenajs/core";
 import type { DurablePlugin, Question } from "@thenajs/durable";
 
-/** Who made a request. `data`, `tags` and `budget` are passed to `app.run`. */
+/** Who made a request. A turn that it begins keeps `data`, `tags` and `budget` until it ends. */
 export interface Caller<Data = unknown> {
   /** Whose threads the request may use, such as a user's id. */
   owner: string;
+  /** Plain JSON with no secrets, as it is stored. */
   data?: Data | undefined;
   tags?: Readonly<Record<string, string>> | undefined;
   budget?: Budget | undefined;
 }
 
-export interface ChatOptions<Data = unknown> {
+export interface ChatOptions<Data = unknown, Stored = Data> {
   /** The app's `durable()`. Threads are kept in its store. */
   journal: DurablePlugin;
-  /** Says who made the request. Return `undefined` for a 401. */
-  authorize(request: Request): Caller<Data> | undefined | Promise<Caller<Data> | undefined>;
+  /** Says who made the request. Return `undefined` for a 401. `body` has the extra fields that the browser sent. */
+  authorize(
+    request: Request,
+    more: { body: Record<string, unknown> },
+  ): Caller<Stored> | undefined | Promise<Caller<Stored> | undefined>;
+  /** Makes `run.data` from the stored `data`, each time that a turn starts or resumes. `request` is absent on a resume. */
+  data?(stored: Stored, turn: { owner: string; threadId: string; request: Request | undefined }): Data | Promise<Data>;
+  /** Keeps this handler's threads and turns apart from another's in the same store. `basePath` by default. */
+  name?: string | undefined;
   /** Where the routes are mounted. "/api/chat" by default. */
   basePath?: string | undefined;
   /** Whether this caller may answer this question from the browser. Without it, the browser may answer none. */
-  canApprove?(question: Question, caller: Caller<Data>): boolean | Promise<boolean>;
+  canApprove?(question: Question, caller: Caller<Stored>): boolean | Promise<boolean>;
   /** Shows the model's reasoning. */
   reasoning?: boolean | undefined;
   /** Shows a tool's result as `{ content, data }`, and not as its content alone. */
@@ -32,7 +40,7 @@ export interface ChatOptions<Data = unknown> {
   errorText?(error: unknown, source: { tool: string | undefined }): string | undefined;
   /** Gets the error of each failed turn or request. `console.error` by default. */
   onError?(error: unknown): void;
-  /** Keeps a serverless function alive until the turn has ended. */
+  /** Keeps a serverless function alive until the turn has ended. With it, the handler has no loop of its own. */
   waitUntil?(work: Promise<unknown>): void;
   /** The largest request body. 10 MB by default. */
   maxBodyBytes?: number | undefined;
@@ -41,7 +49,9 @@ export interface ChatOptions<Data = unknown> {
 }
 
 export const OPTION_RULES = {
-  journal: is.required(is.object),
+  journal: is.required(is.thatHas("what durable() returned", { worker: is.required(is.function) })),
+  data: is.function,
+  name: is.rule("a name of 1 to 200 characters", (name) => is.text.test(name) && String(name).length <= 200),
   authorize: is.required(is.function),
   basePath: is.rule('a path such as "/api/chat"', (path) => typeof path === "string" && /^(\/[^?#]*)?$/.test(path)),
   canApprove: is.function,
@@ -54,6 +64,9 @@ export const OPTION_RULES = {
   maxBodyBytes: is.positiveCount,
   keepAliveMs: is.rule("whole milliseconds, 1 or more", (ms) => is.delay.test(ms) && ms !== 0),
 };
+
+/** Without a closing slash, unless it is the root. */
+export const basePathOf = ({ basePath = "/api/chat" }: ChatOptions) => basePath.replace(/\/$/, "") || "/";
 
 const CALLER_RULES = { owner: is.required(is.text), data: is.anything, tags: isTags, budget: is.object };
 

@@ -12,12 +12,11 @@ import { type Checked, type CheckOptions, Checks } from "./check.js";
 import type { Answer, Decision } from "./journal/answers.js";
 import type { RunInput, RunResult } from "./journal/entries.js";
 import type { Question } from "./journal/questions.js";
-import { importerFor } from "./legacy/importer.js";
+import { importerFor, importStored } from "./legacy/importer.js";
 import { type Ask, type OutsideToolOptions, outsideTool, type SleepToolOptions, sleepTool } from "./outside-tool.js";
 import { ActiveRuns } from "./resume/active-runs.js";
 import type { ApprovalRequest } from "./resume/approvals.js";
 import { DurableRun } from "./resume/durable-run.js";
-import { CHAT_ACCESS, openChatAccess } from "./runs/chat-access.js";
 import { forget } from "./runs/forget.js";
 import { hold } from "./runs/hold.js";
 import { type InspectedRun, inspect } from "./runs/inspect.js";
@@ -57,6 +56,11 @@ export interface DurablePlugin extends ThenaPlugin {
   check<Data>(app: App<Data, Untyped>, options?: CheckOptions<Data>): Promise<Checked>;
   /** Removes a run's journal, with its questions and answers. Refuses a run that is held, or queued and not ended. */
   forget(runId: string): Promise<void>;
+  /**
+   * Imports what earlier releases stored, which otherwise happens on first use. With a `listing`, or a `key` and its
+   * listing, it imports only those logs, for a package that keeps its own in `store`.
+   */
+  importStored(which?: { listing: string; key?: string | undefined }): Promise<void>;
 
   /** Stores a run for a worker, and returns its id. A run that is there already is left, unless it failed or is stuck. */
   enqueue(run: EnqueueOptions): Promise<string>;
@@ -84,7 +88,7 @@ export interface DurablePlugin extends ThenaPlugin {
 export function durable(options: DurableOptions = {}): DurablePlugin {
   const store = storeFor(options);
   const runs = new Runs(store, options.lockMs ?? 30_000, importerFor(store));
-  const chat = openChatAccess(runs);
+  const workers = new Set<{ isClosed: boolean; closeIfDisposed(): Promise<void> }>();
   const active = new ActiveRuns();
   const checks = new Checks(runs);
 
@@ -101,11 +105,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     name: "durable",
     outermost: true,
     store,
-    ...{ [CHAT_ACCESS]: chat.access },
 
-    setup() {
-      chat.access.isInApp = true;
-    },
     run(inv, next) {
       const stage = checks.stageOf(inv.input.signal);
       if (!stage) return hold(runs, inv, (lease) => active.drive(inv, new DurableRun(inv, lease), next));
@@ -140,16 +140,22 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
       checkRunId("forget()", runId);
       await forget(runs, runId);
     },
+    importStored: (which) => importStored(runs.importer, which),
 
     enqueue: (run) => enqueue(runs, run),
     result: (runId, wait) => result(runs, runId, wait),
     send: (runId, text, sending) => send(runs, runId, text, sending),
     abort: (runId, reason) => abort(runs, runId, reason),
-    worker: (app, working) => new QueueWorker(runs, app, working),
+    worker(app, working) {
+      const worker = new QueueWorker(runs, app, working);
+      for (const other of workers) if (other.isClosed) workers.delete(other);
+      workers.add(worker);
+      return worker;
+    },
     onDue: (listener) => runs.onDue(listener),
 
     async dispose() {
-      await chat.close();
+      await Promise.all([...workers].map((worker) => worker.closeIfDisposed()));
       await runs.importer.stop();
       runs.giveUpWaiting();
       if (!options.store) await store.close();

@@ -72,7 +72,11 @@ export function sleepTool(options: SleepToolOptions, ask: Ask): Tool<{ seconds: 
     },
     ...WAITS,
     async execute({ seconds }, ctx) {
-      const answer = await ask("sleep", { seconds }, ctx, { expireAfterMs: Math.ceil(seconds * 1000), isSleep: true });
+      const answer = await ask("sleep", { seconds }, ctx, {
+        expireAfterMs: Math.ceil(seconds * 1000),
+        isSleep: true,
+        key: "sleep",
+      });
       return resultOf(answer, { isSleep: true, args: { seconds } });
     },
   };

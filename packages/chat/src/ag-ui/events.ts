@@ -1,5 +1,5 @@
 import type { AGUIEvent } from "@ag-ui/client";
-import type { TextItem, ToolItem } from "../threads/items.js";
+import type { Item, TextItem, ToolItem } from "../threads/items.js";
 import type { Ending, ShownQuestion } from "../threads/thread.js";
 
 /** AG-UI's `type` is an enum. With plain strings in its place, this package needs none of AG-UI's code at run time. */
@@ -50,14 +50,25 @@ export function activity(messageId: string, activityType: string, content: Recor
   return { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content };
 }
 
-export function runEnd({ status, error, questions = [] }: Ending, run: { threadId: string; runId: string }): Event {
-  if (error) return { type: "RUN_ERROR", message: error, code: status === "failed" ? "failed" : "disconnected" };
+export function runEnd(
+  { status, error, questions = [] }: Ending,
+  run: { threadId: string; runId: string },
+  items: Item[],
+): Event {
+  if (error) return { type: "RUN_ERROR", message: error, code: status === "running" ? "disconnected" : status };
   const finished = { type: "RUN_FINISHED", threadId: run.threadId, runId: run.runId } as const;
-  if (status === "paused") return { ...finished, outcome: { type: "interrupt", interrupts: questions.map(interrupt) } };
+  if (status === "paused")
+    return {
+      ...finished,
+      outcome: { type: "interrupt", interrupts: questions.map((question) => interrupt(question, items)) },
+    };
   return { ...finished, outcome: { type: status === "stopped" ? "cancelled" : "success" } };
 }
 
-function interrupt({ id, kind, reason, toolCallId, canAnswer }: ShownQuestion) {
+function interrupt({ id, kind, reason, toolCallId, canAnswer }: ShownQuestion, items: Item[]) {
+  const call = items.find(({ key }) => key === toolCallId) as ToolItem | undefined;
+  // The call's events have what the model wrote, and an approval is about the arguments that will run.
+  const metadata = { canAnswer, ...(canAnswer && call && { args: call.input }) };
   // The client fails on `null` in an optional field.
-  return { id, reason: kind, message: reason ?? undefined, toolCallId, metadata: { canAnswer } };
+  return { id, reason: kind, message: reason ?? undefined, toolCallId: call?.key, metadata };
 }

@@ -1,9 +1,9 @@
-// Reads AG-UI's `RunAgentInput`. Its `tools`, `state`, `context` and `forwardedProps` are never looked at.
+// Reads AG-UI's `RunAgentInput`. Its `tools` and `state` are never looked at.
 import { is } from "@thenajs/core";
 import { checked, isId } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
-import { userMessage } from "../http/user-message.js";
-import type { ShownQuestion, UserMessage } from "../threads/thread.js";
+import { type PostedMessage as UserMessage, userMessage } from "../http/user-message.js";
+import type { ShownQuestion } from "../threads/thread.js";
 import type { Reply } from "../turns/answers.js";
 
 /** A message as the browser sent it. It tells what the browser shows, and is not trusted for anything else. */

@@ -1,8 +1,8 @@
 import type { Message } from "@ag-ui/client";
 import type { Encoder } from "../http/sse.js";
 import { type Item, isText, type TextItem, type ToolItem, textOf } from "../threads/items.js";
-import { hashOf } from "../threads/stored-thread.js";
 import type { Ending } from "../threads/thread.js";
+import { hashOf } from "../threads/thread-log.js";
 import type { Change } from "../turns/transcript.js";
 import type { Event } from "./events.js";
 import * as events from "./events.js";
@@ -74,6 +74,9 @@ export class AgUiEncoder implements Encoder<Event> {
       case "handoff":
         if (index > this.#lastHeldIndex) yield events.activity(id, "handoff", { from: item.from, to: item.to });
         return;
+      case "effects":
+        if (index > this.#lastHeldIndex) yield events.activity(id, "effects", { calls: item.calls });
+        return;
       case "source":
         if (index > this.#lastHeldIndex) yield events.activity(id, "source", { url: item.url, title: item.title });
     }
@@ -81,7 +84,7 @@ export class AgUiEncoder implements Encoder<Event> {
 
   *end(ending: Ending): Iterable<Event> {
     for (const [id, type] of this.#openText) yield* events.textEnd(type, id);
-    yield events.runEnd(ending, this.input);
+    yield events.runEnd(ending, this.input, this.turn.items);
   }
 
   *#text(item: TextItem, text: string): Iterable<Event> {

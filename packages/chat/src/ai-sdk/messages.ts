@@ -1,38 +1,55 @@
 import type { UIMessage } from "ai";
+import { fileUrl } from "../http/files.js";
+import { basePathOf } from "../options.js";
 import { type Item, type ToolItem, textOf } from "../threads/items.js";
-import type { Ending, ShownQuestion } from "../threads/thread.js";
+import type { Effect, Ending, ShownQuestion, Turn } from "../threads/thread.js";
+import type { ThreadLog } from "../threads/thread-log.js";
+import type { Service } from "../turns/service.js";
 
-export type Status = Exclude<Ending["status"], "queued">;
+export type Status = Ending["status"];
 
 /** The `metadata` of an assistant's message. */
 export interface TurnMetadata {
   status: Status;
   /** The open questions. */
   questions: ShownQuestion[];
-  /** Why the turn failed. */
+  /** Why the turn has failed, or is stuck. */
   error?: string | undefined;
 }
 
 export type ChatMessage = UIMessage<
   TurnMetadata,
-  { handoff: { from: string; to: string }; message: { id: string; text: string } }
+  {
+    handoff: { from: string; to: string };
+    message: { id: string; text: string };
+    /** The calls of the turns that an edit or a regeneration has removed. */
+    effects: { calls: { name: string; input: unknown; outcome: Effect["outcome"] }[] };
+  }
 >;
 
 type Part = ChatMessage["parts"][number];
 
-export const statusOf = ({ status }: Ending): Status => (status === "queued" ? "running" : status);
-
 export const metadataOf = (ending: Ending): TurnMetadata => ({
-  status: statusOf(ending),
+  status: ending.status,
   questions: ending.questions ?? [],
-  error: ending.status === "failed" ? ending.error : undefined,
+  error: ending.status === "failed" || ending.status === "stuck" ? ending.error : undefined,
 });
 
-/** The message that the stream of this turn builds in the client. */
-export function assistantMessage(id: string, items: Item[], ending: Ending): ChatMessage {
-  const questions = new Map(ending.questions?.map((question) => [question.toolCallId, question]));
-  const parts = items.map((item, index) => partOf(item, index, questions.get(item.key)));
-  return { id, role: "assistant", metadata: metadataOf(ending), parts };
+/** Two messages for each turn. The assistant's is the one that the turn's stream builds in the client. */
+export function messagesOf({ options, feeds }: Service, { address }: ThreadLog, turns: Turn[]): ChatMessage[] {
+  return turns.flatMap((turn): ChatMessage[] => {
+    const said = turn.message.parts.map((part): Part => {
+      if (part.type === "text") return part;
+      const { file, ...rest } = part;
+      return { ...rest, url: fileUrl(basePathOf(options), address.id, file) };
+    });
+    const questions = new Map(turn.questions?.map((question) => [question.toolCallId, question]));
+    const parts = feeds.itemsOf(turn).map((item, index) => partOf(item, index, questions.get(item.key)));
+    return [
+      { id: turn.message.id, role: "user", parts: said },
+      { id: turn.id, role: "assistant", metadata: metadataOf(turn), parts },
+    ];
+  });
 }
 
 export function partOf(item: Item, index: number, question?: ShownQuestion): Part {
@@ -49,6 +66,8 @@ export function partOf(item: Item, index: number, question?: ShownQuestion): Par
       return { type: "data-handoff", data: { from: item.from, to: item.to } };
     case "message":
       return { type: "data-message", data: { id: item.id, text: item.text } };
+    case "effects":
+      return { type: "data-effects", data: { calls: item.calls } };
     case "tool": {
       const call = { type: `tool-${item.name}`, toolCallId: item.key, input: item.input };
       // Without `providerExecuted`, the client takes it that the call's result is its own job.

@@ -3,12 +3,12 @@ import { checked, isId } from "../http/body.js";
 import { emptyResponse, jsonResponse, Refusal } from "../http/refusal.js";
 import { sseResponse } from "../http/sse.js";
 import { userMessage } from "../http/user-message.js";
-import { isUnderWay, type ShownQuestion, type Turn } from "../threads/thread.js";
-import { openThread, submit, transcriptOf } from "../turns/actions.js";
+import { isOpen, type ShownQuestion, shownTurns, type Turn } from "../threads/thread.js";
+import { parseHead } from "../threads/thread-log.js";
+import { advance, openThread, submit, transcriptOf } from "../turns/actions.js";
 import { answer, type Reply } from "../turns/answers.js";
-import type { Visit } from "../turns/service.js";
-import type { Transcript } from "../turns/transcript.js";
-import { assistantMessage, statusOf } from "./messages.js";
+import type { ThreadRequest } from "../turns/service.js";
+import { messagesOf } from "./messages.js";
 import { type Held, UiMessageEncoder } from "./stream.js";
 
 interface Body {
@@ -40,14 +40,14 @@ const partsOf = (message: unknown) =>
   checked<{ id: string; parts: (PostedPart | null)[] }>("message", message, { id: is.required(isId), parts: isList });
 
 /** `POST /`: a new turn, an edit, a regeneration, or answers to questions. */
-export async function postTurn(json: unknown, visitOf: (threadId: string) => Visit): Promise<Response> {
+export async function postTurn(json: unknown, forThread: (threadId: string) => ThreadRequest): Promise<Response> {
   const { id, messages, trigger, messageId } = checked<Body>("body", json, BODY);
-  const visit = visitOf(id);
+  const asked = forThread(id);
   const isRegenerate = trigger === "regenerate-message";
   const named = isRegenerate ? undefined : messages.find((message) => messageId && message?.id === messageId);
   if (named?.role === "assistant")
     return postAnswers(
-      visit,
+      asked,
       partsOf(named).parts.map((part) => part ?? {}),
     );
 
@@ -55,13 +55,12 @@ export async function postTurn(json: unknown, visitOf: (threadId: string) => Vis
   if (!newest) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
   const posted = partsOf(newest);
   const intent = isRegenerate ? "regenerate" : named === newest ? "edit" : "submit";
-  const { turn, transcript } = await submit(visit, userMessage(posted.id, posted.parts), intent);
-  return stream(visit, turn, transcript);
+  return stream(asked, await submit(asked, userMessage(posted.id, posted.parts), intent));
 }
 
-async function postAnswers(visit: Visit, parts: PostedPart[]): Promise<Response> {
+async function postAnswers(asked: ThreadRequest, parts: PostedPart[]): Promise<Response> {
   const byCall = new Map(parts.map((part) => [part.toolCallId, part]));
-  const { turn, transcript, replies } = await answer(visit, ({ questions = [] }) =>
+  const { turn, replies } = await answer(asked, ({ questions = [] }) =>
     questions.flatMap((question) => replyIn(byCall.get(question.toolCallId) ?? {}, question)),
   );
   const answered = new Set(replies.map(({ question }) => question.toolCallId));
@@ -79,7 +78,7 @@ async function postAnswers(visit: Visit, parts: PostedPart[]): Promise<Response>
     if (approval?.approved === false && (state === "output-denied" || answered.has(toolCallId)))
       held.denied.add(toolCallId);
   }
-  return stream(visit, turn, transcript, held);
+  return stream(asked, turn, held);
 }
 
 function replyIn({ state, approval, output, errorText }: PostedPart, question: ShownQuestion): Reply[] {
@@ -97,25 +96,48 @@ function replyIn({ state, approval, output, errorText }: PostedPart, question: S
   return [{ question, answer: { approved, reason } }];
 }
 
-/** `GET /:id/stream`: the whole turn that is under way or paused. */
-export async function getStream(visit: Visit): Promise<Response> {
-  const opened = await openThread(visit);
-  const { last } = opened;
-  if (!last || !(isUnderWay(last) || last.status === "paused")) return emptyResponse();
-  return stream(visit, last, transcriptOf(opened, last));
+/** `GET /:id/stream`: the whole of the last turn, if it has not ended. A client can continue only its last message. */
+export async function getStream(asked: ThreadRequest): Promise<Response> {
+  await openThread(asked);
+  const last = shownTurns(asked.thread.turns).at(-1);
+  return last && isOpen(last) ? stream(asked, last) : emptyResponse();
 }
 
-/** `GET /:id` */
-export async function getThread(visit: Visit): Promise<Response> {
-  const { thread, last, watch } = await openThread(visit);
-  if (!last) throw new Refusal(404, "There is no such thread.");
-  const messages = thread.turns.flatMap((turn) => [
-    { ...turn.message, role: "user" },
-    assistantMessage(visit.stored.runIdOf(turn.number), (turn === last && watch?.transcript.items) || turn.items, turn),
-  ]);
-  return jsonResponse({ id: thread.id, status: statusOf(last), messages });
+/** `GET /:id?since=`. With the `cursor` of an earlier load, it gives only the messages from the first that has changed. */
+export async function getThread(asked: ThreadRequest, since: string | undefined): Promise<Response> {
+  const { thread } = asked;
+  if (since !== undefined && (await isUnchanged(asked, since))) return emptyResponse();
+  await openThread(asked);
+  const turns = shownTurns(thread.turns);
+  if (!thread.head || !turns.length) throw new Refusal(404, "There is no such thread.");
+  const isNews = (turn: Turn) =>
+    since === undefined || turn.status === "running" || thread.hasChangedSince(since, turn);
+  // A turn may have been removed or hidden, so the last one is always given.
+  const first = turns.findIndex((turn) => isNews(turn) || turn === turns.at(-1));
+  const { id, title, status } = thread.head;
+  const messages = messagesOf(asked, thread, turns.slice(first));
+  return jsonResponse({
+    id,
+    title,
+    status,
+    cursor: thread.cursor,
+    ...(since !== undefined && { from: first * 2 }),
+    messages,
+  });
 }
 
-function stream({ stored, options }: Visit, turn: Turn, transcript: Transcript, held?: Held): Response {
-  return sseResponse(transcript, new UiMessageEncoder(stored.runIdOf(turn.number), held), options.keepAliveMs);
+/** Reads only the thread's head. */
+async function isUnchanged(asked: ThreadRequest, since: string): Promise<boolean> {
+  const { thread } = asked;
+  const log = await thread.store.read(thread.key, Infinity);
+  const head = log && parseHead(thread.key, log.head);
+  if (!log || !head || head.isRemoved || head.status === "running" || since.split(".")[2] !== log.version) return false;
+  await advance(asked, head.next);
+  // `advance` reads the thread only if it has something to change.
+  return thread.version === undefined;
+}
+
+function stream(asked: ThreadRequest, turn: Turn, held?: Held): Response {
+  const encoder = new UiMessageEncoder(turn.id, turn.status === "waiting" ? "waiting" : "running", held);
+  return sseResponse(transcriptOf(asked, turn), encoder, asked.options.keepAliveMs);
 }

@@ -32,15 +32,20 @@ export class UiMessageEncoder implements Encoder<Chunk> {
 
   constructor(
     private readonly messageId: string,
+    private status: Ending["status"],
     private readonly held: Held = { partCount: 0, denied: new Set(), waiting: new Map() },
   ) {}
 
   *start(): Iterable<Chunk> {
-    yield { type: "start", messageId: this.messageId, messageMetadata: metadataOf({ status: "running" }) };
+    yield { type: "start", messageId: this.messageId, messageMetadata: metadataOf({ status: this.status }) };
   }
 
   *change({ index, item, before, text }: Change): Iterable<Chunk> {
     const isHeld = index < this.held.partCount;
+    if (this.status === "waiting") {
+      this.status = "running";
+      yield { type: "message-metadata", messageMetadata: metadataOf({ status: this.status }) };
+    }
     if (item.type === "tool") return yield* this.#tool(item, !before && !isHeld);
     if (isHeld) return;
     if (isText(item)) {
@@ -66,8 +71,9 @@ export class UiMessageEncoder implements Encoder<Chunk> {
     for (const { id, kind, toolCallId } of ending.questions ?? []) {
       const item = this.#calls.get(toolCallId);
       if (!item || this.held.waiting.get(toolCallId) === kind) continue;
-      // Sending the input again clears any progress, and hands a call of `journal.tool` to the client.
-      if (kind === "result" || stateOf(item).state !== "input-available") yield input(item, kind === "approval");
+      // Sending the input again shows the arguments that will run, and clears any progress. It also hands a call of
+      // `journal.tool` to the client.
+      yield input(item, kind === "approval");
       if (kind === "approval") yield { type: "tool-approval-request", approvalId: id, toolCallId };
     }
     if (this.#isInStep) yield { type: "finish-step" };

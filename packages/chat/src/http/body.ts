@@ -9,13 +9,57 @@ export const isId = is.rule(
   (id) => typeof id === "string" && id.length > 0 && id.length <= 200,
 );
 
-/** Reads a POST's JSON. An empty body counts as `{}`. */
-export async function readJson(request: Request, maxBytes: number): Promise<unknown> {
+/** The fields that the protocols themselves use. */
+const OWN_FIELDS = new Set(["id", "messages", "trigger", "messageId"]);
+
+/** What a page has added to a request, for `authorize`. */
+export function extraFieldsOf(body: unknown, isAgUi: boolean): Record<string, unknown> {
+  const isExtra = (name: string) => (isAgUi ? name === "forwardedProps" || name === "context" : !OWN_FIELDS.has(name));
+  return Object.fromEntries(
+    Object.entries(is.object.test(body) ? (body as object) : {}).filter(([name]) => isExtra(name)),
+  );
+}
+
+/**
+ * Reads a POST's JSON. A refusal is returned and not thrown, so that
+ * a stranger learns only that they are not signed in.
+ */
+export async function readJson(request: Request, maxBytes: number): Promise<{ body?: unknown; refusal?: Refusal }> {
+  if (request.method !== "POST") return {};
+  try {
+    checkContentType(request);
+    const bytes = await readBytes(request, maxBytes);
+    serveBodyAgain(request, bytes);
+    return { body: parse(bytes.toString()) };
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return { refusal };
+    throw refusal;
+  }
+}
+
+/** Lets `authorize` read a body that has been read here. The request stays the host's own, with its cookies and the like. */
+function serveBodyAgain(request: Request, body: Buffer<ArrayBuffer>): void {
+  const { url, method, headers } = request;
+  const copy = () => new Request(url, { method, headers, body });
+  const readers = {
+    clone: copy,
+    json: () => copy().json(),
+    text: () => copy().text(),
+    arrayBuffer: () => copy().arrayBuffer(),
+  };
+  for (const [name, value] of Object.entries(readers))
+    Object.defineProperty(request, name, { value, configurable: true });
+}
+
+function checkContentType(request: Request): void {
   // A page on another site cannot send this content type without a CORS preflight.
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
     throw new Refusal(415, 'A POST must have the header "content-type: application/json".');
   }
-  const text = await readText(request, maxBytes);
+}
+
+/** An empty body counts as `{}`. */
+function parse(text: string): unknown {
   let body: unknown;
   try {
     body = JSON.parse(text.trim() || "{}");
@@ -27,7 +71,7 @@ export async function readJson(request: Request, maxBytes: number): Promise<unkn
   return body;
 }
 
-async function readText(request: Request, maxBytes: number): Promise<string> {
+async function readBytes(request: Request, maxBytes: number): Promise<Buffer<ArrayBuffer>> {
   const tooLarge = () =>
     new Refusal(
       413,
@@ -41,7 +85,7 @@ async function readText(request: Request, maxBytes: number): Promise<string> {
     if (size > maxBytes) throw tooLarge();
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 const isDeeper = (value: unknown, levels: number): boolean =>

@@ -33,6 +33,7 @@ export function sseResponse(transcript: Transcript, encoder: Encoder<unknown>, k
 
   const body = new ReadableStream<Uint8Array>({
     start(stream) {
+      transcript.readers++;
       stream.enqueue(utf8.encode(format(encoder.start())));
       keepAlive = setInterval(() => {
         if (stream.desiredSize) stream.enqueue(utf8.encode(": keep-alive\n\n"));
@@ -53,6 +54,7 @@ export function sseResponse(transcript: Transcript, encoder: Encoder<unknown>, k
       }
     },
     cancel() {
+      transcript.readers--;
       isCancelled = true;
       clearInterval(keepAlive);
     },

@@ -1,5 +1,6 @@
 // An item is one thing that the browser shows of a turn. Each becomes one part of the assistant's message.
 // A `key` comes from the item's place in the run, so a resume can tell what has already been shown.
+import type { CallOutcome } from "@thenajs/durable";
 
 export interface TextItem {
   type: "text" | "reasoning";
@@ -7,6 +8,10 @@ export interface TextItem {
   /** The text, as it was streamed. Pieces are added in place; every other change replaces the item. */
   pieces: string[];
   done?: true;
+  /** The model has finished this answer, and the agent has not accepted it yet. */
+  isDraft?: true | undefined;
+  /** The pieces are not those that were streamed: a hook has changed the answer, or it was rejected and is now empty. */
+  isRewritten?: true;
 }
 
 export interface ToolItem {
@@ -31,10 +36,23 @@ export type Item =
   | { type: "handoff"; key: string; from: string; to: string }
   /** A message that was sent in mid-turn, where the agent read it. */
   | { type: "message"; key: string; id: string; text: string }
+  /** The calls of the turns that this one has replaced. */
+  | { type: "effects"; key: string; calls: { name: string; input: unknown; outcome: CallOutcome }[] }
   | { type: "source"; key: string; url: string; title?: string | undefined };
 
-export const NOT_ALLOWED = "This call was not allowed.";
-const NOT_FINISHED = "The turn ended before this call had a result.";
+const NOT_MADE = "The turn ended before this call was made.";
+const UNKNOWN = "This call was interrupted, and its outcome is unknown. It may have taken effect.";
+
+/** What the page says of a call that has no result to show. */
+export const OUTCOME_TEXTS = {
+  failed: "This tool failed.",
+  denied: "This call was not allowed.",
+  expired: "Nobody answered in time, so this call was not made.",
+  not_run: NOT_MADE,
+  waiting: NOT_MADE,
+  unknown: UNKNOWN,
+  running: UNKNOWN,
+};
 
 export const isText = (item: Item): item is TextItem => item.type === "text" || item.type === "reasoning";
 
@@ -46,13 +64,22 @@ export const isOpen = (item: Item) => (isText(item) ? !item.done : item.type ===
 /** A resume makes an unfinished model call again, and the model may then write something else. */
 export const withoutUnfinishedText = (items: Item[]) => items.filter((item) => !(isText(item) && isOpen(item)));
 
-/** Ends every text. The calls of a paused turn stay open. */
+export const rewritten = (item: TextItem, text: string): TextItem =>
+  text === textOf(item)
+    ? { ...item, isDraft: undefined, done: true }
+    : { ...item, isDraft: undefined, done: true, pieces: [text], isRewritten: true };
+
+/** Ends every text. A draft is emptied, as a hook might have refused it. The calls of a paused turn stay open. */
 export function closeText(items: Item[]): Item[] {
-  return items.map((item) => (isText(item) ? { ...item, pieces: [textOf(item)], done: true } : item));
+  return items.map((item) => {
+    if (!isText(item)) return item;
+    return item.isDraft ? rewritten(item, "") : { ...item, pieces: [textOf(item)], done: true };
+  });
 }
 
-export function closeAll(items: Item[]): Item[] {
+/** A call that has no result gets `error`. */
+export function closeAll(items: Item[], error = NOT_MADE): Item[] {
   return closeText(items).map((item) =>
-    item.type === "tool" ? { ...item, progress: undefined, result: item.result ?? { error: NOT_FINISHED } } : item,
+    item.type === "tool" ? { ...item, progress: undefined, result: item.result ?? { error } } : item,
   );
 }

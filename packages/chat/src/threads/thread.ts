@@ -1,44 +1,37 @@
-import type { Attachment, FinishReason, RunState } from "@thenajs/core";
-import type { Question } from "@thenajs/durable";
-import { closeAll, type Item } from "./items.js";
-import { applyDelta, type Delta } from "./state-delta.js";
+import type { Attachment, FinishReason, Message, RunState } from "@thenajs/core";
+import type { InspectedCall, Question } from "@thenajs/durable";
+import type { Item } from "./items.js";
+import { applyDelta, type Delta, deltaBetween } from "./state-delta.js";
 
-export const THREAD_VERSION = 1;
-
-/** A conversation, as it is stored. Only its last turn can be under way or paused. */
-export interface Thread {
-  version: typeof THREAD_VERSION;
-  id: string;
-  /** How many turns it has ever had. It outlives a cut and a deletion, so that no run's id is used twice. */
-  count: number;
-  /** When its last turn began, in epoch milliseconds. */
-  updatedAt: number;
-  turns: Turn[];
-  /** The numbers of earlier turns whose journals were locked when it was time to forget them. Later requests try again. */
-  leftovers?: number[] | undefined;
-}
-
-/** A user's message and the run that answers it. */
+/** A user's message and the run that answers it. Of the turns that have not ended, only the first can run. */
 export interface Turn extends Ending {
-  number: number;
+  /** Also the id of its run, and of its assistant message. */
+  id: string;
   message: UserMessage;
-  /** The messages that were sent in mid-turn. */
+  /** The message came through `send`, so an earlier turn that is running may read it. That removes this turn. */
+  isSent?: true | undefined;
+  /** The messages that were sent into this turn. */
   sent: UserMessage[];
   items: Item[];
+  /** How often it has paused. */
+  pauses: number;
   /** How the run changed `state`, as of its last pause or its end. */
-  delta?: Delta | undefined;
-  /** How often a process has started or resumed the run. */
-  attempts: number;
-  /** How many attempts in a row have died with their process. */
-  deaths: number;
-  /** How often it has gone on after a pause. */
-  continuations: number;
-  isStopping?: true;
+  change?: StateChange | undefined;
+  /** While it is open, the tool calls that `change` holds. */
+  calls?: KnownCall[] | undefined;
+  /** Once it has ended, its calls that may have changed something. */
+  effects?: Effect[] | undefined;
+  /** The turns that an edit or a regeneration removed to make room for this one, and what they had done. */
+  replaces?: { ids: string[]; effects: Effect[] } | undefined;
+  /** The turns that were removed because this one has read their messages. Their runs are still to be removed. */
+  absorbed?: string[] | undefined;
+  /** It came from an earlier release, and has no queued run until its owner's next request gives it a caller. */
+  needsCaller?: true | undefined;
 }
 
 export interface Ending {
-  /** A "queued" turn waits for a process to drive it. A "running" one has a driver, unless that has died. */
-  status: "queued" | "running" | "paused" | "done" | "stopped" | "failed";
+  /** A "waiting" turn is behind another. A "stuck" one could not be resumed, and is tried again. */
+  status: "waiting" | "running" | "paused" | "stuck" | "done" | "stopped" | "failed";
   finishReason?: FinishReason | undefined;
   /** The text to show for a failure. */
   error?: string | undefined;
@@ -47,67 +40,92 @@ export interface Ending {
 }
 
 export interface ShownQuestion extends Pick<Question, "id" | "kind" | "reason"> {
-  /** The key of its tool item. */
+  /** The key of its tool item. A call that the browser may not see has no such item. */
   toolCallId: string;
   /** What `canApprove` said when the turn paused. It is asked again for each answer. */
   canAnswer: boolean;
 }
 
-export interface UserMessage {
+export interface KnownCall {
+  path: string;
+  /** Its id in the history. */
   id: string;
-  /** A file's `url` is a base64 data URL. */
-  parts: ({ type: "text"; text: string } | { type: "file"; mediaType: string; url: string; filename?: string })[];
+  /** It has left the onion, so the history has its real result. */
+  hasResult?: true;
 }
 
-export const isUnderWay = (turn: Ending | undefined): boolean =>
-  turn?.status === "queued" || turn?.status === "running";
+export interface Effect extends Pick<InspectedCall, "name" | "outcome"> {
+  /** What the model wrote. */
+  args: unknown;
+  /** The page has shown this call. */
+  isShown?: true | undefined;
+}
 
-export const turnNumbered = ({ turns }: Thread, number: number) => turns.findLast((turn) => turn.number === number);
+export interface FilePart {
+  type: "file";
+  mediaType: string;
+  filename?: string | undefined;
+  /** The id under which the content is stored. */
+  file: string;
+}
+
+export interface UserMessage {
+  id: string;
+  parts: ({ type: "text"; text: string } | FilePart)[];
+}
+
+/** A stored history has the id of a file in place of its `data`. */
+export type StoredAttachment = Attachment & { file?: string };
+
+export interface StateChange {
+  /** The history keeps its first `kept` messages, or all, and gains `added`. */
+  kept?: number | undefined;
+  added: Message[];
+  /** The change to `memory` and `notes`. */
+  rest: Delta;
+}
+
+export const isOpen = ({ status }: Ending) => status !== "done" && status !== "stopped" && status !== "failed";
+
+export const newTurn = (id: string, message: UserMessage, status: Turn["status"]): Turn => ({
+  id,
+  status,
+  message,
+  sent: [],
+  items: [],
+  pauses: 0,
+});
 
 /** The turn that a message has begun, or was sent into. */
-export const turnWith = ({ turns }: Thread, id: string) =>
+export const turnWith = (turns: Turn[], id: string) =>
   turns.findLast(({ message, sent }) => message.id === id || sent.some((other) => other.id === id));
+
+/** A sent message is not shown as a turn of its own while the running turn may still read it. */
+export function shownTurns(turns: Turn[]): Turn[] {
+  const first = turns.find(isOpen);
+  return turns.filter((turn) => !(turn.isSent && turn.status === "waiting" && first?.status === "running"));
+}
 
 export const promptOf = ({ parts }: UserMessage) =>
   parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
 
-export const attachmentsOf = ({ parts }: UserMessage): Attachment[] =>
-  parts.flatMap((part) =>
-    part.type === "file" ? { mediaType: part.mediaType, data: part.url.slice(part.url.indexOf(",") + 1) } : [],
-  );
+export const filesOf = ({ parts }: UserMessage) => parts.filter((part) => part.type === "file");
 
-export function stateAfter(turns: Turn[]): RunState {
-  const empty: RunState = { history: [], memory: [], notes: {} };
-  // The state is built from a copy, so that changing it cannot change the thread.
-  const deltas: Delta[] = JSON.parse(JSON.stringify(turns.flatMap(({ delta }) => delta ?? [])));
-  return deltas.reduce<unknown>(applyDelta, empty) as RunState;
+export const attachmentsOf = (message: UserMessage): StoredAttachment[] =>
+  filesOf(message).map(({ mediaType, file }) => ({ mediaType, file }));
+
+export function changeBetween(
+  { history: before, ...restBefore }: RunState,
+  { history, ...rest }: RunState,
+): StateChange {
+  const { keep, add } = deltaBetween(before, history) as { keep: number; add: Message[] };
+  return { kept: keep, added: add, rest: deltaBetween(restBefore, rest) };
 }
 
-export function unreadOf({ sent, items }: Turn): UserMessage[] {
-  const read = new Set(items.flatMap((item) => (item.type === "message" ? item.id : [])));
-  return sent.filter(({ id }) => !read.has(id));
-}
-
-export function beginTurn(thread: Thread, message: UserMessage, sent: UserMessage[] = []): void {
-  thread.updatedAt = Math.max(Date.now(), thread.updatedAt + 1);
-  const number = ++thread.count;
-  thread.turns.push({ number, status: "queued", message, sent, items: [], attempts: 0, deaths: 0, continuations: 0 });
-}
-
-/** Begins a new attempt. A driver with an earlier attempt number can then no longer save the turn. */
-export function claimTurn(turn: Turn): void {
-  turn.status = "running";
-  turn.attempts++;
-}
-
-export function continueTurn(turn: Turn): void {
-  Object.assign(turn, { status: "queued", questions: undefined, deaths: 0, continuations: turn.continuations + 1 });
-}
-
-/** Ends a turn for good. The messages that it has not read begin the next. */
-export function closeTurn(thread: Thread, turn: Turn, ending: Ending): void {
-  const unread = unreadOf(turn);
-  const sent = turn.sent.filter((message) => !unread.includes(message));
-  Object.assign(turn, { questions: undefined, isStopping: undefined, sent, items: closeAll(turn.items) }, ending);
-  if (unread[0]) beginTurn(thread, unread[0], unread.slice(1));
+/** Changes the lists of the state in place. Only messages are shared with `change`. */
+export function applyChange({ history, ...rest }: RunState, change: StateChange | undefined): RunState {
+  if (!change) return { history, ...rest };
+  history.length = change.kept ?? history.length;
+  for (const message of change.added) history.push(message);
+  return { history, ...(applyDelta(rest, structuredClone(change.rest)) as typeof rest) };
 }

@@ -1,154 +1,204 @@
-// What a request can do to a thread, in either protocol. Each action also resumes a turn that has no driver.
-import { setTimeout as sleep } from "node:timers/promises";
+// What a request can do to a thread, in either protocol.
+import { randomUUID } from "node:crypto";
 import { Refusal } from "../http/refusal.js";
-import {
-  beginTurn,
-  claimTurn,
-  closeTurn,
-  continueTurn,
-  isUnderWay,
-  type Thread,
-  type Turn,
-  turnNumbered,
-  turnWith,
-  type UserMessage,
-  unreadOf,
-} from "../threads/thread.js";
-import { POLL_MS, tidy, type Visit } from "./service.js";
-import { Transcript } from "./transcript.js";
-import { type Watch, watchOver } from "./watch.js";
+import type { PostedMessage } from "../http/user-message.js";
+import { adoptThread, giveCaller } from "../legacy/threads.js";
+import { contentHashOf, Files, fileId } from "../threads/files.js";
+import { isOpen, newTurn, type Turn, turnWith, type UserMessage } from "../threads/thread.js";
+import type { Edit, ThreadHead } from "../threads/thread-log.js";
+import { closeLost, YOUR_TURN } from "./closing.js";
+import { driveTurn } from "./drive.js";
+import { follow } from "./follow.js";
+import { queuedRunFor } from "./queued-run.js";
+import { removeThread } from "./removing.js";
+import { inBackground, isLost, type ThreadRequest } from "./service.js";
+import { makeWay, stopTurns } from "./stopping.js";
 
-const MAX_UNREAD = 100;
-/** How long `stop` waits for the turn to end, so that the browser's next message is not refused. */
-const STOP_WAIT_MS = 5000;
-/** How long `remove` waits for another process to let go of a journal. */
-const LOCK_WAIT_MS = 3000;
+const MAX_WAITING = 100;
+/** A turn holds the whole of its thread in memory, files included. */
+const MAX_THREAD_CHARS = 100_000_000;
 
-export interface OpenThread {
-  thread: Thread;
-  last: Turn | undefined;
-  /** Set if the last turn is under way. */
-  watch: Watch | undefined;
-  /** The numbers of the closed turns whose journals this request tried to forget, and found locked. */
-  locked: number[];
+/** Reads the thread, and makes sure that its next turn goes on. */
+export async function openThread(asked: ThreadRequest): Promise<void> {
+  const { thread } = asked;
+  await thread.read();
+  if (!thread.head) await adoptThread(asked, thread);
+  await advance(asked, thread.head?.next);
 }
 
-/** Applies `change` to the thread, and makes sure that a turn under way is being watched. */
-export async function changeThread(visit: Visit, change: (thread: Thread) => unknown): Promise<OpenThread> {
-  let isClaimed = false;
-  const thread = await visit.stored.update(async (found) => {
-    const { count } = found;
-    await change(found);
-    // A new turn is claimed in the write that records it, which saves its driver a write.
-    isClaimed = found.count > count && !visit.access.isClosing;
-    if (isClaimed) claimTurn(found.turns.at(-1) as Turn);
+/** A worker would do all this within a second, but a serverless host has none, and a page should not have to wait. */
+export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): Promise<void> {
+  const { thread, options } = asked;
+  if (!next || thread.head?.isRemoved) return;
+  const { id, status, questions = [] } = next;
+  try {
+    if (next.needsCaller) await giveCaller(asked);
+    if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
+    if (status === "paused") {
+      const open = await options.journal.pending(id);
+      if (!questions.every((question) => open.some((other) => other.id === question.id)))
+        await markAnswered(asked, next);
+    }
+  } catch (error) {
+    if (!isLost(error)) throw error;
+    return closeLost(asked, thread, id, "failed");
+  }
+  if (asked.feeds.drivenFeed(id)) return;
+  const taking = async () => {
+    // A run that no time will wake may be gone, which `inspect` tells.
+    const isDormant = (await asked.worker().take(id)) === undefined;
+    if (isDormant && !(status === "paused" && thread.turn(id)?.status !== "running")) await options.journal.inspect(id);
+  };
+  void inBackground(
+    asked,
+    taking().catch((error) => (isLost(error) ? closeLost(asked, thread, id, "failed") : Promise.reject(error))),
+  );
+}
+
+async function markAnswered({ thread }: ThreadRequest, { id, pauses }: Pick<Turn, "id" | "pauses">): Promise<void> {
+  if (!thread.turn(id)) await thread.read();
+  await thread.commit(() => {
+    const turn = thread.turn(id);
+    const isStillPaused = turn?.status === "paused" && turn.pauses === pauses;
+    return isStillPaused ? { set: [{ ...turn, status: "running", questions: undefined }] } : undefined;
   });
-  const last = thread.turns.at(-1);
-  const watch = watchOver(visit, thread, isClaimed);
-  const { leftovers = [], count } = thread;
-  if (watch) visit.options.waitUntil?.(watch.allEnded);
-  const locked = watch ? [] : await tidy(visit, last?.status === "paused" ? leftovers : [...leftovers, count]);
-  watch?.attempt?.heed(last);
-  return { thread, last, watch, locked };
 }
 
-/** A paused turn goes on once any of its questions has been answered, wherever that was done. */
-export async function continueIfAnswered({ options, stored }: Visit, { turns }: Thread): Promise<void> {
-  const turn = turns.at(-1);
-  if (turn?.status !== "paused") return;
-  const open = await options.journal.pending(stored.runIdOf(turn.number));
-  if (turn.questions?.some(({ id }) => !open.some((question) => question.id === id))) continueTurn(turn);
-}
-
-export const openThread = (visit: Visit) => changeThread(visit, (thread) => continueIfAnswered(visit, thread));
-
-export const transcriptOf = ({ last, watch }: OpenThread, turn: Turn) =>
-  (turn === last && watch?.transcript) || new Transcript(turn.items, turn);
+export const transcriptOf = (asked: ThreadRequest, turn: Turn) =>
+  follow(asked, turn, () => advance(asked, asked.thread.head?.next));
 
 /** How a message relates to the turn that already has its id, if there is one. */
 export type Intent =
   /** That turn is the answer: the message was sent twice. */
   | "submit"
-  /** That turn and all after it are replaced. */
+  /** That turn and all after it are replaced, unless the message is unchanged. */
   | "edit"
-  /** Likewise, but the stored message is used again. */
-  | "regenerate";
+  /** They are replaced, and the stored message is used again. */
+  | "regenerate"
+  /** Like "submit", but only into a turn that is running. */
+  | "send";
 
-/** Records a new turn, and starts it. A paused turn is closed first, which withdraws its questions. */
-export async function submit(visit: Visit, message: UserMessage, intent: Intent) {
-  let turn: Turn | undefined;
-  const opened = await changeThread(visit, async (thread) => {
-    await continueIfAnswered(visit, thread);
-    const last = thread.turns.at(-1);
-    const same = turnWith(thread, message.id);
-    turn = intent === "submit" ? same : undefined;
-    if (turn || isUnderWay(last)) return;
-    if (last?.status === "paused") closeTurn(thread, last, { status: "stopped" });
-    if (same) thread.turns.length = thread.turns.indexOf(same);
-    if (same && intent === "regenerate") beginTurn(thread, same.message, same.sent);
-    else beginTurn(thread, message);
-    turn = thread.turns.at(-1);
-  });
-  if (turn) return { thread: opened.thread, turn, transcript: transcriptOf(opened, turn) };
-  throw new Refusal(409, "This thread has a turn under way. Wait for it, stop it, or send the message into it.");
-}
+/** Adds a turn for the message and starts it, or finds the turn that has the message. */
+export async function submit(asked: ThreadRequest, posted: PostedMessage, intent: Intent): Promise<Turn> {
+  const { thread } = asked;
+  await openThread(asked);
+  if (thread.head?.isRemoved) await removeThread(asked, thread);
+  const id = `chat-${randomUUID().replaceAll("-", "")}-turn`;
+  const same = turnWith(thread.turns, posted.id);
+  const source = same && intent === "regenerate" ? same.message : posted;
+  const { message, contents } = await withOwnFiles(asked, id, source);
+  const earlier = same && [same.message, ...same.sent].find((known) => known.id === posted.id);
+  const isCut = intent === "regenerate" || (intent === "edit" && earlier && !isUnchanged(earlier, message));
+  if (same && !isCut) return same;
+  if (same) await stopBeforeCut(asked);
+  const fileSize = contents.reduce((sum, { data }) => sum + data.length, 0);
 
-/** Stores a message for the turn under way. */
-export async function send(visit: Visit, message: UserMessage): Promise<void> {
-  const { thread } = await changeThread(visit, async (found) => {
-    await continueIfAnswered(visit, found);
-    const last = found.turns.at(-1);
-    if (!last || !isUnderWay(last) || turnWith(found, message.id)) return;
-    if (unreadOf(last).length < MAX_UNREAD) return last.sent.push(message);
-    throw new Refusal(429, `This turn has ${MAX_UNREAD} messages that it has not read yet. Wait for it.`);
-  });
-  if (!turnWith(thread, message.id)) throw new Refusal(409, "No turn is under way. Submit the message as a new turn.");
-}
-
-function stopTurn(thread: Thread): void {
-  const turn = thread.turns.at(-1);
-  if (turn?.status === "paused") closeTurn(thread, turn, { status: "stopped" });
-  else if (turn && isUnderWay(turn)) turn.isStopping = true;
-}
-
-export async function stop(visit: Visit): Promise<void> {
-  const { watch } = await changeThread(visit, stopTurn);
-  if (!watch) return;
-  const waited = new AbortController();
-  await Promise.race([watch.ended, sleep(STOP_WAIT_MS, undefined, { signal: waited.signal })]);
-  waited.abort();
-}
-
-/** Stops the thread, and removes its turns. */
-export async function remove(visit: Visit): Promise<void> {
-  const {
-    last: stopping,
-    watch,
-    locked,
-  } = await changeThread(visit, (found) => {
-    stopTurn(found);
-    const last = found.turns.at(-1);
-    // A turn under way is stopped first, and its unread messages must not begin another.
-    if (last && isUnderWay(last)) last.sent = [];
-    else found.turns = [];
-  });
-  if (!stopping || !watch) return removeJournals(visit, locked);
-  await watch.ended;
-  const turn = turnNumbered(await visit.stored.read(), stopping.number);
-  if (isUnderWay(turn)) throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
-  return remove(visit);
-}
-
-/** No later request is likely for a deleted thread, so a journal that stays locked must be reported now. */
-async function removeJournals(visit: Visit, locked: number[]): Promise<void> {
-  for (let waitedMs = 0; locked.length; waitedMs += POLL_MS) {
-    if (waitedMs >= LOCK_WAIT_MS) {
-      throw new Refusal(
-        503,
-        "The thread is deleted, but another process has locked one of its journals. Delete it again.",
-      );
+  function decide(): Edit | undefined {
+    const { turns, head } = thread;
+    const open = turns.filter(isOpen);
+    // Another request has brought the same message, or has replaced the same turn.
+    if (thread.turn(id) || turnWith(turns, posted.id)?.id !== same?.id) return undefined;
+    if (head?.isRemoved || (same && open.length))
+      throw new Refusal(503, "The thread is being changed elsewhere. Try again.");
+    if (intent === "send" && head?.status !== "running") {
+      throw new Refusal(409, "No turn is under way. Submit the message as a new turn.");
     }
-    await sleep(POLL_MS);
-    locked = await tidy(visit, locked);
+    if (open.length > MAX_WAITING) {
+      throw new Refusal(429, `This thread has ${MAX_WAITING} messages that wait for an earlier turn. Wait for it.`);
+    }
+    if ((head?.size ?? 0) + fileSize + JSON.stringify(message).length > MAX_THREAD_CHARS) {
+      throw new Refusal(413, "This thread has reached its limit of 100 MB. Start a new one.");
+    }
+    const turn = newTurn(id, message, open.length ? "waiting" : "running");
+    if (intent === "send") turn.isSent = true;
+    if (same && intent === "regenerate") turn.sent = same.sent;
+    const cut = same ? turns.slice(turns.findIndex((other) => other.id === same.id)) : [];
+    const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
+    if (same) turn.replaces = { ids: cut.map((other) => other.id), effects };
+    const calls = effects
+      .filter(({ isShown }) => isShown)
+      .map(({ name, args: input, outcome }) => ({ name, input, outcome }));
+    if (calls.length) turn.items = [{ type: "effects", key: "effects", calls }];
+    const updatedAt = Math.max(Date.now(), (head?.updatedAt ?? 0) + 1);
+    return { set: [turn], cutFrom: same?.id, head: { updatedAt }, fileSize };
   }
+
+  // This refuses most requests that cannot be served before anything is stored for them.
+  decide();
+  await begin(asked, id, intent === "regenerate", async () => {
+    const files = new Files(thread);
+    for (const { file, mediaType, data } of contents) await files.save(file, mediaType, data);
+    await thread.commit(decide);
+    if (thread.turn(id)?.status === "waiting") await makeWay(asked, thread, asked.caller);
+  });
+  const turn = thread.turn(id) ?? turnWith(thread.turns, posted.id);
+  if (turn) return turn;
+  throw new Refusal(409, "The message was replaced or deleted elsewhere. Load the thread again.");
+}
+
+/**
+ * Creates the turn's run with its lease held, and resolves once `addTurn` has added the turn to the thread. The run comes
+ * first, so that every turn has one. A run that no turn names is removed.
+ */
+function begin(asked: ThreadRequest, id: string, isRegenerated: boolean, addTurn: () => Promise<void>): Promise<void> {
+  const { thread, request, requests } = asked;
+  const run = queuedRunFor(asked, id, isRegenerated);
+  return new Promise((resolve, reject) => {
+    let hasSettled = false;
+    requests.set(id, request);
+    const started = asked.worker().start(run, async (held, next) => {
+      // After a failure that is no refusal, the turn may be in the thread or not, and a worker finds out which.
+      const failure = await addTurn().catch((error) => ({ error }));
+      hasSettled = true;
+      if (failure) reject(failure.error);
+      else resolve();
+      return driveTurn(asked, held, next, failure && !(failure.error instanceof Refusal) ? undefined : thread);
+    });
+    const failed = (error: unknown) => (hasSettled ? Promise.reject(error) : reject(error));
+    void inBackground(
+      asked,
+      started.catch(failed).finally(() => requests.delete(id)),
+    );
+  });
+}
+
+async function stopBeforeCut(asked: ThreadRequest): Promise<void> {
+  if (!(await stop(asked))) throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
+}
+
+/** Resolves to false if a turn has not been saved yet. No new call starts all the same. */
+export async function stop(asked: ThreadRequest): Promise<boolean> {
+  const { thread } = asked;
+  await thread.read();
+  if (!thread.head) await adoptThread(asked, thread);
+  await giveCaller(asked, { isStopping: true });
+  const open = thread.turns.filter(isOpen);
+  return !open.length || stopTurns(asked, thread, open);
+}
+
+/** Gives each file of a message an id of this turn. A file that the thread has already is copied, as its turn may be cut. */
+async function withOwnFiles({ thread }: ThreadRequest, turnId: string, posted: PostedMessage) {
+  const contents: { file: string; mediaType: string; data: string }[] = [];
+  const parts: UserMessage["parts"] = [];
+  for (const part of posted.parts) {
+    if (part.type === "text") parts.push(part);
+    else {
+      const { mediaType, filename } = part;
+      const data = "data" in part ? part.data : (await new Files(thread).read(part.file))?.data;
+      if (data === undefined)
+        throw new Refusal(400, "The message names a file that this thread does not have. Attach it again.");
+      const file = fileId(turnId, data);
+      contents.push({ file, mediaType, data });
+      parts.push({ type: "file", mediaType, filename, file });
+    }
+  }
+  return { message: { id: posted.id, parts }, contents };
+}
+
+function isUnchanged(one: UserMessage, other: UserMessage): boolean {
+  const contentOf = ({ parts }: UserMessage) =>
+    JSON.stringify(
+      parts.map((part) => (part.type === "text" ? part.text : [contentHashOf(part.file), part.mediaType])),
+    );
+  return contentOf(one) === contentOf(other);
 }

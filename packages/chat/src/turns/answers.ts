@@ -1,9 +1,10 @@
 import type { Answer } from "@thenajs/durable";
 import { Refusal } from "../http/refusal.js";
-import { type Item, NOT_ALLOWED, type ToolItem } from "../threads/items.js";
-import { continueTurn, type ShownQuestion, type Turn, turnNumbered } from "../threads/thread.js";
-import { changeThread, openThread, transcriptOf } from "./actions.js";
-import { mayAnswer, type Visit } from "./service.js";
+import { type Item, OUTCOME_TEXTS, type ToolItem } from "../threads/items.js";
+import { isOpen, type ShownQuestion, type Turn } from "../threads/thread.js";
+import { advance, openThread } from "./actions.js";
+import { hasErrorCode, mayAnswer, type ThreadRequest } from "./service.js";
+import { NOT_OPEN } from "./stopping.js";
 
 /** The browser's answer to one question. */
 export interface Reply {
@@ -14,52 +15,54 @@ export interface Reply {
 const STALE = "These questions are not open: they have been answered or withdrawn. Load the thread again.";
 
 /** Stores the answers that `pick` finds for the open questions of the paused turn, and resumes it. */
-export async function answer(visit: Visit, pick: (turn: Turn) => Reply[]) {
-  const { journal } = visit.options;
-  const paused = (await visit.stored.read()).turns.at(-1);
-  const replies = paused?.status === "paused" ? await allowed(visit, paused, pick(paused)) : [];
-
-  const stored: Reply[] = [];
-  for (const reply of replies) {
-    await journal.answer(reply.question.id, reply.answer).then(
-      () => stored.push(reply),
-      async (error) => {
-        // It is no failure if someone else has answered first.
-        if ((await openQuestions(visit, paused as Turn)).some(({ id }) => id === reply.question.id)) throw error;
-      },
-    );
+export async function answer(asked: ThreadRequest, pick: (turn: Turn) => Reply[]) {
+  const { thread, answering } = asked;
+  await thread.read();
+  if (!thread.head || thread.head.next?.needsCaller) await openThread(asked);
+  const paused = thread.turns.find(isOpen);
+  const replies = paused?.status === "paused" ? await allowed(asked, paused, pick(paused)) : [];
+  let stored: Reply[] = [];
+  if (paused && replies.length) {
+    const storing = store(asked, paused, replies);
+    const settled = storing.catch(() => {});
+    answering.set(paused.id, settled);
+    stored = await storing.finally(() => answering.get(paused.id) === settled && answering.delete(paused.id));
   }
-  if (!paused || !stored.length) {
-    await openThread(visit);
-    throw new Refusal(409, STALE);
-  }
-
-  const opened = await changeThread(visit, (thread) => {
-    const turn = turnNumbered(thread, paused.number);
-    // Another request may have seen the answers, and resumed the turn already.
-    if (turn?.status !== "paused" || turn.continuations !== paused.continuations) return;
-    turn.items = turn.items.map((item) => withReply(item, stored));
-    continueTurn(turn);
-  });
-  const turn = turnNumbered(opened.thread, paused.number);
-  if (!turn) throw new Refusal(409, STALE);
-  return { turn, transcript: transcriptOf(opened, turn), replies: stored };
+  await advance(asked, thread.head?.next);
+  const turn = paused && thread.turn(paused.id);
+  if (!turn || !stored.length) throw new Refusal(409, STALE);
+  return { turn, replies: stored };
 }
 
-const openQuestions = ({ options, stored }: Visit, turn: Turn) => options.journal.pending(stored.runIdOf(turn.number));
+/** Resolves to the replies that came first. */
+async function store({ options, thread, caller }: ThreadRequest, paused: Turn, replies: Reply[]): Promise<Reply[]> {
+  const stored: Reply[] = [];
+  for (const reply of replies) {
+    await options.journal.answer(reply.question.id, { ...reply.answer, by: caller.owner }).then(
+      () => stored.push(reply),
+      (error) => hasErrorCode(error, ...NOT_OPEN) || Promise.reject(error),
+    );
+  }
+  await thread.commit(() => {
+    const turn = thread.turn(paused.id);
+    // Another process may have seen the answers, and resumed the turn already.
+    if (!stored.length || turn?.status !== "paused" || turn.pauses !== paused.pauses) return undefined;
+    const items = turn.items.map((item) => withReply(item, stored));
+    return { set: [{ ...turn, status: "running", questions: undefined, items }] };
+  });
+  return stored;
+}
 
 /** The replies whose questions are still open. If the caller may not give one of them, none is taken. */
-async function allowed(visit: Visit, turn: Turn, replies: Reply[]): Promise<Reply[]> {
-  const open = await openQuestions(visit, turn);
+async function allowed(asked: ThreadRequest, turn: Turn, replies: Reply[]): Promise<Reply[]> {
+  const open = replies.length ? await asked.options.journal.pending(turn.id) : [];
   const fresh: Reply[] = [];
   for (const reply of replies) {
     const question = open.find(({ id }) => id === reply.question.id);
     if (!question) continue;
-    if (!(await mayAnswer(visit, question))) {
-      throw new Refusal(
-        403,
-        `You may not answer the question about "${question.name}". The server's canApprove option decides that.`,
-      );
+    // The refusal does not name the tool, which may be hidden.
+    if (!(await mayAnswer(asked, asked.caller, question))) {
+      throw new Refusal(403, "You may not answer this question. The server's canApprove option decides that.");
     }
     fresh.push(reply);
   }
@@ -73,5 +76,5 @@ function withReply(item: Item, replies: Reply[]): Item {
   const { question, answer } = reply;
   if (!("approved" in answer)) return { ...(item as ToolItem), result: answer };
   const approved = { ...(item as ToolItem), approval: { id: question.id, ...answer } };
-  return answer.approved ? approved : { ...approved, result: { error: NOT_ALLOWED } };
+  return answer.approved ? approved : { ...approved, result: { error: OUTCOME_TEXTS.denied } };
 }

@@ -1,184 +1,158 @@
 import type { RunHandle, RunState } from "@thenajs/core";
-import { hasCode } from "@thenajs/core/plugin";
-import { type Question, RunLocked, RunPaused } from "@thenajs/durable";
+import { type HeldRun, type NextRun, type Question, RunLocked, type RunPaused } from "@thenajs/durable";
+import { masked } from "../masking.js";
 import { report, textFor } from "../options.js";
-import { notTheAppsJournal } from "../threads/access.js";
-import { closeText } from "../threads/items.js";
-import type { Delta } from "../threads/state-delta.js";
+import { Files } from "../threads/files.js";
+import { closeAll, closeText, withoutUnfinishedText } from "../threads/items.js";
 import {
   attachmentsOf,
-  closeTurn,
+  changeBetween,
   type Ending,
+  isOpen,
   promptOf,
   type ShownQuestion,
-  stateAfter,
-  type Thread,
   type Turn,
-  turnNumbered,
-  unreadOf,
 } from "../threads/thread.js";
-import { deltaOf, deltaOfUnfinished } from "./history.js";
-import { logWriter } from "./live-log.js";
+import type { ThreadLog } from "../threads/thread-log.js";
+import { progressAtPause, TURN_FAILED } from "./closing.js";
+import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
+import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
-import { forgetTurn, mayAnswer, POLL_MS, tidy, type Visit } from "./service.js";
-import type { Transcript } from "./transcript.js";
+import { callerOf, mayAnswer, POLL_MS, type Service } from "./service.js";
+import { SUPERSEDED, withdraw } from "./stopping.js";
+import { mayHaveActed, type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
 
-const MAX_DEAD_RESUMES = 3;
-const TURN_FAILED = "Something went wrong. Please try again.";
+const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
+const TURN_STUCK =
+  "This turn cannot go on at the moment. It is tried again, unless you stop it or write a new message.";
 
-/** With this budget, a resume replays its journal and makes no new call. */
-const REPLAY_ONLY = { maxChatCalls: 0, maxToolCalls: 0 };
-
-/** One process's try at a turn, under its run's lock: run or resume it, save the thread, and forget the journal. */
+/** One process's try at a turn: run or resume it, show it while it runs, and save how it ended. */
 export class Attempt {
-  readonly #runId: string;
-  readonly #earlier: Turn[];
-  readonly #recorder: Recorder;
+  /** False while it is certain that the turn has no live log. */
+  hasLiveLog: boolean;
+  readonly #feed: Feed;
+  readonly #files: Files;
+  readonly #before: RunState;
+  #recorder!: Recorder;
   #run: RunHandle<unknown> | undefined;
-  /** The state that the run came to. */
-  #reached: RunState | undefined;
-  /** Set when the run has paused or ended well. */
-  #delta: Delta | undefined;
-  #leftovers: number[] = [];
-  #isStopping: boolean;
-  #hasGivenUp = false;
+  /** The ids of the messages that were given to this attempt's run. */
+  readonly #given = new Set<string>();
 
   constructor(
-    private readonly visit: Visit,
-    private readonly thread: Thread,
+    private readonly service: Service,
+    private readonly thread: ThreadLog,
     private readonly turn: Turn,
-    private readonly transcript: Transcript,
+    private readonly held: HeldRun,
+    private readonly isNew: boolean,
   ) {
-    this.#runId = visit.stored.runIdOf(turn.number);
-    this.#earlier = thread.turns.slice(0, -1);
-    this.#recorder = new Recorder(transcript, this.#runId, visit.options);
-    this.#isStopping = turn.isStopping === true;
+    this.hasLiveLog = !isNew;
+    this.#feed = service.feeds.drive(turn);
+    this.#files = new Files(thread);
+    this.#before = stateBefore(thread.turns, turn);
   }
 
-  /** Resolves to the thread as it was saved. */
-  async drive(): Promise<Thread> {
-    const { visit, thread, turn } = this;
-    this.#leftovers = await tidy(visit, [...(thread.leftovers ?? []), turn.number - 1]);
+  /** Calls `afterEnd` if the turn has ended. Otherwise it throws, which tells the worker what is to become of the run. */
+  async drive(next: NextRun, afterEnd: () => Promise<void>): Promise<void> {
+    const { thread, turn } = this;
+    let saved: Turn | undefined;
     try {
-      return await this.#save(await this.#runTurn());
-    } catch (error) {
-      // Saving the turn as "queued" hands it back, so that the next driver does not count this attempt as a death.
-      if (hasCode(error, "app_disposed")) await this.#save({ status: "queued" });
-      throw error;
-    }
-  }
-
-  /** Acts on what other requests have stored: a stop, or sent messages. `turn` may have been read before the claim. */
-  heed(turn: Turn | undefined): void {
-    if (!turn || turn.attempts > this.turn.attempts) {
-      this.giveUp();
-    } else if (!turn.isStopping) {
-      // A run drops a message whose id it has seen, so all of them can be sent again.
-      for (const message of turn.sent) this.#run?.send(promptOf(message), { id: message.id });
-    } else if (!this.#isStopping) {
-      this.#isStopping = true;
-      this.#run?.abort(new DOMException("The user stopped this turn.", "AbortError"));
-    }
-  }
-
-  /** Another process has taken the turn over. */
-  giveUp(): void {
-    this.#hasGivenUp = true;
-    this.#run?.abort(new RunLocked(this.#runId, "Another process has taken over this turn."));
-  }
-
-  /** Throws if this attempt cannot go on but a later one may, as when the store is down or the app is disposed. */
-  async #runTurn(): Promise<Ending> {
-    const { access, options } = this.visit;
-    const hasJournal = this.turn.attempts > 1 && (await access.hasJournal(this.#runId));
-    if (this.#isStopping && !hasJournal) return { status: "stopped" };
-    try {
-      this.#checkResumable(hasJournal);
-      return await this.#runToEnd();
-    } catch (error) {
-      if (this.#isOwnLock(error) || hasCode(error, "app_disposed") || access.isStoreFailure(error, this.#runId))
-        throw error;
-      if (this.#isStopping) return { status: "stopped" };
-      report(options, error);
-      return { status: "failed", error: textFor(options, error, TURN_FAILED) };
-    }
-  }
-
-  #isOwnLock = (error: unknown) => error instanceof RunLocked && error.runId === this.#runId;
-
-  /** The handler has checked that some app uses the journal. Only a run shows whether this app does. */
-  #checkJournalled(): void {
-    if (!this.visit.access.wasBorrowed(this.#runId)) throw notTheAppsJournal();
-  }
-
-  #checkResumable(hasJournal: boolean): void {
-    if (this.turn.deaths > MAX_DEAD_RESUMES) {
-      throw new Error(`Run "${this.#runId}" was given up: its process died in each of ${MAX_DEAD_RESUMES} resumes.`);
-    }
-    if (this.turn.items.length && !hasJournal) {
-      throw new Error(`Run "${this.#runId}" has lost its journal, and running it again would repeat its effects.`);
-    }
-  }
-
-  async #runToEnd(): Promise<Ending> {
-    const { app, caller } = this.visit;
-    const { message } = this.turn;
-    const state = stateAfter(this.#earlier);
-    const run = app.run({
-      runId: this.#runId,
-      prompt: promptOf(message),
-      attachments: attachmentsOf(message),
-      state,
-      data: caller.data,
-      tags: caller.tags,
-      // A turn that is stopped while no process runs it is replayed, so that its history has the tools that did run.
-      budget: this.#isStopping ? REPLAY_ONLY : caller.budget,
-      stream: true,
-    });
-    this.#run = run;
-    this.heed(this.turn);
-    const paused = await this.#follow(run);
-    this.#delta = deltaOf(state, run.state);
-    if (paused) return { status: "paused", questions: await this.#showAll(paused.questions) };
-    this.#recorder.recordOutput(await run);
-    return { status: "done", finishReason: run.finishReason };
-  }
-
-  /** Records the run's parts until it ends. Resolves to its pause, if it paused. */
-  async #follow(run: RunHandle<unknown>): Promise<RunPaused | undefined> {
-    const stopPolling = this.#startPolling();
-    try {
-      for await (const part of run.parts()) {
-        this.#checkJournalled();
-        this.#recorder.record(part);
-      }
-    } catch (error) {
-      if (error instanceof RunPaused && error.runId === this.#runId) return error;
-      // The run is still going if the error is the recorder's, such as one from `showTool`.
-      run.abort(error);
-      await run.catch(() => {});
-      this.#reached = run.state;
-      // A second durable() on the same store cannot borrow this attempt's lock, so it finds the run locked.
-      if (this.#isOwnLock(error) && !this.#hasGivenUp) this.#checkJournalled();
-      throw error;
+      const unfinished = (await this.#takeOver()) ? await this.#runAndSave(next) : undefined;
+      saved = thread.turn(turn.id) ?? { ...turn, ...REMOVED, items: this.#feed.transcript.items };
+      if (unfinished) throw unfinished.error;
+      if (isOpen(saved)) throw new RunLocked(turn.id, "Another process has taken over this turn.");
+      await afterEnd();
     } finally {
-      await stopPolling();
+      if (!saved || saved.status === "running" || saved.status === "waiting") this.#feed.end(DISCONNECTED);
+      else this.#feed.end(saved, saved.status === "stuck" ? undefined : saved.items);
     }
   }
 
-  /**
-   * Keeps in touch with the other processes: logs the transcript for them, and reads what they have stored.
-   * Returns a function that stops this, and waits for a poll that is under way.
-   */
-  #startPolling(): () => Promise<void> {
-    const { access, stored } = this.visit;
-    const writeLog = logWriter(access, this.#runId, this.turn.attempts, this.transcript);
-    let { thread } = this;
+  /** Shuts out earlier drivers, and starts from what the last one had shown. Resolves to false if it is too late for that. */
+  async #takeOver(): Promise<boolean> {
+    const { thread, turn, held } = this;
+    const isStopped = held.signal.aborted;
+    // A waiting turn that is stopped has never run, and the head's `driver` is that of the turn before it.
+    if (!(this.isNew && turn.status === "running") && !(isStopped && turn.status === "waiting")) {
+      await thread.commit(() => {
+        const current = this.#ownTurn();
+        if (!current || (thread.head?.driver?.[0] === turn.id && thread.head.driver[1] === held.fence))
+          return undefined;
+        const set = isStopped || current.status === "stuck" ? [] : [{ ...current, ...RUNNING }];
+        return { set, head: { driver: [turn.id, held.fence] } };
+      });
+    }
+    const current = this.#ownTurn();
+    if (!current) return false;
+    const shown = this.hasLiveLog ? await new LiveReader(thread.store).read(current) : current.items;
+    // A stopped turn makes no new model call, so nothing would replace its unfinished text.
+    this.#feed.show(isStopped ? shown : withoutUnfinishedText(shown));
+    this.#recorder = new Recorder(this.#feed.transcript, turn.id, this.service.options);
+    return true;
+  }
+
+  /** The turn, unless it has ended or a later driver has it. A driver that has stalled must not save what is out of date. */
+  #ownTurn(): Turn | undefined {
+    const turn = this.thread.turn(this.turn.id);
+    const [id, fence = 0] = this.thread.head?.driver ?? [];
+    return turn && isOpen(turn) && !(id === turn.id && fence > this.held.fence) ? turn : undefined;
+  }
+
+  #markRunning(): Promise<void> {
+    return this.#update((turn) => turn.status !== "running" && RUNNING);
+  }
+
+  /** Resolves to the run's error if the turn has not ended. */
+  async #runAndSave(next: NextRun): Promise<{ error: unknown } | undefined> {
+    const { service, held } = this;
+    let ending: Ending;
+    let state: RunState | undefined;
+    try {
+      const { output, finishReason } = await this.#runToEnd(next);
+      state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state));
+      ending = { status: "done", finishReason };
+    } catch (error) {
+      const status = await held.statusAfter(error);
+      if (status === "paused" && (await this.#pause((error as RunPaused).questions))) return { error };
+      if (status === "stuck") await this.#markStuck(error);
+      if (status === "stuck" || status === "unfinished") return { error };
+      const isStopped = status === "paused" || (held.signal.aborted && held.signal.reason?.name === "AbortError");
+      if (!isStopped) report(service.options, error);
+      ending = isStopped
+        ? { status: "stopped" }
+        : { status: "failed", error: textFor(service.options, error, TURN_FAILED) };
+      return this.#close(ending, undefined, status === "paused" || Object(error).message === SUPERSEDED);
+    }
+    return this.#close(ending, state, false);
+  }
+
+  async #runToEnd(next: NextRun) {
+    const { message } = this.turn;
+    const isStopped = this.held.signal.aborted;
+    const history = isStopped ? [] : await this.#files.withContents(this.#before.history);
+    const attachments = isStopped ? [] : await this.#files.attach(attachmentsOf(message));
+    let recording: Promise<void> | undefined;
+    const onStart = (run: RunHandle<unknown>) => {
+      this.#run = run;
+      this.#forwardSent();
+      recording = this.#record(run);
+    };
+    const state = { ...this.#before, history };
+    return next({ prompt: promptOf(message), attachments, state, stream: true, onStart }).finally(() => recording);
+  }
+
+  /** Records the run's parts until it ends. Meanwhile it logs them for other processes, and looks for sent messages. */
+  async #record(run: RunHandle<unknown>): Promise<void> {
+    const writeLog = liveWriter(this.thread, this.turn, this.#feed.transcript, this.held.signal);
+    let hasGoneOn = false;
     let polling: Promise<void> | undefined;
     const poll = async () => {
       try {
-        [thread] = await Promise.all([stored.readIfChanged(thread), writeLog()]);
-        this.heed(turnNumbered(thread, this.turn.number));
+        this.hasLiveLog = true;
+        await this.thread.read();
+        if (!this.thread.turn(this.turn.id)) run.abort(new Error("The thread was deleted."));
+        this.#forwardSent();
+        if (hasGoneOn) await this.#markRunning();
+        await writeLog();
       } catch {
         // If the store stays down, the journal's next write fails the run.
       }
@@ -187,66 +161,143 @@ export class Attempt {
     const timer = setTimeout(() => {
       polling = poll();
     }, POLL_MS);
-    return async () => {
-      await polling;
-      clearTimeout(timer);
-    };
-  }
-
-  /** Parallel calls ask in any order, and a user expects the questions in the order of the calls. */
-  async #showAll(questions: readonly Question[]): Promise<ShownQuestion[]> {
-    const shown = await Promise.all(questions.map((question) => this.#show(question)));
-    const indexOf = ({ toolCallId }: ShownQuestion) => this.transcript.items.findIndex(({ key }) => key === toolCallId);
-    return shown.sort((a, b) => indexOf(a) - indexOf(b));
-  }
-
-  async #show(question: Question): Promise<ShownQuestion> {
-    const { id, kind, reason } = question;
-    const toolCallId = this.#recorder.recordQuestion(question);
-    return { id, kind, reason, toolCallId, canAnswer: await mayAnswer(this.visit, question) };
-  }
-
-  async #save(ending: Ending): Promise<Thread> {
-    const { number, attempts } = this.turn;
-    let isClosed = false;
-    const saved = await this.visit.stored.update((thread) => {
-      const turn = turnNumbered(thread, number);
-      const isStillOurs = turn?.attempts === attempts && turn.status === "running";
-      if (isStillOurs) thread.leftovers = this.#leftovers.length ? this.#leftovers : undefined;
-      isClosed = isStillOurs && this.#write(thread, turn, ending);
-    });
-    // The turn is saved, and the next request for the thread finishes a clean-up that fails here.
-    if (isClosed) await forgetTurn(this.visit, number).catch((error) => report(this.visit.options, error));
-    return saved;
-  }
-
-  /** Returns whether the turn is now closed. */
-  #write(thread: Thread, turn: Turn, ending: Ending): boolean {
-    if (ending.status === "queued") {
-      Object.assign(turn, ending, { items: this.transcript.items });
-      return false;
+    this.#feed.onSent = () => this.thread.read().then(() => this.#forwardSent());
+    try {
+      for await (const part of run.parts()) {
+        hasGoneOn ||= !part.replayed;
+        this.#recorder.record(part, run.state);
+      }
+    } catch (error) {
+      // The run is still going if the error is the recorder's, such as one from `showTool`.
+      run.abort(error);
     }
-    turn.items = closeText(this.transcript.items);
-    turn.delta = this.#delta ?? this.#unfinishedDelta(turn);
-    if (ending.status !== "paused") {
-      closeTurn(thread, turn, ending);
-      return true;
+    await polling;
+    clearTimeout(timer);
+  }
+
+  #forwardSent(): void {
+    const waiting = this.thread.turns.filter(({ isSent, status }) => isSent && status === "waiting");
+    const taken = new Set(this.held.takenMessages());
+    for (const message of [...this.turn.sent, ...waiting.map((turn) => turn.message)]) {
+      if (this.#given.has(message.id) || taken.has(message.id) || message.id === this.turn.message.id) continue;
+      this.#given.add(message.id);
+      this.#run?.send(promptOf(message), { id: message.id });
     }
-    if (!turn.isStopping && !unreadOf(turn).length) {
-      Object.assign(turn, ending);
-      return false;
-    }
-    // A stop or a message that came just before the pause counts as one during it, and withdraws the questions.
-    closeTurn(thread, turn, { status: "stopped" });
+  }
+
+  /** Resolves to false, and saves nothing, if a message waits and the user could have answered every question. */
+  async #pause(questions: readonly Question[]): Promise<boolean> {
+    const { service, thread, turn } = this;
+    const reached = this.#reached();
+    const caller = callerOf(this.held);
+    const verdicts = await Promise.all(questions.map((question) => mayAnswer(service, caller, question)));
+    const theirs = questions.filter((_, index) => verdicts[index]);
+    // Parallel calls ask in any order, and a user expects the questions in the order of the calls.
+    const order = this.held.calls().map(({ path }) => path);
+    const shown = questions
+      .toSorted((a, b) => order.indexOf(a.path) - order.indexOf(b.path))
+      .map((question) => this.#show(question, theirs.includes(question)));
+    const change = reached && (await this.#changeTo(reached.state));
+    const items = closeText(this.#feed.transcript.items);
+    const hasMessage = () => thread.turns.some((other) => other.status === "waiting" && !this.#hasRead(other));
+    const givesWay = () => theirs.length > 0 && theirs.length === questions.length && hasMessage();
+
+    await this.#update(
+      ({ pauses }) =>
+        pauses === turn.pauses &&
+        !givesWay() && {
+          status: "paused",
+          error: undefined,
+          questions: shown,
+          pauses: pauses + 1,
+          items,
+          ...(change && { change, calls: reached.calls }),
+        },
+    );
+    if (thread.turn(turn.id)?.pauses !== turn.pauses + 1) return false;
+    if (this.hasLiveLog) await removeLiveLog(thread.store, turn.id);
+    if (hasMessage()) await withdraw(service, theirs);
     return true;
   }
 
-  #unfinishedDelta(turn: Turn): Delta {
+  #show(question: Question, canAnswer: boolean): ShownQuestion {
+    const { id, kind, reason, args } = question;
+    // The browser approves what it sees, and a schema or a hook may have changed what the model wrote.
+    const input = kind === "approval" ? masked(args) : args;
+    const { toolCallId, isShown } = this.#recorder.recordQuestion(question, canAnswer ? input : undefined);
+    return { id, kind, reason: isShown ? reason : undefined, toolCallId, canAnswer };
+  }
+
+  #markStuck(cause: unknown): Promise<void> {
+    const error = textFor(this.service.options, cause, TURN_STUCK);
+    return this.#update((turn) => turn.status !== "stuck" && { status: "stuck", error, questions: undefined });
+  }
+
+  async #close(ending: Ending, finished: RunState | undefined, isSuperseded: boolean): Promise<undefined> {
+    const { turn, held } = this;
+    const calls = held.calls();
+    this.#recorder.recordOutcomes(calls);
+    const items = closeAll(this.#feed.transcript.items);
+    const state =
+      finished ??
+      stateOfUnfinished({
+        turn: { ...turn, ...ending, items },
+        before: this.#before,
+        candidates: [progressAtPause(this.#before, turn), this.#reached() ?? []].flat(),
+        calls,
+        notes: held.notes(this.#before.notes),
+        isSuperseded,
+      });
+    // A turn that never began changes nothing, and the turns before it may still change the state that it would have had.
+    const change = state === this.#before ? undefined : await this.#changeTo(state);
+    const effects = calls.filter(mayHaveActed).map(({ path, name, written, outcome }) => ({
+      name,
+      args: written,
+      outcome,
+      isShown: this.#recorder.isShown(path) || undefined,
+    }));
+    const closed = { error: undefined, ...ending, items, change, effects, questions: undefined, calls: undefined };
+    await this.#update(() => closed);
+  }
+
+  /** The state of this attempt's run, unless it did not start, or cannot be stored as JSON. */
+  #reached(): Progress | undefined {
     try {
-      return deltaOfUnfinished(this.#earlier, turn, this.#reached);
+      return this.#run && { state: asJson(this.#run.state), calls: this.#recorder.calls };
     } catch {
-      // The run's state cannot be stored as JSON.
-      return deltaOfUnfinished(this.#earlier, turn, undefined);
+      return undefined;
     }
   }
+
+  async #changeTo(state: RunState) {
+    return changeBetween(this.#before, { ...state, history: await this.#files.withIds(state.history, this.turn.id) });
+  }
+
+  #hasRead = ({ isSent, message, id }: Turn) =>
+    isSent === true && id !== this.turn.id && this.held.takenMessages().includes(message.id);
+
+  /** Changes the turn, if it is still there. The same write removes the turns whose messages it has read. */
+  #update(change: (turn: Turn) => Partial<Turn> | false): Promise<void> {
+    const { thread } = this;
+    return thread.commit(() => {
+      const turn = this.#ownTurn();
+      const changes = turn && change(turn);
+      if (!turn || !changes) return undefined;
+      const read = thread.turns.filter(this.#hasRead);
+      const remove = read.map(({ id }) => id);
+      const absorbed = remove.length ? [...(turn.absorbed ?? []), ...remove] : turn.absorbed;
+      const sent = [...turn.sent, ...read.map(({ message }) => message)];
+      return { set: [{ ...turn, ...changes, sent, absorbed }], remove, fileSize: this.#files.size };
+    });
+  }
+}
+
+/** Messages are frozen JSON already, and copying their files would be slow. */
+function asJson({ history, memory, notes }: RunState): RunState {
+  const copyOf = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+  const messages = history.map(({ attachments, ...message }) => ({
+    ...copyOf(message),
+    ...(attachments && { attachments }),
+  }));
+  return { history: messages, ...copyOf({ memory, notes }) };
 }

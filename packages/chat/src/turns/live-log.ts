@@ -1,74 +1,83 @@
-// The live log lets other processes show a turn while it runs. The thread has the last word, so a log may lose lines.
+// The live log lets other processes show a turn while it runs. The thread has the last word, so it may lose lines.
 import { randomUUID } from "node:crypto";
-import type { Access } from "../threads/access.js";
 import { type Item, isText } from "../threads/items.js";
-import { Cursor, type Transcript } from "./transcript.js";
+import type { Turn } from "../threads/thread.js";
+import type { Store, ThreadLog } from "../threads/thread-log.js";
+import { Cursor, Transcript } from "./transcript.js";
 
-interface Line {
-  attempt: number;
-  /** 1, 2, 3 … in each attempt, so that a reader notices a lost or repeated line. */
-  number: number;
-  changes: [index: number, item: Item, text: string][];
+type Line = [index: number, item: Item, text: string][];
+
+interface LiveHead {
+  /** Random, and new whenever a driver replaces the lines. */
+  attempt: string;
+  /** A log from before the turn's last pause is out of date. */
+  pauses: number;
 }
 
-const keyOf = (runId: string) => `live:${runId}`;
+const keyOf = (turnId: string) => `live:${turnId}`;
 
-export const removeLiveLog = ({ store }: Access, runId: string) => store.remove(keyOf(runId));
+export const removeLiveLog = (store: Store, turnId: string) => store.remove(keyOf(turnId));
 
 /** Returns a function that logs what has changed in the transcript since it was last called. */
-export function logWriter({ store }: Access, runId: string, attempt: number, transcript: Transcript) {
-  const cursor = new Cursor();
-  cursor.read(transcript.items);
-  let number = 0;
+export function liveWriter(thread: ThreadLog, { id, pauses }: Turn, transcript: Transcript, lease: AbortSignal) {
+  const { store } = thread;
+  const newHead = () => JSON.stringify({ attempt: randomUUID(), pauses } satisfies LiveHead);
+  let cursor = new Cursor();
   let expect: string | undefined;
-  return async () => {
-    const changes: Line["changes"] = cursor
-      .read(transcript.items)
-      .map(({ index, item, text }) => [index, isText(item) ? { ...item, pieces: [] } : item, text]);
-    if (!changes.length && !number) return;
-    const line = changes.length ? JSON.stringify({ attempt, number: ++number, changes } satisfies Line) : "";
-    // An empty line shows that the driver is alive.
+
+  /** A process that has stalled may get here after the thread was deleted. So no text is written until that is ruled out. */
+  async function open(): Promise<void> {
     const version = randomUUID();
-    while (!(await store.write(keyOf(runId), { expect, version, append: [line], sync: false }))) {
-      expect = (await store.read(keyOf(runId), Infinity))?.version;
-    }
-    expect = version;
+    const known = await store.read(keyOf(id), Infinity);
+    const isOurs =
+      known?.version ?? ((await store.write(keyOf(id), { expect: undefined, version, sync: false })) && version);
+    await thread.read();
+    if (thread.turn(id)?.status === "running" || thread.turn(id)?.status === "stuck") expect = isOurs || undefined;
+    else if (isOurs === version) await store.remove(keyOf(id), version);
+  }
+
+  return async () => {
+    const isFirst = expect === undefined;
+    if (isFirst) await open();
+    if (expect === undefined || lease.aborted) return;
+    if (isFirst) cursor = new Cursor();
+    const line: Line = cursor
+      .read(transcript.items)
+      .map(({ index, item, text }) => [
+        index,
+        isText(item) && !item.isRewritten ? { ...item, pieces: [] } : item,
+        text,
+      ]);
+    if (!line.length && !isFirst) return;
+    const change = { expect, version: randomUUID(), append: [JSON.stringify(line)], sync: false as const };
+    // If this write fails or is refused, the next call starts the log afresh.
+    expect = undefined;
+    if (await store.write(keyOf(id), isFirst ? { ...change, keep: 0, head: newHead() } : change))
+      expect = change.version;
   };
 }
 
-/** Reads the lines of one attempt. */
-export class LogReader {
-  #offset = 0;
-  #number = 0;
-  #unapplied: Line["changes"] = [];
+/** Keeps a copy of what a turn's driver has shown. */
+export class LiveReader {
+  #attempt: string | undefined;
+  #length = 0;
+  #copy = new Transcript([]);
 
-  constructor(
-    private readonly access: Access,
-    private readonly runId: string,
-    readonly attempt: number,
-  ) {}
+  constructor(private readonly store: Store) {}
 
-  /** Resolves to whether the log has grown. */
-  async fetch(): Promise<boolean> {
-    const { lines = [] } = (await this.access.store.read(keyOf(this.runId), this.#offset)) ?? {};
-    this.#offset += lines.length;
-    for (const line of lines.map(parseLine)) {
-      if (line?.attempt !== this.attempt || line.number !== this.#number + 1) continue;
-      this.#number++;
-      for (const change of line.changes) this.#unapplied.push(change);
+  /** Resolves to the turn's items, as far as they are known. */
+  async read(turn: Turn): Promise<Item[]> {
+    const log = await this.store.read(keyOf(turn.id), this.#length);
+    const head: LiveHead | undefined = log?.head ? JSON.parse(log.head) : undefined;
+    if (!log || head?.pauses !== turn.pauses) return turn.items;
+    if (this.#length && (head.attempt !== this.#attempt || log.length < this.#length)) {
+      this.#length = 0;
+      this.#copy = new Transcript([]);
+      return this.read(turn);
     }
-    return lines.length > 0;
-  }
-
-  applyTo(transcript: Transcript): void {
-    for (const change of this.#unapplied.splice(0)) transcript.apply(...change);
-  }
-}
-
-function parseLine(text: string): Line | undefined {
-  try {
-    return text ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
+    this.#attempt = head.attempt;
+    this.#length += log.lines.length;
+    for (const line of log.lines) for (const change of JSON.parse(line) as Line) this.#copy.apply(...change);
+    return this.#copy.items;
   }
 }

@@ -1,14 +1,38 @@
-import type { Message, RunPart } from "@thenajs/core";
+import type { Message, RunPart, RunState } from "@thenajs/core";
 import { toolCallPath } from "@thenajs/core/plugin";
-import type { Question } from "@thenajs/durable";
+import { type InspectedCall, OUTCOME_UNKNOWN, type Question } from "@thenajs/durable";
 import { type ChatOptions, textFor } from "../options.js";
-import { type Item, isOpen, isText, NOT_ALLOWED, type TextItem, type ToolItem, textOf } from "../threads/items.js";
-import { hashOf } from "../threads/stored-thread.js";
+import {
+  type Item,
+  isOpen,
+  isText,
+  OUTCOME_TEXTS,
+  rewritten,
+  type TextItem,
+  type ToolItem,
+  textOf,
+} from "../threads/items.js";
+import type { KnownCall } from "../threads/thread.js";
+import { hashOf } from "../threads/thread-log.js";
 import type { Transcript } from "./transcript.js";
 
-const TOOL_FAILED = "This tool failed.";
+/** A tool's `data` and progress may hold what JSON cannot, such as a BigInt. That must not break a stream or a save. */
+function asJson(value: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part)) ?? "null");
+  } catch {
+    return null;
+  }
+}
 
 const agentPathOf = (callPath: string) => callPath.slice(0, callPath.lastIndexOf("/"));
+
+/** The answer that a sent message follows in the history, or "" if the agent has rejected its last answer. */
+function answerBefore(history: Message[], sent: Message): string {
+  const at = history.findLastIndex(({ id, content }) => id === sent.id && content === sent.content);
+  const before = history.slice(0, at).findLast(({ role }) => role !== "user");
+  return before?.role === "assistant" ? before.content : "";
+}
 
 /** Writes a run's parts into a transcript. It decides what the browser sees, and skips what a resume replays. */
 export class Recorder {
@@ -17,8 +41,10 @@ export class Recorder {
   readonly #open = new Set<number>();
   /** How often each model call has restarted. Each try has a reasoning item of its own. */
   readonly #restarts = new Map<string, number>();
-  /** The paths of the agents whose answer is already shown. */
-  readonly #answered = new Set<string>();
+  /** The path of the model call whose answer each agent has not accepted yet, by the agent's path. */
+  readonly #drafts = new Map<string, string>();
+  /** The top-level calls that the run has come to, by path. */
+  readonly #calls = new Map<string, KnownCall>();
 
   constructor(
     private readonly transcript: Transcript,
@@ -28,10 +54,19 @@ export class Recorder {
     for (const [index, item] of transcript.items.entries()) this.#note(index, item);
   }
 
-  record(part: RunPart): void {
+  get calls(): KnownCall[] {
+    return [...this.#calls.values()];
+  }
+
+  isShown = (path: string) => this.#indexes.has(this.#toolKey(path));
+
+  record(part: RunPart, { history }: RunState): void {
     const { path } = part;
     // Of a nested run, only a call that has asked a question has an item.
     if (part.depth > 0 && part.type !== "tool-result") return;
+    // An agent calls its model again after an answer only if it has rejected that answer, or has read a message.
+    if (part.type === "text" || part.type === "reasoning" || part.type === "reply")
+      this.#settleDraft(agentPathOf(path), "");
     switch (part.type) {
       case "reasoning":
         if (this.options.reasoning) this.#write("reasoning", this.#reasoningKey(path), part);
@@ -50,7 +85,7 @@ export class Recorder {
         this.#answer(path, part.message);
         break;
       case "tool-progress":
-        this.#changeTool(path, (item) => (item.isHidden ? item : { ...item, progress: part.value }));
+        this.#changeTool(path, (item) => (item.isHidden ? item : { ...item, progress: asJson(part.value) }));
         break;
       case "tool-result":
         this.#result(part);
@@ -60,23 +95,55 @@ export class Recorder {
         break;
       case "message": {
         const { id = path, content } = part.message;
+        this.#settleDraft(agentPathOf(path), answerBefore(history, part.message));
         this.#add({ type: "message", key: `message ${id}`, id, text: content });
       }
     }
   }
 
-  /** Shows the output of a workflow in which no agent has said anything. */
-  recordOutput(output: unknown): void {
-    if (typeof output !== "string" || this.transcript.items.some((item) => item.type === "text")) return;
-    this.#write("text", "output", { path: "", text: output });
+  /** Shows an output that no agent gave, such as a function step's. Returns the state, with that output in its history. */
+  recordOutput(output: unknown, state: RunState): RunState {
+    const isSaid = (item: Item) => item.type === "text" && textOf(item) === output;
+    if (typeof output !== "string" || !output.trim()) return state;
+    if (!this.transcript.items.some(isSaid)) this.#write("text", "output", { path: "", text: output });
+    const turn = state.history.slice(state.history.findLastIndex(({ role, sent }) => role === "user" && !sent));
+    if (turn.some(({ content }) => content === output)) return state;
+    return { ...state, history: [...state.history, { role: "assistant", content: output }] };
   }
 
-  /** Gives a question a tool item, which a nested or hidden call does not have yet. Returns the item's key. */
-  recordQuestion({ path, name, args }: Question): string {
+  /** With an `input`, the browser may answer the question, so even a nested or hidden call gets an item. */
+  recordQuestion({ path, name }: Question, input: unknown): { toolCallId: string; isShown: boolean } {
     const key = this.#toolKey(path);
-    this.#add({ type: "tool", key, name, input: args, isHidden: true });
-    return key;
+    if (input !== undefined) this.#add({ type: "tool", key, name, input, isHidden: true });
+    if (input !== undefined) this.#changeTool(path, (item) => ({ ...item, input }));
+    return { toolCallId: key, isShown: this.isShown(path) };
   }
+
+  /** Shows what the journal says of each call that the run has not shown to its end. */
+  recordOutcomes(calls: InspectedCall[]): void {
+    for (const { path, name, written, outcome, isNested, output, isOutputFinal } of new Map(
+      calls.map((call) => [call.path, call]),
+    ).values()) {
+      if (!isNested && !this.isShown(path) && this.#mayShow(name))
+        this.#add({ type: "tool", key: this.#toolKey(path), name, input: written });
+      this.#changeTool(path, (item) => {
+        const shown = isOutputFinal && output && !item.isHidden ? this.#outputOf(output) : null;
+        return { ...item, result: outcome === "done" ? { output: shown } : { error: OUTCOME_TEXTS[outcome] } };
+      });
+    }
+  }
+
+  /** A `showTool` that throws has failed the turn, which must still be saved. */
+  #mayShow(name: string): boolean {
+    try {
+      return this.options.showTool?.(name) ?? true;
+    } catch {
+      return false;
+    }
+  }
+
+  #outputOf = ({ content, data }: { content: string; data?: unknown }) =>
+    this.options.toolData ? { content, data: asJson(data) } : content;
 
   #write(type: TextItem["type"], key: string, part: { path: string; text: string; replayed?: true }): void {
     if (!part.text) return;
@@ -93,35 +160,57 @@ export class Recorder {
     const calls = toolCalls.map(({ name, arguments: input = {} }, index): ToolItem => {
       return { type: "tool", key: this.#toolKey(toolCallPath(path, index)), name, input };
     });
+    for (const [index, { id }] of toolCalls.entries()) {
+      this.#calls.set(toolCallPath(path, index), { path: toolCallPath(path, index), id });
+    }
     const shown = calls.filter(({ key, name }) => !this.#indexes.has(key) && (this.options.showTool?.(name) ?? true));
     if (shown.length) this.#beginStep(path);
     this.#close(this.#reasoningKey(path));
-    this.#close(`text ${path}`);
+    if (toolCalls.length) this.#close(`text ${path}`);
     for (const [index, { url, title }] of sources.entries()) {
       this.#add({ type: "source", key: `source ${path} ${index}`, url, title });
     }
     for (const call of shown) this.#add(call);
-    if (toolCalls.length) this.#answered.delete(agentPathOf(path));
-    else this.#answered.add(agentPathOf(path));
+    if (toolCalls.length) return;
+    this.#drafts.set(agentPathOf(path), path);
+    const draft = this.#get(`text ${path}`) as TextItem | undefined;
+    if (draft && !draft.done) this.#set({ ...draft, isDraft: true });
+  }
+
+  /** Gives an agent's last answer the text that has entered the history. Returns false if it had none open. */
+  #settleDraft(agentPath: string, text: string): boolean {
+    const path = this.#drafts.get(agentPath);
+    if (path === undefined) return false;
+    this.#drafts.delete(agentPath);
+    if (!this.#indexes.has(`text ${path}`)) this.#write("text", `text ${path}`, { path, text });
+    const draft = this.#get(`text ${path}`) as TextItem | undefined;
+    if (draft && !draft.done) this.#set(rewritten(draft, text));
+    return true;
   }
 
   /** An answer has been streamed as a reply or as the text of a `final` tool, unless the `onError` hook gave it. */
   #answer(path: string, { content }: Message): void {
+    const wasDraft = this.#settleDraft(path, content);
     const open = [...this.#open].map((index) => this.transcript.items[index] as Item).filter(isText);
     for (const { key } of open) if (agentPathOf(key.slice(key.indexOf(" ") + 1)) === path) this.#close(key);
-    const isShown =
-      this.#answered.has(path) || this.transcript.items.some(({ key }) => key.startsWith(`text ${path}/tool:`));
-    if (isShown) return;
+    if (wasDraft || this.transcript.items.some(({ key }) => key.startsWith(`text ${path}/tool:`))) return;
     this.#write("text", `answer ${path}`, { path, text: content });
     this.#close(`answer ${path}`);
   }
 
-  #result({ path, content, isError, denied, data }: RunPart & { type: "tool-result" }): void {
-    const { options } = this;
+  #result(part: RunPart & { type: "tool-result" }): void {
+    const { path, content, isError, denied } = part;
+    const known = this.#calls.get(path);
+    if (known) known.hasResult = true;
     this.#changeTool(path, (item) => {
-      const output = item.isHidden ? null : options.toolData ? { content, data: data ?? null } : content;
-      const error = denied ? NOT_ALLOWED : isError && textFor(options, new Error(content), TOOL_FAILED, item.name);
-      return { ...item, progress: undefined, result: error ? { error } : { output } };
+      const failure = () => textFor(this.options, new Error(content), OUTCOME_TEXTS.failed, item.name);
+      const error = denied
+        ? OUTCOME_TEXTS.denied
+        : content === OUTCOME_UNKNOWN
+          ? OUTCOME_TEXTS.unknown
+          : isError && failure();
+      const result = error ? { error } : { output: item.isHidden ? null : this.#outputOf(part) };
+      return { ...item, progress: undefined, result };
     });
   }
 

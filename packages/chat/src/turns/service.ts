@@ -1,52 +1,69 @@
 import type { App } from "@thenajs/core";
-import { type Question, RunLocked } from "@thenajs/durable";
-import type { Caller, ChatOptions } from "../options.js";
-import type { Access } from "../threads/access.js";
-import type { StoredThread } from "../threads/stored-thread.js";
-import { removeLiveLog } from "./live-log.js";
+import type { HeldRun, Question, Worker } from "@thenajs/durable";
+import { type Caller, type ChatOptions, report } from "../options.js";
+import { type Address, ThreadLog } from "../threads/thread-log.js";
+import type { Feeds } from "./feeds.js";
 
-/** How often a driver looks for a stop or a sent message, and a process looks at a turn that another is driving. */
+/** How often a driver looks for a sent message, and a process looks at a turn that another is driving. */
 export const POLL_MS = 200;
 
 /** What all requests of one handler share. */
 export interface Service {
   app: App<unknown, unknown>;
   options: ChatOptions;
-  access: Access;
+  /** The handler's queue. */
+  name: string;
+  /** Starts the worker, if it has not started. */
+  worker(): Worker;
+  feeds: Feeds;
+  /** The request that began each turn which this process is starting, by the turn's id. */
+  requests: Map<string, Request>;
+  /** The answers that a request is still storing, by the turn's id. A resume in this process waits for them. */
+  answering: Map<string, Promise<unknown>>;
 }
 
-/** A thread, and the caller for whom its turns run. */
-export interface Visit extends Service {
+/** A thread, and the request that has come for it. */
+export interface ThreadRequest extends Service {
   caller: Caller;
-  stored: StoredThread;
+  request: Request;
+  thread: ThreadLog;
 }
 
-/**
- * Removes what a closed turn no longer needs. The journal goes last, so that it marks a clean-up that was cut short.
- * Resolves to false if the journal is locked: another request is forgetting it, or has died while it did.
- */
-export async function forgetTurn({ access, options, stored }: Visit, number: number): Promise<boolean> {
-  const runId = stored.runIdOf(number);
-  await removeLiveLog(access, runId);
+/** The `data` of a turn's queued run. */
+export interface StoredTurn {
+  owner: string;
+  threadId: string;
+  /** What `authorize` returned as `data`. */
+  data?: unknown;
+}
+
+export const threadAt = ({ options, name }: Service, { owner, id }: Omit<Address, "name">) =>
+  new ThreadLog(options.journal.store, { name, owner, id });
+
+export function callerOf({ stored, input: { tags, budget } }: HeldRun): Caller {
+  const { owner, data } = stored as StoredTurn;
+  return { owner, data, tags, budget };
+}
+
+/** A `canApprove` that throws allows nothing, and leaves the question open for others. */
+export async function mayAnswer({ options }: Service, caller: Caller, question: Question): Promise<boolean> {
   try {
-    await options.journal.forget(runId);
-    return true;
+    return (await options.canApprove?.(question, caller)) === true;
   } catch (error) {
-    if (error instanceof RunLocked) return false;
-    throw error;
+    report(options, error);
+    return false;
   }
 }
 
-/** Forgets each of these closed turns whose journal is still there. Resolves to those whose journal was locked. */
-export async function tidy(visit: Visit, numbers: number[]): Promise<number[]> {
-  const locked: number[] = [];
-  for (const number of new Set(numbers)) {
-    const hasJournal = number > 0 && (await visit.access.hasJournal(visit.stored.runIdOf(number)));
-    if (hasJournal && !(await forgetTurn(visit, number))) locked.push(number);
-  }
-  return locked;
+/** Lets work go on after its request has been answered. The promise that this returns never rejects. */
+export function inBackground({ options }: Service, work: Promise<unknown>): Promise<unknown> {
+  const reported = work.catch((error) => report(options, error));
+  options.waitUntil?.(reported);
+  return reported;
 }
 
-export async function mayAnswer({ options, caller }: Visit, question: Question): Promise<boolean> {
-  return (await options.canApprove?.(question, caller)) === true;
-}
+export const hasErrorCode = (error: unknown, ...codes: string[]) => codes.includes(Object(error).code);
+
+/** True if a run's journal is gone or damaged, and not just out of reach. */
+export const isLost = (error: unknown) =>
+  hasErrorCode(error, "run_unknown", "run_damaged") || Object(error).name === "DamagedLog";

@@ -5,6 +5,8 @@ import type { Ending } from "../threads/thread.js";
 export class Transcript {
   readonly items: Item[];
   ending: Ending | undefined;
+  /** How many streams are open on it. */
+  readers = 0;
   #changed: Promise<void> | undefined;
   #wake: (() => void) | undefined;
 
@@ -27,14 +29,15 @@ export class Transcript {
   apply(index: number, item: Item, text: string): void {
     const pieces = (this.items[index] as TextItem | undefined)?.pieces ?? [];
     if (text) pieces.push(text);
-    this.set(index, isText(item) ? { ...item, pieces } : item);
+    this.set(index, isText(item) && !item.isRewritten ? { ...item, pieces } : item);
   }
 
   /** Catches up with stored items. Returns false, and changes nothing, if they contradict what readers have seen. */
   adopt(items: Item[]): boolean {
     const texts = (item: Item | undefined) => (item && isText(item) ? textOf(item) : "");
     const agrees = (item: Item, index: number) =>
-      item.key === items[index]?.key && texts(items[index]).startsWith(texts(item));
+      item.key === items[index]?.key &&
+      ((items[index] as TextItem).isRewritten || texts(items[index]).startsWith(texts(item)));
     if (!this.items.every(agrees)) return false;
     for (const [index, item] of items.entries()) {
       const known = this.items[index];

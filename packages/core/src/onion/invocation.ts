@@ -77,6 +77,8 @@ export interface ToolInvocation<Data = Untyped> extends Invocation<Data> {
    * queues calls must let it through.
    */
   readonly reentered: boolean;
+  /** False if the agent has an `afterTool` hook, which may change the result before anyone sees it. */
+  readonly isResultFinal: boolean;
   /** Sets `reentered`, until the tool starts. */
   markReentered(): void;
   /** Runs the inner layers and the tool on a copy of this invocation. It may be called again. */

@@ -50,6 +50,10 @@ class ToolInv extends Inv<ToolOutput> implements ToolInvocation {
     this.#call = attempt.call;
   }
 
+  get isResultFinal() {
+    return !this.#call.agent.hooks.afterTool;
+  }
+
   get reentered() {
     return this.#call.reentered && !this.#call.started;
   }

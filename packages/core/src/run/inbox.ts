@@ -18,6 +18,8 @@ export interface DeliveryInvocation<Data = Untyped> {
   readonly agent: { readonly name: string };
   readonly run: RunContext<Data>;
   readonly signal: AbortSignal;
+  /** The messages that `next()` has taken from the inbox, before any plugin changed or dropped them. */
+  readonly taken: readonly Message[];
 }
 
 /** `next()` takes the waiting messages. Without it they go on waiting. What the middleware returns is delivered. */
@@ -64,20 +66,23 @@ export class Inbox {
   }
 
   /** Asks the plugins what to deliver. Messages stay in the inbox until `remove`, so that a failure here loses none. */
-  async collect(inv: DeliveryInvocation): Promise<Delivery> {
-    let taken: Message[] = [];
+  async collect(place: Omit<DeliveryInvocation, "taken">): Promise<Delivery> {
+    const inv = { ...place, taken: [] as Message[] };
     const enter = async (index: number): Promise<Message[]> => {
       const plugin = this.app.deliverers[index];
       if (!plugin) {
-        taken = this.waiting.slice();
-        return taken.slice();
+        inv.taken = this.waiting.slice();
+        return inv.taken.slice();
       }
       const given = await plugin.deliverSent?.(inv, () => enter(index + 1));
       checkValue(`Plugin "${plugin.name}"`, given, "deliverSent()", isUserMessages);
       return given as Message[];
     };
     const messages = await enter(0);
-    return { taken, messages: messages.map((message) => (Object.isFrozen(message) ? message : frozenCopy(message))) };
+    return {
+      taken: inv.taken,
+      messages: messages.map((message) => (Object.isFrozen(message) ? message : frozenCopy(message))),
+    };
   }
 
   remove({ taken, messages }: Delivery): void {

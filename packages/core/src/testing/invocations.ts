@@ -37,7 +37,7 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
 export function toolInvocation(overrides: Overrides<ToolInvocation> = {}): Fake<ToolInvocation> {
   const { name = overrides.tool?.name ?? "tool" } = overrides;
   const call = { name, args: {}, toolCallId: "call_1", tool: fakeTool(name) };
-  return fake("tool:1.0", { ...call, reentered: false, markReentered() {} }, overrides);
+  return fake("tool:1.0", { ...call, isResultFinal: true, reentered: false, markReentered() {} }, overrides);
 }
 
 /** A whole `ChatInvocation`, to call a middleware with. */

@@ -15,13 +15,20 @@ export interface InspectedCall {
   name: string;
   /** The arguments that were asked about, or else the validated ones, or else what the model wrote. */
   args: unknown;
+  /** The arguments as the model wrote them. */
+  written: unknown;
   outcome: CallOutcome;
+  /** It was made in a nested run, such as by a sub-agent. */
+  isNested?: true;
+  /** Its tool was marked `readOnly` when it started. */
+  readOnly?: true;
   /** The call's result before `afterTool`, if it has one. */
   output?: ToolOutput;
+  /** The agent had no `afterTool` hook, so `output` is what the model got. */
+  isOutputFinal?: true;
 }
 
-interface CallRecord extends Pick<InspectedCall, "path" | "name" | "args"> {
-  written: unknown;
+interface CallRecord extends Pick<InspectedCall, "path" | "name" | "args" | "written" | "isNested" | "readOnly"> {
   /** The tool call that this one is nested in. */
   outer: CallRecord | undefined;
   /** For each attempt that started, whether it may be repeated. */
@@ -45,8 +52,15 @@ interface Moment {
 /** In the order in which they were asked for. A path comes again for each attempt of the tool that it is nested in. */
 export function callsIn(lines: Line[], moment: Moment): InspectedCall[] {
   return recordsIn(lines).map((record) => {
-    const { path, name, args, question } = record;
-    return { path, name, args: question?.args ?? args, ...(endedAs(record, moment) ?? openAs(record, moment)) };
+    const { path, name, args, written, question, isNested, readOnly, ending } = record;
+    const isOutputFinal = ending?.type === "result" && ending.isFinal;
+    const marks = {
+      ...(isNested && { isNested }),
+      ...(readOnly && { readOnly }),
+      ...(isOutputFinal && { isOutputFinal }),
+    };
+    const verdict = endedAs(record, moment) ?? openAs(record, moment);
+    return { path, name, args: question?.args ?? args, written, ...verdict, ...marks };
   });
 }
 
@@ -57,7 +71,15 @@ function recordsIn(lines: Line[]): CallRecord[] {
     if (entry.type === "reply") {
       const outer = latest.get(parentPaths(entry.path).findLast((path) => latest.has(path)) ?? "");
       for (const [index, { name, arguments: args = {} }] of (entry.turn.assistant.toolCalls ?? []).entries()) {
-        const record = { path: toolCallPath(entry.path, index), name, args, written: args, outer, starts: [] };
+        const record: CallRecord = {
+          path: toolCallPath(entry.path, index),
+          name,
+          args,
+          written: args,
+          outer,
+          starts: [],
+        };
+        if (outer || entry.prompt) record.isNested = true;
         Object.assign(latest.get(record.path) ?? {}, { isSuperseded: true });
         latest.set(record.path, record);
         records.push(record);
@@ -81,7 +103,7 @@ function apply(record: CallRecord, entry: Entry): void {
   else if (entry.type === "result" || entry.type === "failure" || entry.type === "invalid") record.ending = entry;
   else if (entry.type === "start") {
     record.starts.push(entry.repeatable === true);
-    Object.assign(record, { ending: undefined, wasCutOff: false });
+    Object.assign(record, { ending: undefined, wasCutOff: false, readOnly: entry.readOnly });
   }
 }
 

@@ -37,6 +37,7 @@ export interface Start extends Call {
   type: "start";
   /** True for a `readOnly`, `idempotent` or `reentrant` tool, which a resume may run again. */
   repeatable?: boolean;
+  readOnly?: true | undefined;
 }
 
 /** How a call ended: with a model's reply, a tool's result, an error, or a refusal. */
@@ -46,7 +47,12 @@ export type Outcome = Call &
   (
     | { type: "reply"; turn: ChatTurn; repairable?: true }
     /** With `givenUp`, a resume has written the result, since it could not make the call. */
-    | { type: "result"; output: SavedOutput; givenUp?: "unknown" | "not_run" | undefined }
+    | {
+        type: "result";
+        output: SavedOutput /** No `afterTool` hook came after it. */;
+        isFinal?: true | undefined;
+        givenUp?: "unknown" | "not_run" | undefined;
+      }
     | { type: "failure"; error: SavedError; fromProvider: boolean }
     /** A budget refused the call. A resume checks the call against its own budget, which may be larger. */
     | { type: "refusal" }
@@ -95,7 +101,7 @@ export interface Ending {
 
 /** The entries that any process may append, without the lease. */
 type FromOutside =
-  | { type: "queued"; queue: string; at?: number | undefined; data?: unknown }
+  | { type: "queued"; queue: string; at?: number | undefined; data?: unknown; untilForgotten?: true | undefined }
   /** Keeps other queues from taking the run, before it is enqueued. */
   | { type: "reserved"; queue: string }
   | { type: "answer"; id: string; answer: Answer }
@@ -109,7 +115,7 @@ export type Entry =
   | { type: "budget"; budget: Budget }
   | { type: "tags"; tags: Tags }
   /** Messages of `handle.send()` entered the history before the model call whose path is `at`. */
-  | { type: "sent"; at: string; messages: Message[] }
+  | { type: "sent"; at: string; messages: Message[] /** The ids that left the inbox. */; taken?: string[] }
   /** Cancels the last `sent`. The run was aborted during that write, so the messages were never delivered. */
   | { type: "unsent" }
   | Start
@@ -145,10 +151,10 @@ export function entriesOf<Type extends Entry["type"]>(lines: Line[], type: Type)
 }
 
 /** The messages that entered the history, with the path of the model call that read them. */
-export function deliveriesIn(lines: Line[]): { at: string; messages: Message[] }[] {
-  const sent: { at: string; messages: Message[] }[] = [];
+export function deliveriesIn(lines: Line[]): { at: string; messages: Message[]; taken: string[] }[] {
+  const sent: ReturnType<typeof deliveriesIn> = [];
   for (const entry of lines.flatMap(({ entries }) => entries)) {
-    if (entry.type === "sent") sent.push(entry);
+    if (entry.type === "sent") sent.push({ taken: entry.messages.flatMap(({ id }) => id ?? []), ...entry });
     else if (entry.type === "unsent") sent.pop();
   }
   return sent;

@@ -67,7 +67,14 @@ export function after(run: Standing, entry: Entry): Standing {
     case "reserved":
       return { ...run, reservedFor: entry.queue };
     case "queued":
-      return { ...run, status: "queued", error: undefined, queued: entry, reservedFor: entry.queue };
+      return {
+        ...run,
+        // A run that waits for an answer has nothing to do until that comes.
+        status: run.status === "paused" && entry.at === undefined && run.open.length ? "paused" : "queued",
+        error: undefined,
+        queued: entry,
+        reservedFor: entry.queue,
+      };
     case "question":
       return ask(underWay(run), entry.question);
     case "answer":

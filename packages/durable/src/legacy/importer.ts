@@ -127,3 +127,12 @@ function importerFrom(old: OldStore, store: Store): Importer {
     },
   };
 }
+
+/** `journal.importStored()`. Threads are the only logs that an earlier release kept for another package. */
+export async function importStored(importer: Importer, which?: { listing: string; key?: string | undefined }) {
+  if (!which) return importer.importAll({ again: true });
+  const owner = /^threads:([\da-f]{32})$/.exec(which.listing)?.[1];
+  const thread = /^thread:([\da-f]{32})$/.exec(which.key ?? "")?.[1];
+  if (owner && thread) await importer.importThread(thread, owner);
+  else if (owner && which.key === undefined) await importer.importThreadsOf(owner);
+}

@@ -126,7 +126,15 @@ export class Calls {
       saved = saveOutput(name, output);
     } finally {
       // The tool has run. Journal its result even if `data` cannot be stored, or a resume would not know that.
-      await this.#finish(inv, { type: "result", path, ...identity, ...effects(), output: saved, givenUp });
+      await this.#finish(inv, {
+        type: "result",
+        path,
+        ...identity,
+        ...effects(),
+        output: saved,
+        givenUp,
+        isFinal: inv.isResultFinal || undefined,
+      });
     }
     return output;
   }
@@ -167,7 +175,8 @@ export class Calls {
       else if (call.started) this.#index.forgetInside(path);
       // Skip `#start` for a repeat. The journal already has its start, and waiting for the replay would block the
       // journalled calls nested in this tool.
-      if (!isRepeat || !repeatable) await this.#start(final, { ...identity, repeatable });
+      if (!isRepeat || !repeatable)
+        await this.#start(final, { ...identity, repeatable, readOnly: final.tool.annotations?.readOnly || undefined });
       if (!repeatable) approvals.unrepeatable.set(path, name);
       call.started = true;
     });
@@ -236,7 +245,7 @@ export class Calls {
   }
 
   /** Stores the start of an attempt before it executes, so that a resume knows that it may have had an effect. */
-  async #start(inv: Call, more?: Identity & { repeatable: boolean }, isSynced = true) {
+  async #start(inv: Call, more?: Omit<Start, "type" | "path">, isSynced = true) {
     await this.#finishReplay(inv);
     const start: Start = { type: "start", path: inv.path, ...more };
     if (isSynced) await this.#journal.write(start);

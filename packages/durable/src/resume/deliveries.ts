@@ -25,7 +25,7 @@ export class Deliveries {
   constructor(options: DeliveriesOptions) {
     this.#options = options;
     for (const { at, messages } of deliveriesIn(options.lines)) {
-      this.#pending.set(at, [...(this.#pending.get(at) ?? []), ...messages]);
+      if (messages.length) this.#pending.set(at, [...(this.#pending.get(at) ?? []), ...messages]);
       for (const { id } of messages) this.#storedIds.add(id);
     }
     this.#isFinished = entriesOf(options.lines, "end").some(({ status }) => status === "done");
@@ -37,7 +37,8 @@ export class Deliveries {
     return path && `the message that was sent before ${path}`;
   }
 
-  async deliver({ path, signal }: DeliveryInvocation, next: () => Promise<Message[]>): Promise<Message[]> {
+  async deliver(inv: DeliveryInvocation, next: () => Promise<Message[]>): Promise<Message[]> {
+    const { path, signal } = inv;
     const { checkpoints, failures, replay, journal } = this.#options;
     const stored = this.#pending.get(path) ?? [];
     if (this.#pending.delete(path)) failures.wentOn();
@@ -45,11 +46,13 @@ export class Deliveries {
     if (replay.expected || this.#pending.size || this.#isFinished) return stored;
 
     const messages = (await next()).filter(({ id }) => id === undefined || !this.#storedIds.has(id));
-    if (!messages.length) return stored;
+    // A message that a plugin has dropped or rewritten is noted too, so that nobody sends it to a resume again.
+    const taken = inv.taken.flatMap(({ id }) => (id === undefined || this.#storedIds.has(id) ? [] : id));
+    if (!messages.length && !taken.length) return stored;
     for (const { id } of messages) this.#storedIds.add(id);
     checkpoints.restoreAll();
     failures.wentOn();
-    await journal.write({ type: "sent", at: path, messages });
+    await journal.write({ type: "sent", at: path, messages, taken });
     // An aborted run gives the messages back in `handle.unread`, so a resume must not deliver them too.
     if (signal.aborted) journal.add({ type: "unsent" });
     return [...stored, ...messages];

@@ -7,9 +7,6 @@ import { underWayElsewhere } from "./lease.js";
 import type { Runs } from "./runs.js";
 
 export async function forget(runs: Runs, runId: string): Promise<void> {
-  // The lender of a lease without a signal forgets the run as a part of its own work.
-  const loan = runs.loans.get(runId);
-  if (loan && !loan.signal && !loan.isInUse) return loan.lease.remove();
   const store = runs.view({ runId });
   const key = keyOf(runId);
   for (;;) {

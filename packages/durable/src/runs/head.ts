@@ -11,6 +11,8 @@ import type { Holder } from "./holder.js";
 /** What a head holds that its lines do not. */
 export interface Custody {
   holder?: Holder | undefined;
+  /** How often the lease has been taken. */
+  takes?: number | undefined;
   /** How many holders in a row have died before any call finished. */
   deaths?: number | undefined;
   /** How often in a row the run was stuck, or its store failed. */
@@ -89,8 +91,8 @@ function dueAtOf({ status, queued, open, canGoOn }: Standing, { notBefore = 0 }:
     unfinished: updatedAt,
     stuck: updatedAt,
     paused: canGoOn ? updatedAt : deadline,
-    done: Infinity,
-    failed: Infinity,
+    done: queued?.untilForgotten ? updatedAt : Infinity,
+    failed: queued?.untilForgotten ? updatedAt : Infinity,
   }[status ?? "done"];
   return dueAt === Infinity ? undefined : Math.max(dueAt, notBefore);
 }
@@ -112,10 +114,12 @@ export function listingsOf(runId: string, head: RunHead, locators: string[] = []
   return listings;
 }
 
-export const damaged = (runId: string, where: string, cause?: unknown) =>
-  new Error(
-    `The journal of run "${runId}" is damaged ${where}, and was left as it is. Restore it from a backup, or forget() the run to start it afresh.`,
-    { cause },
+export const damaged = (runId: string, where: string) =>
+  Object.assign(
+    new Error(
+      `The journal of run "${runId}" is damaged ${where}, and was left as it is. Restore it from a backup, or forget() the run to start it afresh.`,
+    ),
+    { code: "run_damaged" },
   );
 
 export function parseHead(runId: string, text: string): RunHead {

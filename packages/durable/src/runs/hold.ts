@@ -6,7 +6,7 @@ import { Lease } from "./lease.js";
 import { checkRunId, type Runs } from "./runs.js";
 
 /** Takes the lease of a run, which may not exist yet. Throws `RunLocked` if it is held. */
-export async function takeLease(runs: Runs, lease: Lease, admit: () => Entry[] = () => []): Promise<void> {
+export async function takeLease(runs: Runs, lease: Lease, admit: () => Entry[]): Promise<void> {
   const { runId } = lease.log;
   try {
     await runs.prepare(lease.log);
@@ -36,7 +36,7 @@ export async function hold<Result>(
   });
 
   const loan = runs.loans.get(runId);
-  const isLent = loan && !loan.wasBorrowed && (!loan.signal || loan.signal === input.signal);
+  const isLent = loan && !loan.wasBorrowed && loan.signal === input.signal;
   const lease = isLent ? loan.lease : new Lease(runs.log(runId, store), runs.lockMs);
   const { log } = lease;
   const lenderStore = log.store;
@@ -45,19 +45,17 @@ export async function hold<Result>(
   async function drive(): Promise<Result> {
     if (lease.signal.aborted) stop();
     lease.signal.addEventListener("abort", stop);
-    const entries = entriesForInput(log.standing, given);
     // A resume's new budget and tags wait for its first write, as a refused resume must leave them out.
-    if (log.standing.input) for (const entry of entries) lease.add(entry);
-    else await Promise.all(entries.map((entry) => lease.write(entry)));
+    if (!isLent) for (const entry of entriesForInput(log.standing, given)) lease.add(entry);
     return use(lease);
   }
 
   try {
     if (isLent) {
-      loan.wasBorrowed = loan.isInUse = true;
+      loan.wasBorrowed = true;
       log.store = store;
       // A worker stores the ending itself, together with the result.
-      return await drive().finally(() => (loan.signal ? undefined : lease.flush()));
+      return await drive();
     }
     await takeLease(runs, lease, () => {
       const { queued, input: first } = log.standing;
@@ -70,7 +68,6 @@ export async function hold<Result>(
     // Report why the run stopped, and not the write that was given up because of it.
     throw store.hasStalled && signal.aborted ? signal.reason : error;
   } finally {
-    if (isLent) loan.isInUse = false;
     log.store = lenderStore;
     lease.signal.removeEventListener("abort", stop);
   }

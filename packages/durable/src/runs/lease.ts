@@ -1,7 +1,7 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { messageOf } from "@thenajs/core";
 import { RunLocked } from "../errors.js";
-import type { Checkpoint, Ending, Entry } from "../journal/entries.js";
+import type { Checkpoint, Ending, Entry, Line } from "../journal/entries.js";
 import { isOverdue } from "../journal/questions.js";
 import type { Standing } from "../journal/standing.js";
 import { saveError } from "../journal/values.js";
@@ -35,7 +35,7 @@ export class Lease {
   checkpoint: () => Checkpoint = () => ({});
   /** Called after each write or poll, which may have brought in lines from other processes. */
   onRead: () => void = () => {};
-  /** How the run ended. It is stored by `flush()` or `release()`, so a worker can first add to it. */
+  /** How the run ended. It is stored by `release()`, so a worker can first add to it. */
   ending: Ending | undefined;
   readonly #token = newToken();
   readonly #stop = new AbortController();
@@ -65,12 +65,12 @@ export class Lease {
     const { log } = this;
     try {
       await log.commit((now) => {
-        const { holder, deaths = 0 } = log.head.custody;
+        const { holder, deaths = 0, takes = 0 } = log.head.custody;
         if (holder?.token === this.#token) return undefined;
         if (isHeld(holder, now)) throw underWayElsewhere(log.runId);
         const entries = admit(now)?.concat(expiriesIn(log.standing, now)).map(freeze);
         const hasDied = holder && fateOf(holder) !== "alive";
-        const custody = { holder: this.#holder(now), ...(hasDied && { deaths: deaths + 1 }) };
+        const custody = { holder: this.#holder(now), takes: takes + 1, ...(hasDied && { deaths: deaths + 1 }) };
         return entries && { entries, custody, sync: entries.length ? undefined : false };
       });
     } catch (error) {
@@ -85,6 +85,11 @@ export class Lease {
     this.#heartbeat = setInterval(renew, this.lockMs / 3).unref();
     this.#noticeChanges();
     return true;
+  }
+
+  /** The journal, with the entries that no write has taken yet. */
+  get lines(): Line[] {
+    return [...this.log.lines, { at: 0, entries: this.#queued.map(([entry]) => entry) }];
   }
 
   /** Queues the entry for the next `write()`, without starting a write. */
@@ -132,13 +137,6 @@ export class Lease {
     this.#isSealed = true;
   }
 
-  /** Stores the ending, and keeps the lease. */
-  flush(): Promise<void> {
-    return this.#inTurn(async () => {
-      if (this.#queueEnding()) await this.#writeQueued();
-    });
-  }
-
   /** Stores the ending and frees the run, in one write. Throws only if there was an ending to store. */
   release(custody: Custody = {}): Promise<void> {
     clearInterval(this.#heartbeat);
@@ -170,13 +168,13 @@ export class Lease {
         // A removal that was sent twice finds nothing the second time.
         this.#isOver ||= log.version === undefined;
       }
+      log.version = undefined;
+      clearInterval(this.#heartbeat);
     });
   }
 
   async #free(custody: Custody): Promise<void> {
     const { log } = this;
-    // The log of a run that never began holds nothing but this lease.
-    if (!log.standing.input && !this.#isLost() && (await log.store.remove(keyOf(log.runId), log.version))) return;
     // What could not be written for a reason of its own, such as its size, would fail every resume in the same way.
     const hasFailed = this.#failure && !isStoreFailure(this.#failure, log.runId);
     const entries = hasFailed ? [freeze({ type: "end", status: "failed", error: saveError(this.#failure) })] : [];

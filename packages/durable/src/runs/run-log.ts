@@ -25,7 +25,6 @@ export interface Draft {
  * way: by compare-and-set, and by reading the new lines whenever somebody else was first.
  */
 export class RunLog {
-  /** The lines that were read. Those that were written here are not kept. */
   lines: Line[] = [];
   standing: Standing = NOT_BEGUN;
   head = NO_HEAD;
@@ -106,7 +105,9 @@ export class RunLog {
     // A write that was sent twice is refused if it landed and another has followed. The line's `id` shows that.
     if (!isWritten) return (await this.read()).includes(text as string);
     Object.assign(this, { standing, head, version });
-    if (text) this.#count(text);
+    if (!text) return true;
+    this.lines.push({ at: now, ...checkpoint, entries: entries.map(([entry]) => entry) });
+    this.#count(text);
     return true;
   }
 

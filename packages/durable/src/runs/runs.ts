@@ -14,13 +14,11 @@ export interface DueRun {
   dueAt: number;
 }
 
-/** A lease that was taken before `app.run()`, by code that also has work of its own to do under it. */
+/** A lease that a worker has taken before `app.run()`. Only the run that has this signal may borrow it. */
 export interface Loan {
   lease: Lease;
-  /** Only the `app.run()` that has this signal may borrow the lease. Without one, the first to come may. */
-  signal?: AbortSignal;
+  signal: AbortSignal;
   wasBorrowed?: true;
-  isInUse?: boolean;
 }
 
 /** Brings in what earlier releases stored. `legacy/` has the only one. */

@@ -3,28 +3,21 @@ import { type App, is, messageOf, type RunHandle, type Untyped } from "@thenajs/
 import { hasCode } from "@thenajs/core/plugin";
 import { isOwn, RunLocked, RunPaused } from "../errors.js";
 import type { Ending, RunInput, RunResult } from "../journal/entries.js";
-import { saveError } from "../journal/values.js";
+import { deliveriesIn } from "../journal/entries.js";
+import { hasEnded } from "../journal/standing.js";
+import { reviveError, saveError } from "../journal/values.js";
 import { isStoreFailure } from "../runs/guarded.js";
 import type { Custody } from "../runs/head.js";
 import type { Lease } from "../runs/lease.js";
 import type { Loan, Runs } from "../runs/runs.js";
 import { unlessAborted } from "../runs/waiting.js";
-
-/** A run whose lease this worker holds. */
-export interface HeldRun {
-  runId: string;
-  input: RunInput;
-  /** The `data` that was enqueued. */
-  stored: unknown;
-  /** Aborts when the run is aborted, the lease is lost, or the worker hands the run back. */
-  signal: AbortSignal;
-}
+import { type HeldRun, heldRun, type NextOptions, type NextRun } from "./held-run.js";
 
 export interface DriveOptions<Data> {
   /** Turns the JSON that was enqueued into `run.data`, which may hold handles. It is called again for each resume. */
   data?(stored: Untyped, runId: string): Data | Promise<Data>;
-  /** Does your own work under a run's lease. `next()` runs or resumes it, and throws if it fails or pauses. */
-  around?(run: HeldRun, next: () => Promise<RunResult>): Promise<RunResult>;
+  /** Does your own work under a run's lease. Return what `next()` gave, or forget the run. */
+  around?(run: HeldRun, next: NextRun): Promise<RunResult | undefined>;
   /** Receives errors of the store, and says why a run is stuck. By default each becomes a process warning. */
   onError?(error: unknown): void;
 }
@@ -53,15 +46,33 @@ export async function drive<Data>(
   const stored = log.standing.queued?.data;
   const loan: Loan = { lease, signal };
   const isResume = log.lines.some(({ usage }) => usage);
+  const hadEnded = hasEnded(log.standing.status);
   let hasRun = false;
+  let isDisposed = false;
 
-  async function runToEnd(): Promise<RunResult> {
+  /** What `next()` threw, to tell it from an error of `around` itself. */
+  let runError: { error: unknown } | undefined;
+
+  const next: NextRun = (given = {}) =>
+    runToEnd(given).catch((error) => {
+      runError = { error };
+      throw error;
+    });
+
+  async function runToEnd({ onStart, ...given }: NextOptions): Promise<RunResult> {
     if (hasRun) throw new Error("The worker's around() called next() twice. To try a run again, enqueue() it again.");
     hasRun = true;
+    signal.throwIfAborted();
+    if ((log.head.custody.deaths ?? 0) >= MAX_DEATHS) {
+      const error = new Error(`Run "${runId}" was given up: ${MAX_DEATHS} workers in a row died while they drove it.`);
+      lease.ending = { type: "end", status: "failed", error: saveError(error) };
+      throw error;
+    }
     const data = options.data ? await unlessAborted(dataInTime(), signal) : (stored as Data);
-    const run = app.run({ ...input, signal, data });
+    const run = app.run({ ...input, ...given, signal, data });
     lease.onRead = forwardMessages(lease, run);
     lease.onRead();
+    onStart?.(run);
     const output = await run;
     return { output, state: run.state, usage: run.usage, finishReason: run.finishReason };
   }
@@ -75,39 +86,41 @@ export async function drive<Data>(
     return unlessAborted(making, AbortSignal.abort(Object.assign(error, { name: "TimeoutError" })), ms);
   }
 
-  function endingFor(error: unknown): Ending | undefined {
+  /** Undefined if the run goes back to the queue. */
+  async function endingFor(error: unknown): Promise<Ending | undefined> {
+    isDisposed ||= hasCode(error, "app_disposed") && (await isAppDisposed(app));
+    // The signal tells, and not the error, which a step or `around` may have wrapped.
+    const isHandedBack = isDisposed || signal.reason === HANDED_BACK || isOwn(RunLocked, error, runId);
+    if (isHandedBack || isStoreFailure(error, runId)) return undefined;
     const { status } = lease.ending ?? {};
     const isJournalsOwn = status === "paused" ? isOwn(RunPaused, error, runId) : status !== "done";
     if (status && isJournalsOwn) return lease.ending;
     // A resume that has failed before it could open its journal may work later, or under other code.
-    const isStuck = isResume && !status && log.standing.aborted === undefined;
+    const isStuck = isResume && !status && log.standing.aborted === undefined && !hadEnded;
     return { type: "end", status: isStuck ? "stuck" : "failed", error: saveError(error) };
   }
 
   const stop = () => controller.abort(lease.signal.reason);
   if (lease.signal.aborted) stop();
+  if (hadEnded) controller.abort(reviveError(log.standing.error ?? saveError(`Run "${runId}" has ended.`)));
   lease.signal.addEventListener("abort", stop);
   const polling = setInterval(() => lease.poll().catch(() => {}), POLL_MS).unref();
   runs.loans.set(runId, loan);
   let setback: unknown;
-  let isDisposed = false;
   try {
-    signal.throwIfAborted();
-    if ((log.head.custody.deaths ?? 0) >= MAX_DEATHS) {
-      const error = new Error(`Run "${runId}" was given up: ${MAX_DEATHS} workers in a row died while they drove it.`);
-      lease.ending = { type: "end", status: "failed", error: saveError(error) };
-    } else {
-      const result = await (options.around ? options.around({ runId, input, stored, signal }, runToEnd) : runToEnd());
-      if (!is.object.test(result)) throw new TypeError("The worker's around() must return what next() gave it.");
-      lease.ending = { type: "end", status: "done", result: JSON.parse(JSON.stringify(result)) };
-      if (!loan.wasBorrowed && !options.around) options.onError(notJournalled(runId));
+    const statusAfter = async (error: unknown) => (await endingFor(error))?.status ?? "unfinished";
+    const result = await (options.around ? options.around(heldRun(lease, { signal, statusAfter }), next) : next());
+    if (!is.object.test(result) && log.version !== undefined) {
+      throw new TypeError("The worker's around() must return what next() gave it.");
     }
+    lease.ending = result && { type: "end", status: "done", result: JSON.parse(JSON.stringify(result)) };
+    if (!loan.wasBorrowed && !options.around) options.onError(notJournalled(runId));
   } catch (error) {
-    isDisposed = await isDisposal(app, error);
-    if (isStoreFailure(error, runId)) setback = error;
-    // The signal tells, and not the error, which a step or `around` may have wrapped.
-    const isHandedBack = setback || isDisposed || signal.reason === HANDED_BACK || isOwn(RunLocked, error, runId);
-    lease.ending = isHandedBack ? undefined : endingFor(error);
+    // Such a run comes back whatever happens, so a failure of the work around it must not count as the run's own.
+    const isOfAround =
+      log.standing.queued?.untilForgotten && error !== runError?.error && !isOwn(RunPaused, error, runId);
+    if (isStoreFailure(error, runId) || (isOfAround && !(error instanceof RunLocked))) setback = error;
+    lease.ending = setback ? undefined : await endingFor(error);
     if (lease.ending?.status === "stuck") options.onError(stuck(runId, error));
   } finally {
     clearInterval(polling);
@@ -124,24 +137,24 @@ export async function drive<Data>(
   if (isStuck && log.standing.status === "stuck" && log.standing.error?.message === lease.ending?.error?.message) {
     lease.ending = undefined;
   }
-  await lease.release(setback || isStuck ? await backOff() : { notBefore: undefined });
+  await lease.release(setback || isStuck || hadEnded ? await backOff() : { notBefore: undefined });
   if (setback) throw setback;
   return isDisposed ? "disposed" : undefined;
 }
 
 /** Returns a function that gives the run the stored messages that it has not been given yet. */
 function forwardMessages({ log }: Lease, run: RunHandle<unknown>): () => void {
+  const taken = new Set(deliveriesIn(log.lines).flatMap((delivery) => delivery.taken));
   let given = 0;
   return () => {
     const { messages } = log.standing;
-    for (const { id, text } of messages.slice(given)) run.send(text, { id });
+    for (const { id, text } of messages.slice(given)) if (!taken.has(id)) run.send(text, { id });
     given = messages.length;
   };
 }
 
-/** The error alone does not tell, since a step may have thrown it from another app. So ask this app for a run. */
-async function isDisposal<Data>(app: App<Data, Untyped>, error: unknown): Promise<boolean> {
-  if (!hasCode(error, "app_disposed")) return false;
+/** An error alone does not tell, since a step may have thrown it from another app. So ask this app for a run. */
+export async function isAppDisposed<Data>(app: App<Data, Untyped>): Promise<boolean> {
   const probe = app.run({ prompt: "", signal: AbortSignal.abort(), log: false, report: false, data: {} as Data });
   return hasCode(await probe.catch((refusal) => refusal), "app_disposed");
 }

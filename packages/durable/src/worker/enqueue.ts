@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { checkOptions, is, isRunId, isTags, type RunOptions } from "@thenajs/core";
+import type { Entry } from "../journal/entries.js";
 import { entriesForInput } from "../journal/input.js";
+import type { Standing } from "../journal/standing.js";
 import { isJson } from "../journal/values.js";
 import { isHeld } from "../runs/holder.js";
 import { underWayElsewhere } from "../runs/lease.js";
@@ -16,6 +18,8 @@ export interface EnqueueOptions extends QueuedRun {
   queue?: string | undefined;
   /** The run does not start before this time. */
   at?: number | Date | undefined;
+  /** The run stays due after it has ended, until `around` forgets it. So work that follows its end survives a crash. */
+  untilForgotten?: boolean | undefined;
 }
 
 export const DEFAULT_QUEUE = "thena";
@@ -34,17 +38,26 @@ const RULES = {
   tags: isTags,
   queue: isQueue,
   at: isTime,
+  untilForgotten: is.boolean,
 };
 
+/** Checks a run's options. `entriesFor` gives what enqueues it, on a log that stands so. */
+export function readQueuedRun(owner: string, options: EnqueueOptions) {
+  checkOptions(owner, options, RULES);
+  const { runId = randomUUID(), queue = DEFAULT_QUEUE, at, data, untilForgotten, ...input } = options;
+  const startAt = at === undefined ? undefined : Math.ceil(Number(at));
+  const queued: Entry = { type: "queued", queue, at: startAt, data, untilForgotten: untilForgotten || undefined };
+  return { runId, queue, entriesFor: (run: Standing) => [...entriesForInput(run, { ...input, runId }), queued] };
+}
+
 export async function enqueue(runs: Runs, options: EnqueueOptions): Promise<string> {
-  checkOptions("enqueue()", options, RULES);
-  const { runId = randomUUID(), queue = DEFAULT_QUEUE, at, data, ...input } = options;
+  const { runId, queue, entriesFor } = readQueuedRun("enqueue()", options);
   const log = runs.log(runId);
   await runs.prepare(log);
   await log.commit((now) => {
     const { status, queued, reservedFor = queue } = log.standing;
     const isFree = !isHeld(log.head.custody.holder, now);
-    const entries = entriesForInput(log.standing, { ...input, runId });
+    const entries = entriesFor(log.standing);
     // Another queue has other workers, which would replay this one's results as their own.
     if (reservedFor !== queue && (status === "done" || (queued && status !== "failed"))) {
       throw new Error(
@@ -53,7 +66,6 @@ export async function enqueue(runs: Runs, options: EnqueueOptions): Promise<stri
     }
     if (queued && !(isFree && (status === "failed" || status === "stuck"))) return undefined;
     if (!isFree) throw underWayElsewhere(runId);
-    entries.push({ type: "queued", queue, at: at === undefined ? undefined : Math.ceil(Number(at)), data });
     const custody = { holder: undefined, deaths: undefined, setbacks: undefined, notBefore: undefined };
     return { entries: entries.map(freeze), custody };
   });

@@ -31,7 +31,7 @@ async function resultIfEnded(runs: Runs, runId: string): Promise<RunResult | und
   const { lines, standing } = await runs.read(runId);
   const stored = entriesOf(lines, "end").at(-1)?.result;
   // These are worked out here, since a message may be stored between the run's last model call and its end.
-  const read = new Set(deliveriesIn(lines).flatMap(({ messages }) => messages.map(({ id }) => id)));
+  const read = new Set(deliveriesIn(lines).flatMap(({ taken }) => taken));
   const unread = standing.messages
     .filter(({ id }) => !read.has(id))
     .map(({ id, text }): Message => ({ role: "user", content: text, sent: true, id }));

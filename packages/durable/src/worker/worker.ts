@@ -2,11 +2,13 @@ import { type App, checkOptions, is, messageOf, type Untyped } from "@thenajs/co
 import { RunLocked } from "../errors.js";
 import { isStoreFailure } from "../runs/guarded.js";
 import { isReady } from "../runs/head.js";
-import { Lease } from "../runs/lease.js";
+import { takeLease } from "../runs/hold.js";
+import { isHeld } from "../runs/holder.js";
+import { Lease, underWayElsewhere } from "../runs/lease.js";
 import { checkRunId, type DueRun, type Runs } from "../runs/runs.js";
 import { Backlog } from "./backlog.js";
-import { backoffMs, type DriveOptions, drive, HANDED_BACK, MAX_DEATHS } from "./drive.js";
-import { DEFAULT_QUEUE, isQueue } from "./enqueue.js";
+import { backoffMs, type DriveOptions, drive, HANDED_BACK, isAppDisposed, MAX_DEATHS } from "./drive.js";
+import { DEFAULT_QUEUE, type EnqueueOptions, isQueue, readQueuedRun } from "./enqueue.js";
 
 export interface WorkerOptions<Data = Untyped> extends DriveOptions<Data> {
   /** `thena` by default. */
@@ -18,6 +20,8 @@ export interface WorkerOptions<Data = Untyped> extends DriveOptions<Data> {
    * as on a serverless host.
    */
   pollMs?: number | false | undefined;
+  /** With `false`, an idle worker does not keep its process alive. */
+  keepAlive?: boolean | undefined;
 }
 
 export interface Worker {
@@ -30,6 +34,11 @@ export interface Worker {
    * time at which to call it again, or to undefined if no time will wake the run. It waits for a free place first.
    */
   take(runId: string): Promise<number | undefined>;
+  /**
+   * Enqueues a new run with its lease already held, and drives it here at once, whatever `concurrency` is. `around`
+   * replaces the worker's own for this one attempt. Resolves when the run has ended, paused or been handed back.
+   */
+  start(run: Omit<EnqueueOptions, "queue" | "at">, around?: DriveOptions<unknown>["around"]): Promise<void>;
   /** Takes no more runs, lets those under way go on for `drainMs`, and hands the rest back to the queue. */
   close(options?: { drainMs?: number | undefined }): Promise<void>;
 }
@@ -41,6 +50,7 @@ const RULES = {
     is.oneOf(false),
     is.rule("whole milliseconds, 1 or more", (ms) => is.delay.test(ms) && ms !== 0),
   ),
+  keepAlive: is.boolean,
   data: is.function,
   around: is.function,
   onError: is.function,
@@ -61,6 +71,9 @@ interface ActiveRun {
   /** True if `take()` asked for it. */
   isTaken: boolean;
   isSuspect?: boolean;
+  /** Set by `start()`. */
+  create?(): Promise<Lease>;
+  around?: DriveOptions<unknown>["around"];
 }
 
 /** Finds the due runs of one queue, and drives as many at once as it may. */
@@ -102,6 +115,7 @@ export class QueueWorker<Data> implements Worker {
       this.#fill();
     };
     this.#timer = setInterval(poll, pollMs);
+    if (options.keepAlive === false) this.#timer.unref();
     // The caller may still be adding plugins to the app.
     setImmediate(() => this.#isStopped || runs.importAll({ again: true }).catch(this.#report).then(poll));
   }
@@ -139,7 +153,10 @@ export class QueueWorker<Data> implements Worker {
 
   async take(runId: string): Promise<number | undefined> {
     checkRunId("take()", runId);
-    while (!this.#isStopped) {
+    // A head is enough to tell that somebody else is at work, however long the journal is.
+    const { holder } = (await this.runs.head(runId)).custody;
+    const isElsewhere = !this.#active.has(runId) && isHeld(holder, await this.runs.view().now());
+    while (!this.#isStopped && !isElsewhere) {
       const restMs = this.#restsUntil - performance.now();
       if (restMs > 0) await this.#until(() => this.#isStopped, restMs);
       else if (this.#active.has(runId)) await this.#until(() => !this.#active.has(runId));
@@ -156,6 +173,27 @@ export class QueueWorker<Data> implements Worker {
     if (queue !== this.#queue) return undefined;
     // Its holder may die, so a held run is worth another look when the lease would expire.
     return custody.holder ? custody.holder.renewedAt + custody.holder.lockMs + 1 : dueAt;
+  }
+
+  async start(run: Omit<EnqueueOptions, "queue" | "at">, around = this.options.around): Promise<void> {
+    const { runId, entriesFor } = readQueuedRun("start()", { ...run, queue: this.#queue });
+    const lease = new Lease(this.runs.log(runId), this.runs.lockMs);
+    const create = async () => {
+      await takeLease(this.runs, lease, () => {
+        if (!lease.log.standing.input) return entriesFor(lease.log.standing);
+        throw new Error(`Run "${runId}" exists already. start() takes a new runId, and enqueue() any.`);
+      });
+      // The run goes straight back to the queue, for a worker that is not closing.
+      if (this.#isStopped) this.#active.get(runId)?.controller.abort(HANDED_BACK);
+      return lease;
+    };
+    if (this.#active.has(runId)) throw underWayElsewhere(runId);
+    await this.#start(runId, true, { create, around });
+  }
+
+  /** For `dispose()` of the journal. Runs that have just ended may still have work to do in `around`. */
+  async closeIfDisposed(): Promise<void> {
+    if (await isAppDisposed(this.app)) await this.close({ drainMs: HAND_BACK_MS });
   }
 
   async close(options: { drainMs?: number | undefined } = {}): Promise<void> {
@@ -213,8 +251,8 @@ export class QueueWorker<Data> implements Worker {
     for (const wake of this.#waiters) wake();
   }
 
-  #start(runId: string, isTaken: boolean): Promise<void> {
-    const active = { controller: new AbortController(), isTaken };
+  #start(runId: string, isTaken: boolean, fresh?: Pick<ActiveRun, "create" | "around">): Promise<void> {
+    const active = { controller: new AbortController(), isTaken, ...fresh };
     this.#active.set(runId, active);
     return this.#work(runId, active).finally(() => {
       this.#active.delete(runId);
@@ -224,15 +262,16 @@ export class QueueWorker<Data> implements Worker {
 
   async #work(runId: string, active: ActiveRun): Promise<void> {
     try {
-      const lease = await this.#claim(runId, active);
+      const lease = await (active.create?.() ?? this.#claim(runId, active));
       if (!lease) return;
       if (!active.isTaken) this.#driven++;
-      const options = { ...this.options, onError: this.#report };
+      const options = { ...this.options, ...(active.around && { around: active.around }), onError: this.#report };
       const outcome = await drive(this.runs, this.app, options, lease, active.controller);
       this.#storeFailures = 0;
       if (outcome !== "disposed" || this.#isStopped) return;
       // A worker whose app is disposed would otherwise take every run, and could drive none.
       this.#stop();
+      if (this.options.keepAlive === false) return;
       this.#report(new Error("The worker's app was disposed, so it takes no more runs. close() it first."));
     } catch (cause) {
       // The lease was lost, and its new holder goes on.

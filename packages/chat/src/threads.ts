@@ -1,0 +1,156 @@
+import { checkOptions, is } from "@thenajs/core";
+import { isPlainObject } from "@thenajs/core/plugin";
+import { type ChatMessage, messagesOf, type Status } from "./ai-sdk/messages.js";
+import { isId } from "./http/body.js";
+import { adoptThread, adoptThreadsOf } from "./legacy/threads.js";
+import { Files } from "./threads/files.js";
+import { listingOf, parseHead, type ThreadHead, timeKey } from "./threads/thread-log.js";
+import { removeThread } from "./turns/removing.js";
+import { type Service, threadAt } from "./turns/service.js";
+
+export interface ThreadSummary {
+  id: string;
+  owner: string;
+  title: string;
+  /** The start of its last message. */
+  preview: string;
+  status: Status;
+  /** When its last turn began, in epoch milliseconds. */
+  updatedAt: number;
+  /** What `update` has stored. The browser does not get it. */
+  metadata?: Record<string, unknown> | undefined;
+}
+
+export interface ThreadsFilter {
+  owner?: string | undefined;
+  updatedBefore?: number | Date | undefined;
+  /** The `next` of the previous page. */
+  after?: string | undefined;
+  /** 20 by default. */
+  limit?: number | undefined;
+}
+
+/** The threads of one handler, for server code. Nothing here asks `authorize`. */
+export interface Threads {
+  /** The newest first. */
+  list(filter?: ThreadsFilter): Promise<{ threads: ThreadSummary[]; next: string | undefined }>;
+  get(owner: string, id: string): Promise<(ThreadSummary & { messages: ChatMessage[] }) | undefined>;
+  /** Replaces the fields that are given. Resolves to false if there is no such thread. */
+  update(
+    owner: string,
+    id: string,
+    changes: { title?: string | undefined; metadata?: Record<string, unknown> | undefined },
+  ): Promise<boolean>;
+  /** Stops the thread, and removes it with its runs, questions and files. */
+  remove(owner: string, id: string): Promise<void>;
+  /** Removes every thread of one owner. */
+  erase(owner: string): Promise<void>;
+}
+
+const isOwner = is.required(is.text);
+const isTime = is.rule("a Date, or epoch milliseconds", (time) =>
+  is.amount.test(time instanceof Date ? Number(time) : time),
+);
+export const isTitle = is.rule(
+  "a title of 1 to 200 characters",
+  (title) => is.text.test(title) && String(title).length <= 200,
+);
+/** It is kept in the thread's head, which each write stores again. */
+const isMetadata = is.rule(
+  "an object of up to 4,000 characters of JSON",
+  (value) => isPlainObject(value) && JSON.stringify(value).length <= 4000,
+);
+
+const PAGE = 100;
+
+const summaryOf = ({ id, owner, title, preview, status, updatedAt, metadata }: ThreadHead): ThreadSummary => ({
+  id,
+  owner,
+  title,
+  preview,
+  status,
+  updatedAt,
+  metadata,
+});
+
+export function threadsOf(service: Service): Threads {
+  const { store } = service.options.journal;
+
+  function threadFor(method: string, owner: string, id: string) {
+    checkOptions(`threads.${method}()`, { owner, id }, { owner: isOwner, id: is.required(isId) });
+    return threadAt(service, { owner, id });
+  }
+
+  async function open(method: string, owner: string, id: string) {
+    const thread = threadFor(method, owner, id);
+    await thread.read();
+    if (!thread.head) await adoptThread(service, thread);
+    return thread;
+  }
+
+  /** One damaged thread must not hide the rest. */
+  function headIn({ key, head }: { key: string; head: string }): ThreadHead | undefined {
+    try {
+      return parseHead(key, head);
+    } catch {
+      return undefined;
+    }
+  }
+
+  return {
+    async list(filter = {}) {
+      checkOptions("threads.list()", filter, {
+        owner: is.text,
+        updatedBefore: isTime,
+        after: is.string,
+        limit: is.positiveCount,
+      });
+      const { owner, updatedBefore, after, limit = 20 } = filter;
+      if (owner !== undefined && after === undefined) await adoptThreadsOf(service, owner);
+      const [before] = [after, updatedBefore === undefined ? undefined : timeKey(Number(updatedBefore))].sort();
+      const page = await store.list(listingOf(service.name, owner), { before, limit: limit + 1, reverse: true });
+      const heads = page.slice(0, limit).flatMap((listed) => headIn(listed) ?? []);
+      const threads = heads.filter(({ isRemoved }) => !isRemoved).map(summaryOf);
+      return { threads, next: page.length > limit ? page[limit - 1]?.sort : undefined };
+    },
+
+    async get(owner, id) {
+      const thread = await open("get", owner, id);
+      const { head, turns } = thread;
+      return head && turns.length ? { ...summaryOf(head), messages: messagesOf(service, thread, turns) } : undefined;
+    },
+
+    async update(owner, id, changes) {
+      checkOptions("threads.update()", changes, { title: isTitle, metadata: isMetadata });
+      const { title, metadata } = changes;
+      const thread = await open("update", owner, id);
+      const head = {
+        ...(title !== undefined && { title: title.trim(), isNamed: true as const }),
+        ...(metadata && { metadata }),
+      };
+      await thread.commit(() => (thread.turns.length ? { head } : undefined));
+      return thread.turns.length > 0;
+    },
+
+    async remove(owner, id) {
+      const thread = threadFor("remove", owner, id);
+      await adoptThread(service, thread, { isRemoving: true });
+      await removeThread(service, thread);
+    },
+
+    async erase(owner) {
+      checkOptions("threads.erase()", { owner }, { owner: isOwner });
+      await adoptThreadsOf(service, owner, { isRemoving: true });
+      for (let isFull = true; isFull; ) {
+        const page = await store.list(listingOf(service.name, owner), { limit: PAGE });
+        for (const listed of page) {
+          const id = headIn(listed)?.id;
+          if (id !== undefined) await removeThread(service, threadAt(service, { owner, id }));
+          // A damaged thread no longer tells its id. Its runs find that no thread names them, and remove themselves.
+          else await new Files({ store, key: listed.key }).remove().then(() => store.remove(listed.key));
+        }
+        isFull = page.length === PAGE;
+      }
+    },
+  };
+}

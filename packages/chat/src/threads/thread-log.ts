@@ -1,0 +1,237 @@
+// A thread is a log. Each line holds what one write changed in its turns, so a turn writes about what it adds.
+import { createHash, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DurablePlugin } from "@thenajs/durable";
+import { textOf } from "./items.js";
+import { applyDelta, type Delta, deltaBetween } from "./state-delta.js";
+import { isOpen, promptOf, shownTurns, type Turn } from "./thread.js";
+
+export type Store = DurablePlugin["store"];
+
+const THREAD_VERSION = 2;
+/** The pauses before a write that failed is tried again. */
+const RETRY_MS = [0, 30, 100, 300];
+
+/** Which thread of which handler. */
+export interface Address {
+  name: string;
+  owner: string;
+  id: string;
+}
+
+/** All that a list or a poll needs, so that neither reads the lines. */
+export interface ThreadHead extends Address {
+  version: number;
+  /** Random, and new whenever lines are erased. A reader that knows another must start again. */
+  epoch: string;
+  /** When its last turn began, in epoch milliseconds. */
+  updatedAt: number;
+  title: string;
+  /** The title was given, and does not follow the first message. */
+  isNamed?: true | undefined;
+  preview: string;
+  metadata?: Record<string, unknown> | undefined;
+  status: Turn["status"];
+  /** The first turn that has not ended. */
+  next?: Pick<Turn, "id" | "status" | "questions" | "pauses" | "needsCaller"> | undefined;
+  /** The turn that was last taken over, and the fencing token of its driver. */
+  driver?: [id: string, fence: number] | undefined;
+  /** The characters of its lines and files. */
+  size: number;
+  /** Its removal has begun. */
+  isRemoved?: true | undefined;
+}
+
+/** A turn's id, and how it changed. `null` removes the turn. */
+type Patch = [id: string, change: Delta | null];
+
+/** One write. */
+export interface Edit {
+  /** New turns, or new values of turns. */
+  set?: Turn[];
+  remove?: string[];
+  /** Erases this turn and all after it. */
+  cutFrom?: string | undefined;
+  head?: Partial<ThreadHead>;
+  /** The characters of the files that were stored for this write. */
+  fileSize?: number;
+}
+
+/** Ids come from users, so only their hashes appear in keys. */
+export const hashOf = (...parts: string[]) =>
+  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+
+export const listingOf = (name: string, owner?: string) =>
+  `chats:${owner === undefined ? hashOf(name) : hashOf(name, owner)}`;
+export const timeKey = (ms: number) => String(Math.ceil(ms)).padStart(15, "0");
+
+export function parseHead(key: string, text: string): ThreadHead {
+  let head: ThreadHead | undefined;
+  try {
+    head = JSON.parse(text);
+  } catch {}
+  if (head && head.version > THREAD_VERSION) {
+    throw new Error(
+      `Thread ${key} has format ${head.version}, which is newer than this release. Upgrade @thenajs/chat.`,
+    );
+  }
+  if (head?.epoch) return head;
+  throw new Error(`Thread ${key} is damaged in the store. Restore it from a backup, or delete it.`);
+}
+
+const startOf = (text: string) => Array.from(text.trim().slice(0, 200)).slice(0, 100).join("");
+
+/** One thread, as this process last read it. */
+export class ThreadLog {
+  readonly key: string;
+  /** Undefined if there is no such thread. */
+  head: ThreadHead | undefined;
+  version: string | undefined;
+  #turns = new Map<string, Turn>();
+  #lines: string[] = [];
+  /** The first and the last line that changed each turn. */
+  #linesOf = new Map<string, { first: number; last: number }>();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly store: Store,
+    readonly address: Address,
+  ) {
+    this.key = `chat:${hashOf(address.name, address.owner, address.id)}`;
+  }
+
+  /** A thread whose removal has begun has none. */
+  get turns(): Turn[] {
+    return this.head?.isRemoved ? [] : [...this.#turns.values()];
+  }
+
+  turn(id: string): Turn | undefined {
+    return this.head?.isRemoved ? undefined : this.#turns.get(id);
+  }
+
+  /** Names what has been read, for `hasChangedSince`. */
+  get cursor(): string {
+    return `${this.head?.epoch}.${this.#lines.length}.${this.version}`;
+  }
+
+  hasChangedSince(cursor: string, { id }: Turn): boolean {
+    const [epoch, length] = cursor.split(".");
+    return epoch !== this.head?.epoch || !((this.#linesOf.get(id)?.last as number) < Number(length));
+  }
+
+  /** Takes in what others have written. */
+  read(): Promise<void> {
+    return this.#inTurn(() => this.#read());
+  }
+
+  /**
+   * Writes what `decide` returns, and asks it again whenever somebody else has written first. After a write that may
+   * have landed it is asked again too, so it must return nothing once its edit is in the thread.
+   */
+  commit(decide: () => Edit | undefined): Promise<void> {
+    return this.#inTurn(async () => {
+      for (let failures = 0, edit = decide(); edit; edit = decide()) {
+        const write = this.#prepare(edit);
+        try {
+          if (await write()) return;
+          await this.#read();
+        } catch (error) {
+          if (failures === RETRY_MS.length) throw error;
+          await sleep(RETRY_MS[failures++]);
+          await this.#read().catch(() => {});
+        }
+      }
+    });
+  }
+
+  async #read(): Promise<void> {
+    const log = await this.store.read(this.key, this.#lines.length);
+    const head = log && parseHead(this.key, log.head);
+    if (this.#lines.length && (head?.epoch !== this.head?.epoch || (log?.length ?? 0) < this.#lines.length)) {
+      this.#reset([]);
+      return this.#read();
+    }
+    for (const line of log?.lines ?? []) this.#apply(line);
+    Object.assign(this, { head, version: log?.version });
+  }
+
+  #prepare({ set = [], remove = [], cutFrom, head: given, fileSize = 0 }: Edit): () => Promise<boolean> {
+    const keep = cutFrom === undefined ? undefined : this.#linesOf.get(cutFrom)?.first;
+    const all = [...this.#turns.values()];
+    const survivors = cutFrom === undefined ? all : all.slice(0, all.indexOf(this.#turns.get(cutFrom) as Turn));
+    const turns = new Map(survivors.map((turn) => [turn.id, turn]));
+    // An earlier turn may have ended after the cut turn began. Its line goes with the cut, so it is written again whole.
+    const rewritten = keep === undefined ? [] : this.#patchesFrom(keep).map(([id]) => id);
+    const patches = [...new Set(rewritten)].map((id): Patch => [id, turns.has(id) ? { value: turns.get(id) } : null]);
+    for (const given of set) {
+      const turn: Turn = JSON.parse(JSON.stringify(given));
+      patches.push([turn.id, deltaBetween(turns.get(turn.id), turn)]);
+      turns.set(turn.id, turn);
+    }
+    for (const id of remove) if (turns.delete(id)) patches.push([id, null]);
+
+    const append = patches.length ? [JSON.stringify(patches)] : [];
+    const erased = this.#lines.slice(keep ?? Infinity).reduce((sum, line) => sum + line.length, 0);
+    const size = (this.head?.size ?? 0) + (append[0]?.length ?? 0) + fileSize - erased;
+    const epoch = this.head && keep === undefined ? this.head.epoch : randomUUID().slice(0, 8);
+    const head = headOf([...turns.values()], { ...this.head, ...this.address, ...given, size, epoch });
+    const sort = `${timeKey(head.updatedAt)} ${this.key}`;
+    const listings = { [listingOf(head.name)]: sort, [listingOf(head.name, head.owner)]: sort };
+    const version = randomUUID();
+    return async () => {
+      const change = { expect: this.version, version, keep, append, head: JSON.stringify(head), listings };
+      if (!(await this.store.write(this.key, change))) return false;
+      if (keep !== undefined) this.#reset(this.#lines.slice(0, keep));
+      for (const line of append) this.#apply(line);
+      Object.assign(this, { head, version });
+      return true;
+    };
+  }
+
+  #patchesFrom = (line: number) => this.#lines.slice(line).flatMap((text): Patch[] => JSON.parse(text));
+
+  #reset(lines: string[]): void {
+    this.#turns = new Map();
+    this.#linesOf = new Map();
+    this.#lines = [];
+    for (const line of lines) this.#apply(line);
+  }
+
+  #apply(line: string): void {
+    const at = this.#lines.length;
+    for (const [id, change] of JSON.parse(line) as Patch[]) {
+      // Others may still hold the turn's old value, and `applyDelta` changes arrays in place.
+      if (change) this.#turns.set(id, applyDelta(structuredClone(this.#turns.get(id)), change) as Turn);
+      else this.#turns.delete(id);
+      this.#linesOf.set(id, { first: this.#linesOf.get(id)?.first ?? at, last: at });
+    }
+    this.#lines.push(line);
+  }
+
+  /** Reads and writes take turns, as each builds on the lines that the last one left. */
+  #inTurn(act: () => Promise<void>): Promise<void> {
+    const acting = this.#turn.then(act);
+    this.#turn = acting.catch(() => {});
+    return acting;
+  }
+}
+
+function headOf(
+  turns: Turn[],
+  known: Partial<ThreadHead> & Pick<ThreadHead, keyof Address | "size" | "epoch">,
+): ThreadHead {
+  const [first] = turns;
+  const last = shownTurns(turns).at(-1);
+  const next = turns.find(isOpen);
+  const reply = last?.items.findLast((item) => item.type === "text" && textOf(item));
+  const questions = next?.questions?.map(({ reason: _, ...question }) => question);
+  return {
+    ...known,
+    version: THREAD_VERSION,
+    updatedAt: known.updatedAt ?? 0,
+    title: known.isNamed ? (known.title as string) : startOf(first ? promptOf(first.message) : ""),
+    preview: startOf(reply?.type === "text" ? textOf(reply) : last ? promptOf(last.message) : ""),
+    status: next?.status === "waiting" ? "running" : ((next ?? last)?.status ?? "stopped"),
+    next: next && { id: next.id, status: next.status, questions, pauses: next.pauses, needsCaller: next.needsCaller },
+  };
+}

@@ -1,0 +1,79 @@
+import type { RunState } from "@thenajs/core";
+import { RunLocked } from "@thenajs/durable";
+import { report } from "../options.js";
+import { Files } from "../threads/files.js";
+import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
+import { applyChange, changeBetween, isOpen, type Turn } from "../threads/thread.js";
+import type { ThreadLog } from "../threads/thread-log.js";
+import { removeLiveLog } from "./live-log.js";
+import { inBackground, isLost, type Service } from "./service.js";
+import { type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
+
+export const TURN_FAILED = "Something went wrong. Please try again.";
+
+/** The key of the signal that a waiting turn's run waits for. */
+export const YOUR_TURN = "turn";
+
+/** What the turn had come to at its last pause. */
+export const progressAtPause = ({ history, ...rest }: RunState, turn: Turn): Progress => ({
+  state: applyChange({ history: [...history], ...structuredClone(rest) }, turn.change),
+  calls: turn.calls ?? [],
+});
+
+/** Closes a turn whose journal is gone or damaged. Running it again could repeat its effects. */
+export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
+  let wasOpen = false;
+  await thread.read();
+  await thread.commit(() => {
+    const found = thread.turn(id);
+    wasOpen = found !== undefined && isOpen(found);
+    if (!found || !wasOpen) return undefined;
+    const items = closeAll(found.items, OUTCOME_TEXTS.unknown);
+    const error = status === "failed" ? TURN_FAILED : undefined;
+    const turn = { ...found, status, error, items, questions: undefined, calls: undefined, needsCaller: undefined };
+    if (found.status === "waiting") return { set: [turn] };
+
+    const before = stateBefore(thread.turns, turn);
+    const candidates = [progressAtPause(before, found)];
+    const state = stateOfUnfinished({
+      turn,
+      before,
+      candidates,
+      calls: undefined,
+      notes: undefined,
+      isSuperseded: false,
+    });
+    const effects = found.items.flatMap((item) =>
+      item.type === "tool" ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const) : [],
+    );
+    return { set: [{ ...turn, change: changeBetween(before, state), effects }] };
+  });
+  if (!wasOpen) return;
+  report(service.options, new Error(`Run "${id}" has lost its journal, so its turn was closed, and not run again.`));
+  await cleanUp(service, thread, id, { hasLiveLog: true });
+  await service.options.journal.forget(id).catch((error) => error instanceof RunLocked || Promise.reject(error));
+}
+
+/** Does all that follows the end of a turn. Its run is removed after this, so that a worker repeats what a crash cut short. */
+export async function cleanUp(
+  service: Service,
+  thread: ThreadLog,
+  id: string,
+  { hasLiveLog }: { hasLiveLog: boolean },
+) {
+  const { journal } = service.options;
+  const turn = thread.turn(id);
+  const files = new Files(thread);
+  if (hasLiveLog) await removeLiveLog(thread.store, id);
+  for (const removed of turn ? (turn.replaces?.ids ?? []) : [id]) await files.remove(removed);
+
+  const wake = (runId: string, request: Promise<unknown>) =>
+    request.then(
+      () => void inBackground(service, service.worker().take(runId)),
+      (error) => isLost(error) || Promise.reject(error),
+    );
+  // The runs of the messages that this turn has read find that no turn names them, and remove themselves.
+  for (const runId of turn?.absorbed ?? []) await wake(runId, journal.abort(runId));
+  const next = thread.turns.find(isOpen);
+  if (next?.status === "waiting" && !next.needsCaller) await wake(next.id, journal.signal(next.id, YOUR_TURN, null));
+}

@@ -1,0 +1,36 @@
+// What a worker does with a turn's run, under its lease. There is no transaction across logs, so each step can be
+// repeated, and the run goes last: while it is there, some worker will come back and finish the rest.
+import type { HeldRun, NextRun } from "@thenajs/durable";
+import { isOpen } from "../threads/thread.js";
+import type { ThreadLog } from "../threads/thread-log.js";
+import { Attempt } from "./attempt.js";
+import { cleanUp, YOUR_TURN } from "./closing.js";
+import { callerOf, type Service, type StoredTurn, threadAt } from "./service.js";
+import { makeWay } from "./stopping.js";
+
+/** `begun` is the thread, if this process has just added the turn to it. */
+export async function driveTurn(service: Service, held: HeldRun, next: NextRun, begun?: ThreadLog): Promise<undefined> {
+  const { runId } = held;
+  const { owner, threadId } = held.stored as StoredTurn;
+  const thread = begun ?? threadAt(service, { owner, id: threadId });
+  if (!begun) {
+    await service.answering.get(runId);
+    await thread.read();
+  }
+  const isBehind = () => thread.turn(runId)?.status === "waiting" && thread.turns.find(isOpen)?.id !== runId;
+  if (isBehind() && !held.signal.aborted) {
+    if (!begun) await makeWay(service, thread, callerOf(held));
+    if (isBehind()) await held.waitFor(YOUR_TURN).then(() => thread.read());
+  }
+
+  const turn = thread.turn(runId);
+  const attempt = turn && isOpen(turn) && new Attempt(service, thread, turn, held, begun !== undefined);
+  if (!attempt) {
+    await cleanUp(service, thread, runId, { hasLiveLog: !begun });
+    return held.forget();
+  }
+  await attempt.drive(next, async () => {
+    await cleanUp(service, thread, runId, attempt);
+    await held.forget();
+  });
+}

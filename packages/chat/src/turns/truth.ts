@@ -1,0 +1,126 @@
+// What the next model and the page are told of a turn that did not finish. The journal is the only source for what
+// became of a call: a run's own `state` may come from a replay that was cut short.
+import type { Message, RunState } from "@thenajs/core";
+import type { CallOutcome, InspectedCall } from "@thenajs/durable";
+import { type Item, textOf } from "../threads/items.js";
+import { applyChange, attachmentsOf, type Effect, type KnownCall, promptOf, type Turn } from "../threads/thread.js";
+
+/** What a run had come to, with the tool calls that its history holds. */
+export interface Progress {
+  state: RunState;
+  calls: KnownCall[];
+}
+
+export interface Unfinished {
+  turn: Turn;
+  before: RunState;
+  /** As of the last pause, and as of the end of this attempt. */
+  candidates: Progress[];
+  /** Undefined if the journal is lost. */
+  calls: InspectedCall[] | undefined;
+  notes: RunState["notes"] | undefined;
+  /** The user wrote a new message instead of answering. */
+  isSuperseded: boolean;
+}
+
+const UNKNOWN = "was started, and its outcome is unknown. Check before you repeat it";
+const OUTCOMES: Record<CallOutcome, string> = {
+  done: "was made",
+  failed: "was made, and gave an error",
+  denied: "was not made: it was refused",
+  expired: "was not made: nobody answered in time",
+  not_run: "was not made: the turn ended first",
+  waiting: "was not made: the turn ended first",
+  running: UNKNOWN,
+  unknown: UNKNOWN,
+};
+const SUPERSEDED = "was not made: the user wrote a new message instead of answering";
+const LOST =
+  "The record of the last turn is lost. Any tool call of it may have been made. Check before you repeat one.";
+
+const note = (...lines: string[]): Message => ({ role: "user", content: `[Note from the system] ${lines.join("\n")}` });
+
+const describe = (name: string, args: unknown, outcome: string) => `- ${name} with ${JSON.stringify(args)} ${outcome}.`;
+
+export const mayHaveActed = ({ outcome, readOnly }: InspectedCall) =>
+  !readOnly && (OUTCOMES[outcome] === UNKNOWN || outcome === "done" || outcome === "failed");
+
+/** The state that the run of `turn` begins with. Its attachments are still ids. */
+export function stateBefore(turns: Turn[], turn: Turn): RunState {
+  let state: RunState = { history: [], memory: [], notes: {} };
+  for (const { id, replaces, change } of turns) {
+    if (replaces?.effects.length) state.history.push(noteOfCut(replaces.effects));
+    if (id === turn.id) break;
+    state = applyChange(state, change);
+  }
+  return state;
+}
+
+const noteOfCut = (effects: Effect[]) =>
+  note(
+    "The user has edited or regenerated a part of this conversation. That did not undo its tool calls:",
+    ...effects.map(({ name, args, outcome }) => describe(name, args, OUTCOMES[outcome])),
+  );
+
+export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSuperseded }: Unfinished): RunState {
+  const resultsIn = (progress: Progress) => progress.calls.filter(({ hasResult }) => hasResult).length;
+  const isFurther = (one: Progress, other: Progress) =>
+    (resultsIn(one) - resultsIn(other) || one.state.history.length - other.state.history.length) > 0;
+  const best = candidates.reduce((most, one) => (isFurther(one, most) ? one : most), { state: before, calls: [] });
+  const added = best.state.history.slice(before.history.length);
+  const isFailed = turn.status === "failed";
+  const shown = turn.items.flatMap(shownMessage);
+  const hasReply = Boolean(calls?.length) || added.some(({ role }) => role === "assistant");
+  // The message may be the cause of the failure, or a plugin may have refused it.
+  if (!hasReply && (isFailed ? calls !== undefined || !turn.items.length : !added.length && !shown.length))
+    return before;
+
+  const identify = ({ role, content, id }: Message) => `${role} ${id} ${content}`;
+  const known = new Set(added.map(identify));
+  const attachments = attachmentsOf(turn.message);
+  const prompt: Message = { role: "user", content: promptOf(turn.message), ...(attachments.length && { attachments }) };
+  // The next model must know all that the user has seen, such as half a reply.
+  const missing = [...(added.length ? [] : [prompt]), ...shown.filter((message) => !known.has(identify(message)))];
+
+  const inHistory = new Map(best.calls.map((call) => [call.path, call]));
+  const idsInHistory = new Set(added.map(({ toolCallId }) => toolCallId));
+  const corrected = new Map<string | undefined, Pick<Message, "content" | "isError">>();
+  const told: string[] = [];
+  // A path comes again when a tool is retried, and the history has only the last call at it.
+  const latest = new Map(calls?.map((call) => [call.path, call]));
+  for (const call of calls ?? []) {
+    const { id, hasResult } = (latest.get(call.path) === call && inHistory.get(call.path)) || {};
+    const isInHistory = id !== undefined && idsInHistory.has(id);
+    const outcome = isSuperseded && call.outcome === "not_run" ? SUPERSEDED : OUTCOMES[call.outcome];
+    // An `afterTool` hook may remove text from a result, and the journal has the result from before that hook.
+    const result = call.isOutputFinal && !call.isNested ? call.output?.content : undefined;
+    if (isInHistory && !hasResult) {
+      const content = result ?? `This call ${outcome}.`;
+      corrected.set(id, { content, ...(call.outcome !== "done" && { isError: true }) });
+    }
+    // The note repeats each effect, as an agent of a later release may not be shown this agent's calls.
+    if (isInHistory && !mayHaveActed(call)) continue;
+    const line = describe(call.name, call.written, outcome);
+    told.push(isInHistory || result === undefined ? line : `${line} Its result: ${JSON.stringify(result)}`);
+  }
+  if (!calls) {
+    for (const { id, hasResult } of best.calls)
+      if (!hasResult) corrected.set(id, { content: `This call ${UNKNOWN}.`, isError: true });
+  }
+
+  const history = best.state.history.map((message, index) => {
+    const correction = index >= before.history.length && corrected.get(message.toolCallId);
+    if (!correction) return message;
+    const { isError: _, ...rest } = message;
+    return { ...rest, ...correction };
+  });
+  history.push(...missing);
+  if (told.length) history.push(note("The last turn did not finish. This is what became of its tool calls:", ...told));
+  if (!calls) history.push(note(LOST));
+  return { history, memory: best.state.memory, notes: notes ?? best.state.notes };
+}
+
+function shownMessage(item: Item): Message[] {
+  if (item.type === "message") return [{ role: "user", content: item.text, sent: true, id: item.id }];
+  return item.type === "text" && textOf(item).trim() ? [{ role: "assistant", content: textOf(item) }] : [];
+}

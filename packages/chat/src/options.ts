@@ -49,7 +49,7 @@ export interface ChatOptions<Data = unknown, Stored = Data> {
 }
 
 export const OPTION_RULES = {
-  journal: is.required(is.thatHas("what durable() returned", { worker: is.required(is.function) })),
+  journal: is.required(is.rule("what durable() returned", (journal) => typeof Object(journal).worker === "function")),
   data: is.function,
   name: is.rule("a name of 1 to 200 characters", (name) => is.text.test(name) && String(name).length <= 200),
   authorize: is.required(is.function),

@@ -37,12 +37,12 @@ async function resume(asked: ThreadRequest, messageId: string, entries: Entries)
   const paused = thread.turns.find(isOpen);
   if (paused?.status !== "paused") return;
 
+  // Stopping settles no question, so it needs no permission from `canApprove`.
+  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns.filter(isOpen)));
   if (!turnWith(thread.turns, messageId)) {
     if (repliesTo(paused, entries).every(({ question }) => entries.get(question.id)?.status === "cancelled")) return;
     throw new Refusal(400, "A new message withdraws the open questions. Send the answers first, or cancel them.");
   }
-  // Stopping settles no question, so it needs no permission from `canApprove`.
-  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns.filter(isOpen)));
   await answer(asked, (turn) => repliesTo(turn, entries)).catch((error) => {
     // The 409 says that no answer was new. The client still needs the stream, to learn how the turn stands.
     if (!(error instanceof Refusal && error.status === 409)) throw error;
@@ -53,4 +53,4 @@ const repliesTo = ({ questions = [] }: Turn, entries: Entries) =>
   questions.flatMap((question) => replyIn(entries.get(question.id), question));
 
 const cancelsAll = ({ questions = [] }: Turn, entries: Entries) =>
-  questions.every(({ id }) => entries.get(id)?.status === "cancelled");
+  questions.length > 0 && questions.every(({ id }) => entries.get(id)?.status === "cancelled");

@@ -95,7 +95,7 @@ export class Recorder {
         break;
       case "message": {
         const { id = path, content } = part.message;
-        this.#settleDraft(agentPathOf(path), answerBefore(history, part.message));
+        this.#settleDraft(path, answerBefore(history, part.message));
         this.#add({ type: "message", key: `message ${id}`, id, text: content });
       }
     }

@@ -60,12 +60,21 @@ export function after(run: Standing, entry: Entry): Standing {
       return { ...run, status: "unfinished", input: entry.input, began: entry.began };
     case "budget":
       return { ...run, input: { ...(run.input as RunInput), budget: entry.budget } };
-    case "tags":
-      return { ...run, input: { ...(run.input as RunInput), tags: entry.tags } };
+    case "tags": {
+      const open = run.open.map((question) => ({ ...question, tags: entry.tags }));
+      return { ...run, open, input: { ...(run.input as RunInput), tags: entry.tags } };
+    }
     case "reserved":
       return { ...run, reservedFor: entry.queue };
     case "queued":
-      return { ...run, status: "queued", error: undefined, queued: entry, reservedFor: entry.queue };
+      return {
+        ...run,
+        // A run that waits for an answer has nothing to do until that comes.
+        status: run.status === "paused" && entry.at === undefined && run.open.length ? "paused" : "queued",
+        error: undefined,
+        queued: entry,
+        reservedFor: entry.queue,
+      };
     case "question":
       return ask(underWay(run), entry.question);
     case "answer":

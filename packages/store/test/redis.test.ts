@@ -113,7 +113,7 @@ describe.skipIf(!hasRedis)("on Redis", () => {
     const server = await serve();
     const proxy = await startProxy(server.port);
     const [store, rival] = [open(`redis://${proxy.address}`), open(server.url)];
-    await store.now();
+    await put(store, "loads the script");
     proxy.dropReplies();
     const writing = store.write("a", create());
     await until(() => rival.read("a"));

@@ -173,18 +173,16 @@ test("the user answers one question, and the back office answers the other", asy
   expect(client.pendingInterrupts).toEqual([]);
 });
 
-test("a new message after staff have answered gets a 409 while the turn goes on, and can be sent again", async () => {
-  const { open, opened } = gate();
-  const server = await desk([calls("refund"), slowly("Refunded", opened, "."), "Goodbye."]);
-  const { client, say, run, resume, shown } = connect(server);
+test("a new message while staff have to answer waits, and is answered after the earlier turn", async () => {
+  const server = await desk([calls("refund"), "Refunded.", "Goodbye."]);
+  const { say, run, resume, shown } = connect(server);
   await say("Refund.");
-  await server.journal.answer(client.pendingInterrupts[0].id, true);
-  const cancelled = resume({ status: "cancelled" });
-  await expect(say("Never mind.", cancelled)).rejects.toThrow(/409.*turn under way/);
+  await say("Thanks!", resume({ status: "resolved" }));
+  expect((await server.load()).messages.at(-1).metadata.status).toBe("waiting");
 
-  open();
+  await server.journal.answer((await server.journal.pending())[0].id, true);
   await expect.poll(async () => (await server.load()).status, { timeout: 20_000 }).toBe("done");
-  await run(cancelled);
+  await run();
   expect([server.effects, shown().at(-1)]).toEqual([["refund"], "assistant: Goodbye."]);
 });
 
@@ -221,7 +219,7 @@ test("cancelled entries with a new message withdraw the questions, and answers w
   await say("Cancel and refund.");
   await expect(say("Never mind.", resume(YES, CANCELLED))).rejects.toThrow(/400.*answers first/);
   await run(resume(CANCELLED));
-  const withdrawn = "tool: The turn ended before this call had a result.";
+  const withdrawn = "tool: The turn ended before this call was made.";
   expect(shown().slice(2)).toEqual([withdrawn, withdrawn, "user: Never mind.", "assistant: As you wish."]);
   expect([server.effects, await server.journal.pending()]).toEqual([[], []]);
 });

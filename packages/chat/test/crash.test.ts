@@ -60,7 +60,7 @@ describe.each(useStores())("on %s", (_, newStore) => {
 
     const repeat = reading(await second.request("POST", "", submission("m1", "lookup 1")));
     expect(await repeat.ended).toEqual({ text: "Re: <lookup 1>", status: "done" });
-    expect(await journal.runs()).toEqual([]);
+    await expect.poll(() => journal.runs(), { timeout: 20_000 }).toEqual([]);
     expect(logged("effect")).toEqual(["lookup 1"]);
   });
 
@@ -79,28 +79,29 @@ describe.each(useStores())("on %s", (_, newStore) => {
     expect([logged("effect"), logged("error"), await journal.runs()]).toEqual([["lookup 1"], [], []]);
   });
 
-  test("a resume that is refused closes the turn as failed, and the thread goes on", async () => {
+  test("a resume that is refused leaves the turn stuck, and a new message closes it", async () => {
     const { first, second, logged } = await hung("text", "lookup 1", { name: "Renamed" });
     await first.kill();
 
-    expect((await atRest(second)).status).toBe("failed");
-    expect(logged("error")).toEqual([expect.stringContaining("its journal")]);
+    expect((await atRest(second)).status).toBe("stuck");
+    await expect.poll(() => logged("error")[0]).toContain("its journal");
     const next = reading(await second.request("POST", "", submission("m2", "hello")));
     expect(await next.ended).toEqual({ text: "Re: <hello>", status: "done" });
     expect(logged("effect")).toEqual(["lookup 1"]);
   });
 
-  test("a turn whose resume dies three times is closed as failed", async () => {
+  test("a turn whose resumes keep dying is closed as failed", async () => {
     const { first, second, serve, logged, journal } = await hung("text", "hello");
     await first.kill();
-    for (const server of await Promise.all([1, 2, 3].map(() => serve({ hangAt: "text" })))) {
+    for (let deaths = 1; deaths < 10; deaths++) {
+      const server = await serve({ hangAt: "text" });
       await server.request("GET", "/t");
       await server.prints("hanging");
       await server.kill();
     }
 
     expect((await atRest(second)).status).toBe("failed");
-    expect(logged("error")).toEqual([expect.stringContaining("died in each of 3 resumes")]);
+    expect(logged("error")).toEqual([expect.stringContaining("10 workers in a row died")]);
     await expect.poll(() => journal.runs(), { timeout: 20_000 }).toEqual([]);
   });
 

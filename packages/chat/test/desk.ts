@@ -118,7 +118,7 @@ export async function desk(turns, { store = { dir: tempDir() }, define = undefin
     expect(asJson(chat.messages)).toEqual((await load(chat.id)).messages);
   }
 
-  return { app, journal, provider, effects, errors, store, fetch, request, load, client, settled };
+  return { app, handler, journal, provider, effects, errors, store, fetch, request, load, client, settled };
 }
 
 export const submission = (messageId, text, id = "t") => ({

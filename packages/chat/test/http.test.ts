@@ -1,9 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { chatHandler } from "@thenajs/chat";
 import { list, load, remove } from "@thenajs/chat/client";
 import { agent, Thena } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
+import { memory, update } from "@thenajs/store";
 import * as sdk from "ai";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { gate } from "#support/gate";
@@ -109,7 +110,33 @@ describe("trust", () => {
     const inline = withFile("data:image/png;base64,AAAA");
     await (await request("POST", "", inline)).text();
     expect(provider.requests[0].messages[1].attachments).toEqual([{ mediaType: "image/png", data: "AAAA" }]);
-    expect((await load()).messages[0]).toEqual(inline.messages[0]);
+    const { url } = (await load()).messages[0].parts[0];
+    const path = url.replace("/api/chat", "");
+    const file = await request("GET", path);
+    expect([file.headers.get("content-type"), await file.text()]).toEqual(["image/png", "\0\0\0"]);
+    expect((await request("GET", path, undefined, BOB)).status).toBe(404);
+  });
+
+  test("a stored file cannot run as a page, and an edit may keep it", async () => {
+    const { request, provider, load } = await desk(() => "Seen.");
+    const body = submission("m1", "Look.");
+    body.messages[0].parts.push({ type: "file", mediaType: "text/html", url: `data:text/html;base64,${btoa("<b>")}` });
+    await (await request("POST", "", body)).text();
+    const [message] = (await load()).messages;
+    const { headers } = await request("GET", message.parts[1].url.replace("/api/chat", ""));
+    expect(Object.fromEntries(headers)).toMatchObject({
+      "content-type": "application/octet-stream",
+      "content-disposition": "attachment",
+      "content-security-policy": expect.stringContaining("sandbox"),
+    });
+
+    const edited = { ...message, parts: [{ type: "text", text: "Look again." }, message.parts[1]] };
+    await (await request("POST", "", { id: "t", messageId: "m1", messages: [edited] })).text();
+    expect(provider.requests[1].messages[1]).toMatchObject({
+      content: "Look again.",
+      attachments: [{ data: btoa("<b>") }],
+    });
+    expect((await request("POST", "", { id: "other", messages: [edited] })).status).toBe(400);
   });
 });
 
@@ -176,52 +203,57 @@ describe("bad input", () => {
     expect([provider.requests, filesIn(dir)]).toEqual([[], []]);
   });
 
-  test.each(["the same", "another"])(
-    "another app's journal, in %s folder, fails the turn with the cure",
-    async (where) => {
-      const dir = tempDir();
-      const journal = durable({ dir: where === "another" ? tempDir() : dir });
-      const { request, errors, provider, load } = await desk(["Hello."], { store: { dir }, journal });
-      await Thena.create(agent({ name: "Other", provider, prompt: "Help." })).use(journal);
-      await (await request("POST", "", submission("m1", "Hi"))).text();
-      expect(errors).toMatchObject([{ message: expect.stringContaining("both app.use() and chatHandler()") }]);
-      expect((await load()).messages[1]).toMatchObject({ metadata: { status: "failed" }, parts: [] });
-    },
-  );
-
-  test("a damaged or newer thread is reported, and left as it is", async () => {
-    const { request, store, errors } = await desk(["Hello."]);
+  test.each(["the same", "another"])("another app's journal, in %s folder, is refused with the cure", async (where) => {
+    const dir = tempDir();
+    const journal = durable({ dir: where === "another" ? tempDir() : dir });
+    const { request, errors, provider } = await desk(["Hello."], { store: { dir }, journal });
+    await Thena.create(agent({ name: "Other", provider, prompt: "Help." })).use(journal);
     await (await request("POST", "", submission("m1", "Hi"))).text();
-    const file = filesIn(store.dir).find((path) => path.endsWith(".json"));
-    for (const [text, cause] of [
-      ["{", "damaged"],
-      ['{"version":2}', "Upgrade"],
-    ]) {
-      writeFileSync(file, text);
-      expect((await request("POST", "", submission("m2", "Again"))).status).toBe(500);
-      expect(errors.pop().message).toContain(cause);
-      expect(readFileSync(file, "utf8")).toBe(text);
-    }
+    expect(errors).toMatchObject([{ message: expect.stringContaining("both app.use() and chatHandler()") }]);
+    expect(provider.requests).toEqual([]);
+  });
+
+  test.each([
+    ["{", "damaged"],
+    ['{"version":3}', "Upgrade"],
+  ])("a thread whose head is %s is reported, hides no other, and can be deleted", async (head, cause) => {
+    const { request, journal, errors, fetch } = await desk(() => "Hello.");
+    await (await request("POST", "", submission("m1", "Hi"))).text();
+    const [{ key }] = await journal.store.list("", { after: "chat:", limit: 1 });
+    await (await request("POST", "", submission("m1", "Hi", "sound"))).text();
+    const { version } = await update(journal.store, key, () => ({ head }));
+    expect((await request("POST", "", submission("m2", "Again"))).status).toBe(500);
+    expect(errors.pop().message).toContain(cause);
+    expect(await journal.store.read(key)).toMatchObject({ version });
+    expect((await list({ api: API, fetch })).threads).toMatchObject([{ id: "sound" }]);
+    expect((await request("DELETE", "/t")).status).toBe(204);
+    expect(await journal.store.read(key)).toBeUndefined();
   });
 });
 
 describe("turns", () => {
-  test("a message sent twice is one turn, and another gets a 409 while that is under way", async () => {
+  test("a message sent twice is one turn, and another waits for it", async () => {
     const { open, opened } = gate();
-    const { request, provider } = await desk([slowly("Hello ", opened, "world.")]);
+    const { request, provider } = await desk([slowly("Hello ", opened, "world."), "Again."]);
     const post = (id) => request("POST", "", submission(id, "Hi"));
     const twice = await Promise.all([post("m1"), post("m1")]);
-    expect((await post("m2")).status).toBe(409);
+    const waiting = await post("m2");
     open();
     for (const response of twice) expect(await response.text()).toContain("world.");
     expect(await (await post("m1")).text()).toContain("Hello world.");
-    expect(provider.requests).toHaveLength(1);
+    expect(await waiting.text()).toMatch(/^[^\n]*"status":"waiting".*Again\..*"status":"done"/s);
+    expect(provider.requests.map(said)).toEqual([["Hi"], ["Hi", "Hello world.", "Hi"]]);
   });
 
   test("a message during a pause withdraws the questions, with no call for the old turn", async () => {
     const { request, load, message, effects, provider, journal } = await pausedDesk("cancel");
     await (await request("POST", "", submission("m2", "Leave it"))).text();
-    expect(said(provider.requests[1])).toEqual(["Do it", "", expect.stringContaining("not run"), "Leave it"]);
+    expect(said(provider.requests[1])).toEqual([
+      "Do it",
+      "",
+      expect.stringContaining("the user wrote a new message"),
+      "Leave it",
+    ]);
     expect([await journal.pending(), await journal.runs(), effects]).toEqual([[], [], []]);
     expect((await request("POST", "", answering(message, { approved: true }))).status).toBe(409);
     await sdk.validateUIMessages({ messages: (await load()).messages });
@@ -288,34 +320,74 @@ describe("storage", () => {
     expect(second.next).toBeUndefined();
   });
 
-  test("listing one owner's threads reads nobody else's", async () => {
-    const { request, fetch, store } = await desk(() => "Hello.");
-    await (await request("POST", "", submission("m1", "Hi"), BOB)).text();
-    const [document] = filesIn(store.dir).filter((path) => path.endsWith(".json"));
-    // Reading a folder as a file fails.
-    mkdirSync(join(dirname(document), "999.json"));
-    expect((await request("GET", "", undefined, BOB)).status).toBe(500);
-    await (await request("POST", "", submission("m1", "Hi"))).text();
-    expect((await list({ api: API, fetch })).threads).toHaveLength(1);
+  /** A store in memory that counts the characters that pass through it. */
+  function counting() {
+    const inner = memory();
+    const counts = { written: 0, read: 0 };
+    const count = async (reading) => {
+      const found = await reading;
+      counts.read += JSON.stringify(found ?? "").length;
+      return found;
+    };
+    const store = {
+      ...inner,
+      read: (...args) => count(inner.read(...args)),
+      list: (...args) => count(inner.list(...args)),
+      write(key, change) {
+        counts.written += JSON.stringify(change).length;
+        return inner.write(key, change);
+      },
+    };
+    const costOf = async (name, act) => {
+      const before = counts[name];
+      await act();
+      return counts[name] - before;
+    };
+    return { store: { store }, costOf };
+  }
+  const withPhoto = (body, size) => {
+    const url = `data:image/jpeg;base64,${body.messages[0].id.padEnd(size, "A")}`;
+    body.messages[0].parts.push({ type: "file", mediaType: "image/jpeg", url });
+    return body;
+  };
+
+  test("a list, and a poll of a thread that has not changed, read only heads", async () => {
+    const { store, costOf } = counting();
+    const { request, load } = await desk(() => "Long. ".repeat(10_000), { store });
+    for (const id of ["m1", "m2"]) await (await request("POST", "", withPhoto(submission(id, "Hi"), 100_000))).text();
+    const { cursor } = await load();
+    const poll = () => request("GET", `/t?since=${cursor}`);
+    expect(await costOf("read", () => request("GET", ""))).toBeLessThan(2000);
+    expect(await costOf("read", async () => expect((await poll()).status).toBe(204))).toBeLessThan(2000);
+
+    await (await request("POST", "", submission("m3", "More"))).text();
+    expect(await (await poll()).json()).toMatchObject({ from: 4, messages: [{ id: "m3" }, { role: "assistant" }] });
   });
 
-  test("a thread of 1,000 turns takes about ten times the space of one of 100", { timeout: 600_000 }, async () => {
-    const beforePrompt = (_, { run: { state } }) => {
-      state.memory.push("A fact.");
-      state.notes.log ??= { entries: [] };
-      state.notes.log.entries.push("An entry.");
-    };
-    const define = ({ provider }) => agent({ name: "Desk", provider, prompt: "Help.", hooks: { beforePrompt } });
-    const { request, store, provider } = await desk(() => "Hello.", { define });
-    const sizes = [];
-    for (let turn = 1; turn <= 1000; turn++) {
-      provider.requests.length = 0;
-      await (await request("POST", "", submission(`m${turn}`, "Hi"))).text();
-      if (turn === 100 || turn === 1000)
-        sizes.push(filesIn(store.dir).reduce((sum, file) => sum + statSync(file).size, 0));
-    }
-    expect(said(provider.requests[0])).toHaveLength(1999);
-    expect(sizes[1] / sizes[0]).toBeGreaterThan(9);
-    expect(sizes[1] / sizes[0]).toBeLessThan(11);
-  });
+  test.each([0, 3])(
+    "with %i photos, turn 1,000 writes at most 1.3 times the bytes of turn 10",
+    async (photos) => {
+      const beforePrompt = (_, { run: { state } }) => {
+        state.memory.push("A fact.");
+        state.notes.log ??= { entries: [] };
+        state.notes.log.entries.push("An entry.");
+      };
+      const define = ({ provider }) => agent({ name: "Desk", provider, prompt: "Help.", hooks: { beforePrompt } });
+      const { store, costOf } = counting();
+      const { request, provider } = await desk(() => "Hello.", { define, store });
+      const costs = [];
+      for (let turn = 1; turn <= 1000; turn++) {
+        provider.requests.length = 0;
+        const body = submission(`m${turn}`, "Hi");
+        if (turn > 10 && turn <= 10 + photos) withPhoto(body, 100_000);
+        costs[turn] = await costOf("written", async () => (await request("POST", "", body)).text());
+      }
+      expect(said(provider.requests[0])).toHaveLength(1999);
+      expect(provider.requests[0].messages.filter(({ attachments }) => attachments?.[0].data)).toHaveLength(photos);
+      // A turn that a busy machine slows down also writes a live log, so take the least of a few.
+      expect(Math.min(...costs.slice(995))).toBeLessThan(1.3 * Math.min(...costs.slice(5, 11)));
+      if (photos) expect(costs[11]).toBeLessThan(120_000);
+    },
+    600_000,
+  );
 });

@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { durable } from "@thenajs/durable";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { hasRedis } from "#support/redis";
-import { useRedis } from "#support/stores";
+import { useStores } from "#support/stores";
 import { submission, textsOf, toolsOf } from "./desk.js";
 import { approval, atRest, useServers } from "./servers.js";
 
@@ -21,7 +20,7 @@ const sampling = { seed: 16, unbiased: true };
 const plans = fc.sample(fc.array(turnPlan, { minLength: 1, maxLength: 2 }), { ...sampling, numRuns: CONVERSATIONS });
 const coins = fc.sample(fc.nat(1), { ...sampling, numRuns: 1009 });
 
-const redis = useRedis();
+const stores = useStores().filter(([name]) => name !== "files");
 const serversOn = useServers();
 
 /** Two servers behind a balancer that picks one at random, and sends a request again if its server died. */
@@ -56,7 +55,7 @@ async function cluster(serve) {
       }
     }
   }
-  return { request, survivor: servers[0], kills: () => replacing.then(() => spare).then(() => kills) };
+  return { request, kills: () => replacing.then(() => spare).then(() => kills) };
 }
 
 /** Has one conversation. Resolves to the messages that a server acknowledged, and to the thread at its end. */
@@ -109,10 +108,11 @@ function check({ acknowledged, thread: { id, messages } }, effects) {
   }
 }
 
-test.skipIf(!hasRedis)(
-  "two servers on one Redis, one of them killed again and again, finish 500 conversations",
-  async () => {
-    const { serve, logged } = serversOn({ redis: redis.url });
+test.each(stores)(
+  "two servers on one %s, one of them killed again and again, finish 500 conversations",
+  async (_, newStore) => {
+    const store = newStore();
+    const { serve, logged } = serversOn(store);
     const balancer = await cluster(serve);
     const waiting = plans.entries();
     const finished = [];
@@ -129,11 +129,11 @@ test.skipIf(!hasRedis)(
     expect(finished).toHaveLength(CONVERSATIONS);
     expect(await balancer.kills()).toBeGreaterThan(3);
 
-    // The next request for a thread finishes a clean-up that a kill cut short. No further kill may cut that request.
-    const journal = durable({ redis: redis.url });
+    // A worker finishes each clean-up that a kill cut short.
+    const journal = durable(store);
     onTestFinished(() => journal.dispose());
-    for (const { thread } of finished) await (await balancer.survivor.request("GET", `/${thread.id}`)).text();
-    expect([await journal.runs(), await journal.pending()]).toEqual([[], []]);
+    await expect.poll(() => journal.runs(), { timeout: 30_000 }).toEqual([]);
+    expect(await journal.pending()).toEqual([]);
   },
   300_000,
 );

@@ -26,15 +26,14 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
     await shows(reader, "Let me ");
     const follower = reading(await other.request("GET", "/t/stream"));
     await shows(follower, "Let me ");
-    onTestFinished(() => expect([one.errors, other.errors, other.provider.requests]).toEqual([[], [], []]));
+    onTestFinished(() => expect([one.errors, other.errors]).toEqual([[], []]));
     return { one, other, ended: Promise.all([reader.ended, follower.ended]) };
   }
   const twice = (value) => [value, value];
 
-  test("the other follows a live turn, takes a repeat of its message, and refuses a new one", async () => {
+  test("the other follows a live turn, and takes a repeat of its message", async () => {
     const { open, opened } = gate();
     const { other, ended } = await midTurn(opened);
-    expect(await statusOf(other.request("POST", "", submission("m2", "Hello?")))).toBe(409);
     const repeat = await post(other);
     open();
     expect(await ended).toEqual(twice({ text: "Let me see.", status: "done" }));
@@ -57,6 +56,7 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
     }
     open();
     await atRest(other);
+    await expect.poll(() => one.journal.runs(), { timeout: 20_000 }).toEqual([]);
     expect(one.provider.requests.map(said)).toEqual([["Hi"], ["Hi", "Let me see.", "Also"]]);
   });
 
@@ -75,67 +75,26 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
     expect(await statusOf(one.request("GET", "/t"))).toBe(404);
   });
 
-  test("deleting a thread removes the journal of an old turn that could not be cleaned up then", async () => {
-    const one = await desk(["One.", "Two.", "Three."], { store: newStore() });
-    const forget = vi.spyOn(one.journal, "forget").mockRejectedValue(new RunLocked("run", "A dead process has it."));
-    for (const id of ["m1", "m2", "m3"]) await (await post(one, id)).ended;
-    expect(await one.journal.runs()).toHaveLength(3);
-    forget.mockRestore();
-    await one.request("DELETE", "/t");
-    expect(await one.journal.runs()).toEqual([]);
-  });
-
-  test("deleting a thread is refused while a journal stays locked, and waits for one that is let go", async () => {
-    const one = await desk([calls("cancel")], { store: newStore() });
-    await (await post(one)).ended;
-    const locked = new RunLocked("run", "A dead process has it.");
-    const forget = vi.spyOn(one.journal, "forget").mockRejectedValue(locked);
-    expect(await statusOf(one.request("DELETE", "/t"))).toBe(503);
-    expect(await one.journal.pending()).toHaveLength(1);
-
-    forget.mockReset().mockRejectedValueOnce(locked).mockRejectedValueOnce(locked);
-    expect(await statusOf(one.request("DELETE", "/t"))).toBe(204);
-    expect([await one.journal.runs(), await one.journal.pending()]).toEqual([[], []]);
-  }, 30_000);
-
-  test.each([
-    ["loading the thread", "Three.", (one) => one.request("GET", "/t")],
-    ["loading the paused thread", calls("cancel"), (one) => one.request("GET", "/t")],
-    ["the next turn", "Three.", async (one) => (await post(one, "m4")).ended],
-  ])("%s removes the journals and questions that were locked when later turns began", async (_, third, request) => {
-    const one = await desk([calls("cancel"), "Two.", third, "Four."], { store: newStore() });
-    const forget = vi.spyOn(one.journal, "forget").mockRejectedValue(new RunLocked("run", "A dead process has it."));
-    for (const id of ["m1", "m2", "m3"]) await (await post(one, id)).ended;
-    const ofFirstTwoTurns = async () =>
-      [...(await one.journal.runs()), ...(await one.journal.pending())].filter(({ runId }) => /-[12]$/.test(runId));
-    expect(await ofFirstTwoTurns()).toHaveLength(3);
-    forget.mockRestore();
-    await request(one);
-    expect(await ofFirstTwoTurns()).toEqual([]);
-  });
-
-  test("a driver that freezes past lockMs before its run does not run a turn that the other has finished", async () => {
+  test("a driver that freezes past lockMs does not run or save a turn that the other has finished", async () => {
     const store = { ...newStore(), lockMs: 100 };
     const script = ({ messages }) => (messages.at(-1).role === "tool" ? "Found." : calls("lookup"));
-    const [one, other] = [await desk(script, { store }), await desk(script, { store: { ...store, lockMs: 30_000 } })];
     const [frozen, thawed] = [gate(), gate()];
-    // The first process stops renewing its lock, and halts between its claim and its run.
+    const data = () => {
+      frozen.open();
+      return thawed.opened.then(() => Promise.reject(new Error("too late")));
+    };
+    // The first process stops renewing its lease, and halts between its claim and its run.
     vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
     onTestFinished(() => void vi.useRealTimers());
-    await (await post(other, "m0")).ended;
-    vi.spyOn(one.journal[Symbol.for("thena.durable.chatAccess")], "hasJournal").mockImplementationOnce(async () => {
-      frozen.open();
-      return thawed.opened.then(() => false);
-    });
+    const one = await desk(script, { store, data });
+    const other = await desk(script, { store: { ...store, lockMs: 30_000 } });
     const reader = await post(one, "m1");
     await frozen.opened;
     expect(await (await post(other, "m1")).ended).toEqual({ text: "Found.", status: "done" });
-    expect(await other.journal.runs()).toEqual([]);
 
     thawed.open();
     expect(await reader.ended).toEqual({ text: "Found.", status: "done" });
-    expect([one.provider.requests, one.effects, one.errors]).toEqual([[], [], []]);
-    expect(await other.journal.runs()).toEqual([]);
+    expect([one.provider.requests, one.effects, await other.journal.runs()]).toEqual([[], [], []]);
   });
 
   test("a turn's journal cannot be forgotten or run a second time while its driver runs it", async () => {
@@ -145,19 +104,6 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
       await expect(journal.forget(runId)).rejects.toThrow(RunLocked);
       await expect(app.run(await journal.input(runId))).rejects.toThrow(RunLocked);
     }
-  });
-
-  test("a driver that lets go of its lock does not cut off another caller who has borrowed it", async () => {
-    const { journal, app } = await desk(["Hello."], { store: newStore() });
-    let forgotten: Promise<void> | undefined;
-    const drive = async () => {
-      await app.run({ runId: "turn", prompt: "Hi" });
-      // Another request finds the turn closed, and begins to tidy up just before the driver ends.
-      forgotten = journal.forget("turn");
-    };
-    await journal[Symbol.for("thena.durable.chatAccess")].tryLock("turn", drive);
-    await forgotten;
-    expect(await journal.runs()).toEqual([]);
   });
 
   test("an approval that is posted to both runs its tool once", async () => {
@@ -172,15 +118,14 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
     expect(both.flatMap(({ effects }) => effects)).toEqual(["cancel"]);
   });
 
-  test("of many messages that are posted to both at once, one begins a turn", async () => {
+  test("many messages that are posted to both at once are answered one after another", async () => {
     const store = newStore();
-    const both = [await desk([slowly("", NEVER)], { store }), await desk([slowly("", NEVER)], { store })];
+    const script = ({ messages }) => `${said({ messages }).length}`;
+    const both = [await desk(script, { store }), await desk(script, { store })];
     const ids = Array.from({ length: 10 }, (_, index) => `m${index}`);
-    const statuses = await Promise.all(
-      ids.map((id, at) => statusOf(both[at % 2].request("POST", "", submission(id, id)))),
-    );
-    expect(statuses.toSorted()).toEqual([200, ...Array(9).fill(409)]);
-    expect((await both[0].load()).messages[0].id).toBe(ids[statuses.indexOf(200)]);
+    const readers = await Promise.all(ids.map((id, at) => post(both[at % 2], id, id)));
+    const endings = await Promise.all(readers.map(({ ended }) => ended));
+    expect(endings.map(({ text }) => Number(text)).sort((a, b) => a - b)).toEqual(ids.map((_, at) => 2 * at + 1));
     expect((await (await both[1].request("GET", "")).json()).threads).toHaveLength(1);
   });
 
@@ -196,93 +141,43 @@ describe.each(useStores())("two handlers on %s", (_, newStore) => {
     open();
     await disposed;
 
-    expect(await other.journal.runs()).toEqual([]);
+    expect(await other.journal.runs()).toMatchObject([{ tags: { thread: "late" } }]);
     expect(await other.load()).toMatchObject({ status: "done" });
     expect(textsOf((await atRest(other, "late")).messages[1])).toEqual(["Later."]);
     expect(one.errors).toEqual([]);
   });
 
-  test("a message that a stopped turn had not read begins the next, and waitUntil covers both", async () => {
+  test("a message that a turn has not read begins the next, with no loop, and waitUntil covers both", async () => {
     const kept = [];
-    const waitUntil = (work) => kept.push(work);
-    const one = await desk([slowly("A", NEVER), "Second."], { store: newStore(), waitUntil });
+    const failing = gate();
+    const script = [() => failing.opened.then(() => Promise.reject(new Error("down"))), "Second."];
+    const one = await desk(script, { store: newStore(), waitUntil: (work) => kept.push(work) });
     const response = await one.request("POST", "", submission("m1", "Hi"));
     await response.body.cancel();
     await expect.poll(() => one.provider.requests.length, { timeout: 20_000 }).toBe(1);
     await one.request("POST", "/t/send", { id: "m2", text: "Instead" });
-    await one.request("POST", "/t/stop");
+    failing.open();
 
-    await kept[0];
+    while (kept.length) await kept.shift();
     expect(await one.journal.runs()).toEqual([]);
     const { status, messages } = await one.load();
-    expect([status, messages.map(textsOf)]).toEqual(["done", [["Hi"], ["A"], ["Instead"], ["Second."]]]);
+    expect([status, messages.map(textsOf)]).toEqual(["done", [["Hi"], [], ["Instead"], ["Second."]]]);
   });
 });
 
-test.skipIf(!hasRedis)("a pause lists its questions in call order, though the second is stored first", async () => {
-  const server = await startRedis();
-  const client = new Redis(server.url);
-  onTestFinished(() => server.stop());
-  onTestFinished(() => client.disconnect());
-  const secondIsStored = gate();
-  const redis = {
-    duplicate: () => client.duplicate(),
-    async eval(script, ...args) {
-      const storesQuestion = (name) => script.includes("HSETNX") && args.at(-1).includes(`"name":"${name}"`);
-      if (storesQuestion("cancel")) await secondIsStored.opened;
-      const reply = await client.eval(script, ...args);
-      if (storesQuestion("refund")) setImmediate(secondIsStored.open);
-      return reply;
-    },
-  };
+test("a pause lists its questions in call order, though the second is asked first", async () => {
+  const secondIsAsked = gate();
+  const beforeTool = ({ name }) => (name === "cancel" ? secondIsAsked.opened : void setImmediate(secondIsAsked.open));
+  const define = ({ provider, tools }) =>
+    agent({ name: "Desk", provider, prompt: "Help.", tools, hooks: { beforeTool } });
   const asked = [];
-  const canApprove = ({ name }) => asked.push(name) > 0;
-  const one = await desk([calls("cancel", "refund")], { store: { redis }, canApprove });
+  const one = await desk([calls("cancel", "refund")], { define, canApprove: ({ name }) => asked.push(name) > 0 });
   await (await post(one)).ended;
   const [, message] = (await one.load()).messages;
   expect(asked).toEqual(["refund", "cancel"]);
   expect(message.metadata.questions.map(({ toolCallId }) => toolCallId)).toEqual(
     toolsOf(message).map(({ toolCallId }) => toolCallId),
   );
-});
-
-test("a request that read the thread before its turn was claimed does not disturb the run", async () => {
-  const [submitted, read, running, answered] = [gate(), gate(), gate(), gate()];
-  const one = await desk(({ messages }) => {
-    if (messages.at(-1).role !== "tool") return calls("cancel");
-    running.open();
-    return slowly("A", answered.opened, "B");
-  });
-  await (await post(one)).ended;
-  const yes = approval(await one.load());
-  // The store is slow: it holds back the claim of the answered turn until the second request has read the thread.
-  const access = one.journal[Symbol.for("thena.durable.chatAccess")];
-  const { shared } = access;
-  let holdsNextRead = false;
-  const slow = {
-    ...shared,
-    async write(key, revision, text) {
-      if (text.includes('"running"')) await submitted.opened.then(() => read.opened);
-      return shared.write(key, revision, text);
-    },
-    async read(key) {
-      const isHeld = holdsNextRead && new Error().stack.includes("changeThread");
-      const found = await shared.read(key);
-      if (!isHeld) return found;
-      holdsNextRead = false;
-      read.open();
-      return running.opened.then(() => found);
-    },
-  };
-  Object.defineProperty(access, "shared", { value: slow });
-
-  const reader = reading(await one.request("POST", "", yes));
-  holdsNextRead = true;
-  submitted.open();
-  await one.load();
-  answered.open();
-  expect(await reader.ended).toEqual({ text: "AB", status: "done" });
-  expect(one.provider.requests).toHaveLength(2);
 });
 
 test.skipIf(!hasRedis)(

@@ -214,7 +214,14 @@ describe.each(SDKS)("%s", (_, sdk) => {
       [1, 1],
       [0, undefined],
     ]);
-    expect(said(provider.requests.at(-1))).toEqual(["Uno", "", "noted"]);
+    expect(said(provider.requests.at(-1))).toEqual([
+      expect.stringMatching(/(note with \{\} was made\.\D*){3}/),
+      "Uno",
+      "",
+      "noted",
+    ]);
+    const made = { name: "note", input: {}, outcome: "done" };
+    expect(chat.lastMessage.parts[0]).toEqual({ type: "data-effects", data: { calls: [made, made, made] } });
   });
 
   test("a handoff is shown, and the next turn goes to the agent that took over", async () => {

@@ -115,7 +115,8 @@ export class Attempt {
       if (status === "paused" && (await this.#pause((error as RunPaused).questions))) return { error };
       if (status === "stuck") await this.#markStuck(error);
       if (status === "stuck" || status === "unfinished") return { error };
-      const isStopped = status === "paused" || (held.signal.aborted && held.signal.reason?.name === "AbortError");
+      const isStopped =
+        status === "paused" || (held.signal.aborted && held.signal.reason?.name === "AbortError") || !this.#ownTurn();
       if (!isStopped) report(service.options, error);
       ending = isStopped
         ? { status: "stopped" }
@@ -149,7 +150,7 @@ export class Attempt {
       try {
         this.hasLiveLog = true;
         await this.thread.read();
-        if (!this.thread.turn(this.turn.id)) run.abort(new Error("The thread was deleted."));
+        if (!this.thread.turn(this.turn.id)) run.abort(new DOMException("The thread was deleted.", "AbortError"));
         this.#forwardSent();
         if (hasGoneOn) await this.#markRunning();
         await writeLog();

@@ -48,14 +48,20 @@ const tools = ["lookup", "cancel"].map((name) =>
   }),
 );
 
-const journal = durable(optionsFrom(store));
+const options = optionsFrom(store);
+const journal = durable(options);
+const { remove } = journal.store;
+journal.store.remove = async (key, version) => {
+  if (key.startsWith("run:")) await reach("forget");
+  return remove(key, version);
+};
 const app = Thena.create(
   agent({ name, provider: { name: "quoting", model: "quoting", chat }, prompt: "Help.", tools }),
 );
 await app.use(journal);
 await app.use(guard({ ask: ["cancel"], approve: journal.approver }));
 const handler = chatHandler(app, {
-  journal: { ...journal, forget: (runId) => reach("forget").then(() => journal.forget(runId)) },
+  journal,
   authorize: () => ({ owner: "ann" }),
   canApprove: () => true,
   onError: (error) => note("error", error.message),
@@ -74,5 +80,5 @@ server.listen(0, "127.0.0.1", () => console.log(server.address().port));
 // There is no process.exit(), so the process ends only if nothing is left open.
 process.on("SIGTERM", () => {
   server.close();
-  app.dispose({ drainMs: 100 });
+  app.dispose({ drainMs: 100 }).then(() => journal.store.close());
 });

@@ -31,6 +31,13 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     return pool;
   }
 
+  test.for(["repeatable\\ read", "serializable"])("rivals all get through where the default is %s", async (level) => {
+    const store = open({}, `${server.url}?options=${encodeURIComponent(`-c default_transaction_isolation=${level}`)}`);
+    await put(store, "a");
+    await Promise.all(Array.from({ length: 10 }, (_, n) => put(store, "a", { append: [`${n}`] })));
+    expect(await linesOf(store, "a")).toHaveLength(10);
+  });
+
   test("ten processes make the tables at once, and exit without closing the store", async () => {
     const children = times(10, () => start(process.execPath, firstUse, server.url, "crowd"));
     await Promise.all(children.map(({ prints }) => prints("ready")));

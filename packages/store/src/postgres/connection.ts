@@ -48,7 +48,7 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
         held = await checkOut();
         held.on("error", ignore);
         try {
-          const rows = isLate() ? [] : (await held.query(text, values)).rows;
+          const rows = isLate() ? [] : await rowsOf(held, text, values);
           release(false);
           return rows as Row[];
         } catch (error) {
@@ -65,6 +65,23 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
       await (await closing?.catch(ignore))?.end();
     },
   };
+}
+
+/**
+ * If the database's default isolation is above READ COMMITTED, a write that meets a rival is rolled back with this error.
+ * The next try sees the rival's version, and gives false.
+ */
+const SERIALIZATION_FAILURE = "40001";
+const MAX_TRIES = 20;
+
+async function rowsOf(client: PostgresClient, text: string, values?: unknown[]): Promise<unknown[]> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return (await client.query(text, values)).rows;
+    } catch (error) {
+      if (Object(error).code !== SERIALIZATION_FAILURE || tries === MAX_TRIES) throw error;
+    }
+  }
 }
 
 async function importPg() {

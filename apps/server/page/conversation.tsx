@@ -67,7 +67,7 @@ export function Conversation({ threadId }: { threadId: string }) {
             onText={thread.setDraft}
             onEnter={submit}
           />
-          {(isRunning || thread.questions.length > 0) && (
+          {(isRunning || thread.isOpen) && (
             <button type="button" aria-label="Stop" title="Stop" onClick={() => thread.stop().then(refocus)}>
               <Icon name="stop" />
             </button>
@@ -85,7 +85,8 @@ function statusOf({ connection, problem, isRunning, questions }: Thread): string
   if (connection === "lost") return "The connection was lost. Reconnecting…";
   if (problem) return problem;
   if (isRunning) return "Replying…";
-  return questions.length ? "A new message withdraws the open request." : "";
+  if (questions.some(({ canAnswer }) => canAnswer)) return "A new message withdraws the open request.";
+  return questions.length ? "Your request waits for our staff. We answer new messages after that." : "";
 }
 
 const Welcome = ({ onPick }: { onPick(text: string): void }) => (

@@ -71,7 +71,7 @@ export function UserMessage({ message, thread, onAct }: Props) {
 
 export function AssistantMessage({ message, thread, onAct }: Props) {
   const { status, error } = message.metadata ?? {};
-  const canRegenerate = message === thread.messages.at(-1) && !thread.isRunning && status !== "paused";
+  const canRegenerate = message === thread.messages.at(-1) && !thread.isRunning && !thread.isOpen;
 
   function answer(questionId: string, approved: boolean) {
     void thread.answer(questionId, approved);
@@ -92,6 +92,12 @@ export function AssistantMessage({ message, thread, onAct }: Props) {
         </p>
       );
     if (part.type === "data-message") return <p className="bubble">{part.data.text}</p>;
+    if (part.type === "data-effects")
+      return (
+        <p className="handoff">
+          Not undone by this change: {part.data.calls.map(({ name }) => name.replaceAll("_", " ")).join(", ")}
+        </p>
+      );
     if (!isToolUIPart(part)) return null;
     const question = thread.questions.find(({ toolCallId }) => toolCallId === part.toolCallId);
     return <ToolCard part={part} question={question} onAnswer={answer} />;
@@ -102,6 +108,7 @@ export function AssistantMessage({ message, thread, onAct }: Props) {
       {message.parts.map((part, index) => (
         <Fragment key={index}>{show(part)}</Fragment>
       ))}
+      {status === "waiting" && <small>Waiting for the earlier request</small>}
       {status === "stopped" && <small>Stopped</small>}
       {error && <p className="error">{error}</p>}
       {canRegenerate && (

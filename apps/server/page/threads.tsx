@@ -5,7 +5,12 @@ import useSWRInfinite from "swr/infinite";
 import { Icon } from "./icon.js";
 import logo from "./logo.svg";
 
-const NOTES: Partial<Record<Status, string>> = { running: "Replying", paused: "Waiting", failed: "Failed" };
+const NOTES: Partial<Record<Status, string>> = {
+  running: "Replying",
+  paused: "Waiting",
+  stuck: "Stuck",
+  failed: "Failed",
+};
 const dates = new Intl.DateTimeFormat(undefined, {
   month: "short",
   day: "numeric",

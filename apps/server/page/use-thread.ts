@@ -8,6 +8,8 @@ export const textOf = ({ parts }: ChatMessage) => parts.map((part) => (part.type
 const holds = (message: ChatMessage, id: string) =>
   message.id === id || message.parts.some((part) => part.type === "data-message" && part.data.id === id);
 
+const ENDED = ["done", "stopped", "failed"];
+
 /** One thread's messages, and all that the customer can do to it. */
 export function useThread(id: string) {
   const [chat] = useState(() => new Chat<ChatMessage>({ id, transport: transport(), sendAutomaticallyWhen: answered }));
@@ -60,7 +62,9 @@ export function useThread(id: string) {
     draft,
     setDraft,
     isRunning,
-    questions: (!isRunning && turn?.questions) || [],
+    /** A turn has not ended. It may be an earlier one, which a later message waits for. */
+    isOpen: messages.some(({ metadata }) => metadata && !ENDED.includes(metadata.status)),
+    questions: isRunning ? [] : messages.flatMap(({ metadata }) => metadata?.questions ?? []),
     say,
     edit: (messageId: string, text: string) => sendMessage({ messageId, text }),
     regenerate: () => regenerate(),

@@ -21,6 +21,10 @@ export interface ChatHandler {
 /** A turn mostly waits for its model. A turn that a request begins does not wait for a place. */
 const TURNS_AT_ONCE = 1000;
 
+/** The names of each app's started handlers. One that is made for each request would leave a worker behind each time. */
+const workersOf = new WeakMap<object, string[]>();
+const MAX_NAMESAKES = 10;
+
 /**
  * Makes the back end of a chat product from an app.
  *
@@ -69,6 +73,13 @@ function startWorker(service: Service): Worker {
       'chatHandler(): the app does not use this "journal". Call durable() once, and pass its result to both app.use() and chatHandler().',
     );
   }
+  const started = (workersOf.get(app) ?? []).concat(name);
+  if (started.filter((other) => other === name).length > MAX_NAMESAKES) {
+    throw new Error(
+      `This app has ${MAX_NAMESAKES} handlers named "${name}", and each has a worker. Call chatHandler() once, and not for each request: authorize() gets the request.`,
+    );
+  }
+  workersOf.set(app, started);
   return journal.worker(app, {
     queue: name,
     concurrency: TURNS_AT_ONCE,

@@ -71,7 +71,8 @@ describe.each(useStores())("on %s", (_, newStore) => {
     await second.kill();
     await first.kill();
 
-    const third = await serve();
+    // A server with a loop would resume the turn before the stop had come.
+    const third = await serve({ isServerless: true });
     expect((await third.request("POST", "/t/stop")).status).toBe(204);
     const { status, messages } = await atRest(third);
     expect([status, textsOf(messages[1])]).toEqual(["stopped", ["Re: "]]);

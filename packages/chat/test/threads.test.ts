@@ -61,6 +61,13 @@ test("two handlers on one store keep their threads apart, unless they have one n
   expect((await moved.handler.threads.list()).threads).toMatchObject([{ id: "t" }]);
 });
 
+test("a handler that is made for each request is refused before its workers pile up", async () => {
+  const { app, journal } = await desk([], { store: inMemory() });
+  const start = () => chatHandler(app, { journal, authorize: () => undefined }).start();
+  for (let count = 0; count < 10; count++) start();
+  expect(start).toThrow("Call chatHandler() once");
+});
+
 describe("a turn's caller", () => {
   test("is the one who began it, also when staff resume it with no request", async () => {
     const [seen, made] = [[], []];

@@ -12,7 +12,7 @@ import { files } from "@thenajs/store";
 import { BUDGET, MAX_BODY_BYTES } from "../routes.js";
 import { type Customer, createTeam } from "./agents.js";
 import { Orders } from "./orders.js";
-import { createDeskRoutes } from "./routes.js";
+import { createDeskRoutes, customerOf } from "./routes.js";
 import { standIn } from "./stand-in.js";
 
 interface Settings {
@@ -48,23 +48,27 @@ export async function createDesk({ model, dir, pageDir, flowPort, dailyTokens }:
   });
 
   const ordersOf = (id: string) => new Orders(ordersDir, id);
-  /** A handler holds no state, so each request can have one that knows its customer. */
-  const chatOf = (id: string) =>
-    chatHandler(app, {
-      journal,
-      authorize: () => ({ owner: id, data: { id, orders: ordersOf(id) }, tags: { customer: id }, budget: BUDGET }),
-      canApprove: ({ name }) => CUSTOMER_CONFIRMS.includes(name),
-      showTool: (name) => !name.startsWith("transfer_to_"),
-      errorText(error, { tool }) {
-        if (tool) return "This could not be done.";
-        return error instanceof QuotaExceeded ? QUOTA_USED : undefined;
-      },
-      onError: (error) => console.error(printable(messageOf(error))),
-      maxBodyBytes: MAX_BODY_BYTES,
-    });
+  const chat = chatHandler(app, {
+    journal,
+    authorize(request) {
+      const id = customerOf(request);
+      return id ? { owner: id, tags: { customer: id }, budget: BUDGET } : undefined;
+    },
+    // What `authorize` returns is stored with the turn, so the handle is added here.
+    data: (_, { owner }) => ({ id: owner, orders: ordersOf(owner) }),
+    canApprove: ({ name }) => CUSTOMER_CONFIRMS.includes(name),
+    showTool: (name) => !name.startsWith("transfer_to_"),
+    errorText(error, { tool }) {
+      if (tool) return "This could not be done.";
+      return error instanceof QuotaExceeded ? QUOTA_USED : undefined;
+    },
+    onError: (error) => console.error(printable(messageOf(error))),
+    maxBodyBytes: MAX_BODY_BYTES,
+  });
+  chat.start();
 
   const staffKey = secretFor("staff");
-  const routes = createDeskRoutes({ journal, chatOf, ordersOf, staffKey, pageDir, model: model?.model });
+  const routes = createDeskRoutes({ journal, chat, ordersOf, staffKey, pageDir, model: model?.model });
   return { app, routes, staffKey, flowUrl: flow.url };
 }
 

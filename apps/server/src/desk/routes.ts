@@ -1,19 +1,19 @@
 import { createHash, randomUUID } from "node:crypto";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { ChatHandler } from "@thenajs/chat";
-import type { ThreadList } from "@thenajs/chat/client";
 import type { DurablePlugin } from "@thenajs/durable";
 import { Hono } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
 import { bodyLimit } from "hono/body-limit";
 import { getCookie, setCookie } from "hono/cookie";
 import { secureHeaders } from "hono/secure-headers";
+import { parse } from "hono/utils/cookie";
 import { Answer, bodyOf, MAX_BODY_BYTES, refuse } from "../routes.js";
 import type { Order, Orders } from "./orders.js";
 
 interface Desk {
   journal: DurablePlugin;
-  chatOf(customer: string): ChatHandler;
+  chat: ChatHandler;
   ordersOf(customer: string): Orders;
   staffKey: string;
   pageDir: string;
@@ -52,7 +52,13 @@ const pageHeaders = secureHeaders({
   },
 });
 
-export function createDeskRoutes({ journal, chatOf, ordersOf, staffKey, pageDir, model }: Desk) {
+/** Staff and Flow see the customer's id, so it must not be the cookie itself. */
+export function customerOf(request: Request): string | undefined {
+  const session = parse(request.headers.get("cookie") ?? "", COOKIE)[COOKIE];
+  return session && createHash("sha256").update(session).digest("hex").slice(0, 32);
+}
+
+export function createDeskRoutes({ journal, chat, ordersOf, staffKey, pageDir, model }: Desk) {
   const routes = new Hono();
   const page = serveStatic({ root: pageDir, path: "index.html" });
   routes.on("GET", ["/", "/staff"], pageHeaders, page);
@@ -65,12 +71,11 @@ export function createDeskRoutes({ journal, chatOf, ordersOf, staffKey, pageDir,
     return c.json({ model } satisfies Session, 200, { "cache-control": "no-store" });
   });
 
-  routes.all("/api/chat/*", (c) => {
-    const session = getCookie(c, COOKIE);
-    if (!session) return c.text("You have no session. Allow cookies, and reload the page.", 401);
-    // Staff and Flow see the customer's id, so it must not be the cookie itself.
-    return chatOf(createHash("sha256").update(session).digest("hex").slice(0, 32)).fetch(c.req.raw);
-  });
+  routes.all("/api/chat/*", (c) =>
+    customerOf(c.req.raw)
+      ? chat.fetch(c.req.raw)
+      : c.text("You have no session. Allow cookies, and reload the page.", 401),
+  );
 
   async function refundRequests(): Promise<RefundRequest[]> {
     return (await journal.pending()).flatMap(({ id, name, args, askedAt, tags: { customer } }) => {
@@ -88,16 +93,8 @@ export function createDeskRoutes({ journal, chatOf, ordersOf, staffKey, pageDir,
     const request = (await refundRequests()).find(({ id }) => id === c.req.param("id"));
     if (!request) return refuse(404, "This request has been answered or withdrawn.");
     await journal.answer(request.id, decision);
-    await resumeThreads(chatOf(request.customer));
     return c.body(null, 204);
   });
 
   return routes;
-}
-
-/** Loading a thread resumes its answered turn, so the refund is made even if the customer has closed the page. */
-async function resumeThreads(chat: ChatHandler): Promise<void> {
-  const get = (path: string) => chat.fetch(new Request(`http://localhost/api/chat${path}`));
-  const { threads } = (await (await get("?limit=100")).json()) as ThreadList;
-  for (const { id, status } of threads) if (status === "paused") await get(`/${encodeURIComponent(id)}`);
 }

@@ -10,7 +10,7 @@ import { guard } from "@thenajs/guard";
 import { z } from "zod";
 import { optionsFrom } from "../../../../tests/support/store-options.js";
 
-const { store, log, hangAt, name = "Desk" } = JSON.parse(process.argv[2]);
+const { store, log, hangAt, name = "Desk", isServerless } = JSON.parse(process.argv[2]);
 const note = (what, text) => appendFileSync(log, `${what} ${text}\n`);
 
 async function reach(point) {
@@ -64,6 +64,7 @@ const handler = chatHandler(app, {
   journal,
   authorize: () => ({ owner: "ann" }),
   canApprove: () => true,
+  ...(isServerless && { waitUntil() {} }),
   onError: (error) => note("error", error.message),
 });
 

@@ -17,10 +17,13 @@ export async function createChat(provider: Provider, journal = durable()) {
   await app.use(journal);
   await app.use(guard({ ask: ["cancel_order"], approve: journal.approver }));
 
-  return chatHandler(app, {
+  const chat = chatHandler(app, {
     journal,
     // Every visitor is the same user. Return the signed-in user's id here, or undefined for a 401.
     authorize: () => ({ owner: "local", budget: { maxChatCalls: 10 } }),
     canApprove: (question) => question.name === "cancel_order",
   });
+  // Turns that a restart has interrupted now go on, with no request.
+  chat.start();
+  return chat;
 }

@@ -8,6 +8,7 @@ import { scriptedProvider } from "@thenajs/core/testing";
 import GithubSlugger from "github-slugger";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { importCode } from "#support/examples";
+import { hasPostgres, startPostgres } from "#support/postgres";
 import { hasRedis, startRedis } from "#support/redis";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -64,6 +65,10 @@ test.for(examples.filter(({ isRun }) => isRun))(
     const needsRedis = redisUrl.test(code);
     skip(needsRedis && !hasRedis, "redis-server is not installed");
     const redis = needsRedis ? await startRedis() : undefined;
+    const postgresUrl = /postgres:\/\/localhost:5432\/\w+/g;
+    const needsPostgres = postgresUrl.test(code);
+    skip(needsPostgres && !hasPostgres, "Postgres is not installed");
+    const postgres = needsPostgres ? await startPostgres() : undefined;
     const app = Thena.create(agent({ name: "Example", provider: scripted(), prompt: "Help." }));
     const tests = [];
     const given = { app, model: scripted, provider: scripted(), backup: scripted(), secret: "s".repeat(32) };
@@ -78,12 +83,13 @@ test.for(examples.filter(({ isRun }) => isRun))(
       for (const [event, shutDown] of once.mock.calls) if (event === "SIGTERM") await shutDown();
       await app.dispose();
       await redis?.stop();
+      await postgres?.stop();
       vi.restoreAllMocks().unstubAllGlobals().unstubAllEnvs();
       process.chdir(cwd);
       rmSync(folder, { recursive: true });
     });
 
-    await importCode(runnable(code).replace(redisUrl, redis?.url));
+    await importCode(runnable(code).replace(redisUrl, redis?.url).replace(postgresUrl, postgres?.url));
     for (const body of tests) await body();
     const promised = Array.from(code.matchAll(/\/\/ Prints: (.*)$/gm), ([, text]) => text);
     if (promised.length) expect(log.mock.calls.map((words) => words.join(" "))).toEqual(promised);

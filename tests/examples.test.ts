@@ -1,13 +1,13 @@
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Agent, Thena, tool } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { importExample } from "#support/examples";
+import { importCode, importExample } from "#support/examples";
 
 test("the conversations plugin stores each message once across a pause and its resume", async () => {
   const { conversations } = await importExample("docs/writing-plugins.md", "export const conversations");
@@ -38,4 +38,20 @@ test("the saveSent plugin saves a sent message under the call that reads it", as
   run.send("Be brief.");
   await run;
   expect(save.mock.calls).toEqual([["1/Desk/chat:1", [{ role: "user", content: "Be brief.", sent: true }]]]);
+});
+
+test("the nightly agent gives up when nobody has answered in a day", async () => {
+  const guide = readFileSync(new URL("../docs/storage-and-workers.md", import.meta.url), "utf8");
+  const untilThePause = guide
+    .match(/^```ts\r?\n(.*?)^\/\/ In the back office/ms)[1]
+    .replace("durable()", "durable({ store: (await import('@thenajs/store')).memory() })");
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.spyOn(console, "log").mockImplementation(() => {});
+  vi.spyOn(process, "once").mockReturnThis();
+  const { journal, worker, runId } = await importCode(`${untilThePause}export { journal, worker, runId };`);
+  onTestFinished(() => worker.close());
+
+  const now = Date.now;
+  vi.spyOn(Date, "now").mockImplementation(() => now() + 86_400_000);
+  expect((await journal.result(runId)).output).toMatch(/did not run.*nobody answered in time/i);
 });

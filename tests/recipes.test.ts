@@ -9,6 +9,7 @@ import { Agent, Thena, tool } from "@thenajs/core";
 import { checkPlugin, scriptedProvider } from "@thenajs/core/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
+import { hasPostgres, startPostgres } from "#support/postgres";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -30,6 +31,7 @@ const OUTPUTS = {
     "streamed: I cannot advise on that.",
     "finishReason: content_filter",
   ],
+  "graphile-wake-ups.ts": ["Back again. Slept for 1 seconds."],
   "mask-personal-data.ts": [
     "model got: Invite <email:3dc17ca8cff8>.",
     "tool got: guest@example.com",
@@ -52,6 +54,7 @@ const OUTPUTS = {
     "streamed: Fees are 0.2% a year.",
     "stored: Funds spread the risk. [removed] Fees are 0.2% a year.",
   ],
+  "retention.ts": ["today: 0 forgotten", "in 31 days: 1 forgotten", "left: waiting"],
   "retrieval.ts": [
     'searching "refunds" for a',
     "Refunds take 5 days. (a/refunds.md)",
@@ -59,6 +62,7 @@ const OUTPUTS = {
     "Refunds take 30 days. (b/refunds.md)",
     "Refunds take 5 days. (a/refunds.md)",
   ],
+  "schedule.ts": ["1 run waits for New Year", "All is well."],
   "sqlite-store.ts": ["The store keeps the contract.", "RunPaused", "Shipped."],
   "tenant-quota.ts": [
     "Done.",
@@ -81,8 +85,12 @@ test("every recipe is tested here and listed in its README", () => {
   for (const file of files) expect(readFileSync(`${root}recipes/README.md`, "utf8")).toContain(`](${file})`);
 });
 
-test.each(Object.entries(OUTPUTS))("%s prints its result and exits", async (file, lines) => {
-  const options = { cwd: root, timeout: 55_000 };
+test.for(Object.entries(OUTPUTS))("%s prints its result and exits", async ([file, lines], { skip }) => {
+  const needsPostgres = readFileSync(`${root}recipes/${file}`, "utf8").includes("DATABASE_URL");
+  skip(needsPostgres && !hasPostgres, "Postgres is not installed");
+  const postgres = needsPostgres ? await startPostgres() : undefined;
+  onTestFinished(() => postgres?.stop());
+  const options = { cwd: root, timeout: 55_000, env: { ...process.env, DATABASE_URL: postgres?.url } };
   const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", `recipes/${file}`], options);
   expect(stdout.trimEnd().split("\n")).toEqual(lines);
 });

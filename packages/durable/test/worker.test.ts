@@ -491,7 +491,7 @@ describe("the seam for other queues", () => {
   });
 });
 
-const MANY = Number(process.env.THENA_MANY_RUNS ?? 1000);
+const MANY = Number(process.env.LISTED_RUNS ?? 1000);
 
 test(`a page, an answer and an idle worker cost the same among ${MANY} runs as among 100`, async () => {
   const { store, spent } = counted();

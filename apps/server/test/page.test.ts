@@ -134,7 +134,7 @@ describe.runIf(executablePath)("the chat page", () => {
     expect(policy).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
   });
 
-  test("a message in mid-turn is read, or begins the next turn after a stop; regenerate and edit replace", async () => {
+  test("a message in mid-turn is read, or stays unanswered after a stop; regenerate and edit replace", async () => {
     const first = heldReply("To Rome", ".");
     const says = (text) => ({ text: [text] });
     const desk = await scriptedDesk(first, heldReply("To Oslo", "."), says("To Bern."), says("Bern!"), says("Kept."));
@@ -149,6 +149,8 @@ describe.runIf(executablePath)("the chat page", () => {
     await tab.sees("not read yet");
     await tab.button("Stop").click();
     const earlier = ["Ship it", "To Rome.", "No, Oslo", "To Oslo", "No, Bern"];
+    await tab.shows(...earlier);
+    await tab.button("Regenerate").click();
     await tab.shows(...earlier, "To Bern.");
     await tab.button("Regenerate").click();
     await tab.shows(...earlier, "Bern!");

@@ -4,7 +4,7 @@ import { type Change, copyStore, DamagedLog, files, type Store } from "@thenajs/
 import { type PostgresOptions, postgres, schemaSql } from "@thenajs/store/postgres";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { hasPostgres, usePostgres } from "#support/postgres";
+import { hasPgBouncer, hasPostgres, usePostgres } from "#support/postgres";
 import { start, useBundle } from "#support/processes";
 import { tempDir } from "#support/stores";
 import { keysIn, linesOf, put, times } from "./logs.js";
@@ -72,6 +72,23 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     await pool.query("SELECT 1");
   });
 
+  test("a write is prepared, and still works after the session has lost that", async () => {
+    const pool = newPool();
+    const store = postgres(pool, { schema: "prepared" });
+    await put(store, "a", { append: ["1"] });
+    expect((await pool.query("SELECT FROM pg_prepared_statements")).rowCount).toBe(1);
+    await pool.query("DISCARD ALL");
+    await put(store, "a", { append: ["2"] });
+    expect(await linesOf(store, "a")).toEqual(["1", "2"]);
+  });
+
+  test.skipIf(!hasPgBouncer())("behind PgBouncer, a write is not prepared", async () => {
+    const pool = new pg.Pool({ connectionString: await server.pgBouncer(), max: 1 }).on("error", () => {});
+    onTestFinished(() => pool.end());
+    await put(postgres(pool, { schema: "unprepared" }), "a");
+    expect((await pool.query("SELECT FROM pg_prepared_statements")).rowCount).toBe(0);
+  });
+
   describe("writes that are ready together", () => {
     const create = (store: Store, key: string, more: Partial<Change> = {}) =>
       store.write(key, { expect: undefined, version: crypto.randomUUID(), append: [key], ...more });
@@ -82,7 +99,7 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
       await postgres(pool, { schema }).read("a");
       async function connect() {
         const client = await pool.connect();
-        const query = (text: string, values?: unknown[]) => client.query(text, values).finally(afterQuery);
+        const query = (statement: pg.QueryConfig) => client.query(statement).finally(afterQuery);
         return { query, release: client.release, on: client.on.bind(client), off: client.off.bind(client) };
       }
       return postgres({ totalCount: 0, connect }, { schema });

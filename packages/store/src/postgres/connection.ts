@@ -1,16 +1,10 @@
 import { reasonOf, withDeadline } from "../deadline.js";
+import { type PostgresClient, rowsOf, type Statement } from "./client.js";
 
 /** A `Pool` of the `pg` package. The store never ends a pool that it was given. */
 export interface PostgresPool {
   readonly totalCount: number;
   connect(): Promise<PostgresClient>;
-}
-
-export interface PostgresClient {
-  query(text: string, values?: unknown[]): Promise<{ rows: unknown[] }>;
-  release(destroy?: boolean): void;
-  on(event: "error", listener: () => void): unknown;
-  off(event: "error", listener: () => void): unknown;
 }
 
 /** A `Client` has `connect` too, but no `totalCount`. */
@@ -33,7 +27,7 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
 
   return {
     /** Runs one statement, or several without `values`, as one transaction. */
-    query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    query<Row>(statement: Statement): Promise<Row[]> {
       let held: PostgresClient | undefined;
       function release(isBroken: boolean): void {
         if (!isBroken) held?.off("error", ignore);
@@ -48,7 +42,7 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
         held = await checkOut();
         held.on("error", ignore);
         try {
-          const rows = isLate() ? [] : await rowsOf(held, text, values);
+          const rows = isLate() ? [] : await rowsOf(held, statement);
           release(false);
           return rows as Row[];
         } catch (error) {
@@ -65,23 +59,6 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
       await (await closing?.catch(ignore))?.end();
     },
   };
-}
-
-/**
- * If the database's default isolation is above READ COMMITTED, a write that meets a rival is rolled back with this error.
- * The next try sees the rival's version, and gives false.
- */
-const SERIALIZATION_FAILURE = "40001";
-const MAX_TRIES = 20;
-
-async function rowsOf(client: PostgresClient, text: string, values?: unknown[]): Promise<unknown[]> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return (await client.query(text, values)).rows;
-    } catch (error) {
-      if (Object(error).code !== SERIALIZATION_FAILURE || tries === MAX_TRIES) throw error;
-    }
-  }
 }
 
 async function importPg() {

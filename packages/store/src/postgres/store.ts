@@ -6,7 +6,7 @@ import { decode } from "../text.js";
 import { isPostgres, type PostgresPool, postgresConnection } from "./connection.js";
 import { inGroups } from "./groups.js";
 import { DEFAULT_SCHEMA, namesIn, schemaSql } from "./schema.js";
-import { MAX_INTEGER, statementFor, toWrite, type Write } from "./writes.js";
+import { MAX_INTEGER, toWrite, type Write, writeStatements } from "./writes.js";
 
 export interface PostgresOptions {
   /** The schema of the store's tables. The default is "thena". */
@@ -32,17 +32,17 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
   const connection = postgresConnection(target, timeoutMs);
   let making: Promise<unknown> | undefined;
 
-  async function query<Row>(text: string, values: unknown[]): Promise<Row[]> {
+  async function query<Row>(text: string, values: unknown[], name = ""): Promise<Row[]> {
     try {
-      return await connection.query(text, values);
+      return await connection.query({ text, values, name });
     } catch (error) {
       if (!isMissing(error)) throw error;
     }
     // Of several processes that make the tables at once, all but one fail, and only after that one has committed.
-    making ??= connection.query(schemaSql(schema)).catch((error) => error);
+    making ??= connection.query({ text: schemaSql(schema) }).catch((error) => error);
     const cause = await making;
     making = undefined;
-    return connection.query<Row>(text, values).catch((error) => {
+    return connection.query<Row>({ text, values, name }).catch((error) => {
       if (!isMissing(error)) throw error;
       const problem = `The store's tables in the schema "${schema}" are missing, and could not be made (${reasonOf(cause)}).`;
       throw new Error(`${problem} Run the SQL of schemaSql() as a role that may create them.`, { cause });
@@ -51,8 +51,9 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
   const call = async <Result>(expression: string, ...values: unknown[]) =>
     (await query<{ result: Result }>(`SELECT ${expression} AS result`, values))[0]?.result as Result;
 
+  const statementFor = writeStatements(write);
   const groups = inGroups<Write>(async (writes) => {
-    const [row] = await query<{ outcomes: string }>(...statementFor(write, writes));
+    const [row] = await query<{ outcomes: string }>(...statementFor(writes));
     return Array.from(row?.outcomes ?? "", (letter) => letter === "t");
   });
 

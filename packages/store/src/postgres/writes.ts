@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Change } from "../store.js";
 import { encode } from "../text.js";
 import { textArray } from "./text-array.js";
@@ -7,11 +8,13 @@ export const MAX_INTEGER = 2 ** 31 - 1;
 /** A group gives up on a row that somebody keeps locked. Its writes then go one by one, and only one of them waits. */
 const LOCK_TIMEOUT = " FROM set_config('lock_timeout', '250ms', true)";
 
+const ARGUMENTS = 7;
+
 export interface Write {
   key: string;
   size: number;
   isSynced: boolean;
-  /** The arguments of the SQL function, but for the last. */
+  /** The first `ARGUMENTS` of the SQL function. */
   values: unknown[];
 }
 
@@ -22,13 +25,23 @@ export function toWrite(key: string, { expect, version, keep, append = [], head,
   return { key, size: lines.length + (head?.length ?? 0), isSynced: sync !== false, values };
 }
 
-/** One statement that calls the function `name` for each write. Its column `outcomes` has a "t" or an "f" for each. */
-export function statementFor(name: string, writes: Write[]): [text: string, values: unknown[]] {
-  // The writes share one commit, which is synced if any of them needs that.
-  const isSynced = writes.some((write) => write.isSynced);
-  const values: unknown[] = [];
-  const calls = writes.map(
-    (write) => `${name}(${write.values.map((value) => `$${values.push(value)}`).join()},${isSynced})`,
-  );
-  return [`SELECT concat(${calls.join()}) AS outcomes${writes.length > 1 ? LOCK_TIMEOUT : ""}`, values];
+/** Makes the statements that call `writeFunction` for each of some writes. Their `outcomes` has a "t" or an "f" for each. */
+export function writeStatements(writeFunction: string) {
+  const bySize: { text: string; name: string }[] = [];
+
+  function make(size: number) {
+    const call = (_: unknown, at: number) =>
+      `${writeFunction}(${Array.from({ length: ARGUMENTS }, (_, n) => `$${2 + at * ARGUMENTS + n}`)},$1)`;
+    const text = `SELECT concat(${Array.from({ length: size }, call)}) AS outcomes${size > 1 ? LOCK_TIMEOUT : ""}`;
+    return { text, name: `thena_${createHash("sha256").update(text).digest("hex").slice(0, 24)}` };
+  }
+
+  return (writes: Write[]): [text: string, values: unknown[], name: string] => {
+    const { text, name } = bySize[writes.length] ?? make(writes.length);
+    bySize[writes.length] ??= { text, name };
+    // The writes share one commit, which is synced if any of them needs that.
+    const values: unknown[] = [writes.some((write) => write.isSynced)];
+    for (const write of writes) values.push(...write.values);
+    return [text, values, name];
+  };
 }

@@ -1,0 +1,48 @@
+export interface PostgresClient {
+  /** The server process that the client was told it has. */
+  readonly processID?: number | null;
+  query(statement: { text: string; values?: unknown[]; name?: string }): Promise<{ rows: unknown[] }>;
+  release(destroy?: boolean): void;
+  on(event: "error", listener: () => void): unknown;
+  off(event: "error", listener: () => void): unknown;
+}
+
+export interface Statement {
+  text: string;
+  values?: unknown[];
+  /** The statement is prepared under this name where that is safe. The name must stand for this text in every process. */
+  name?: string;
+}
+
+/**
+ * If the database's default isolation is above READ COMMITTED, a write that meets a rival is rolled back with this error.
+ * The next try sees the rival's version, and gives false.
+ */
+const SERIALIZATION_FAILURE = "40001";
+const MAX_TRIES = 20;
+
+/** A prepared statement is missing or is there already, as after `DISCARD ALL`. Nothing has run. */
+const NOT_OUR_SESSION = ["26000", "42P05"];
+
+const keepsSession = new WeakMap<PostgresClient, boolean>();
+
+/** A pooler such as PgBouncer makes up the process id that it gives a client, and may change the session at any time. */
+async function isDirect(client: PostgresClient): Promise<boolean> {
+  if (!client.processID) return false;
+  const [row] = (await client.query({ text: "SELECT pg_backend_pid() AS pid" })).rows;
+  return Number(Object(row).pid) === client.processID;
+}
+
+export async function rowsOf(client: PostgresClient, { text, values = [], name }: Statement): Promise<unknown[]> {
+  if (name && !keepsSession.has(client)) keepsSession.set(client, await isDirect(client));
+  for (let tries = 1; ; tries++) {
+    const isPrepared = name && keepsSession.get(client);
+    try {
+      return (await client.query(isPrepared ? { text, values, name } : { text, values })).rows;
+    } catch (error) {
+      const { code } = Object(error);
+      if (isPrepared && NOT_OUR_SESSION.includes(code)) keepsSession.set(client, false);
+      else if (code !== SERIALIZATION_FAILURE || tries >= MAX_TRIES) throw error;
+    }
+  }
+}

@@ -7,7 +7,6 @@ export type { Answer, Decision, ResultAnswer } from "./journal/answers.js";
 export type { CallOutcome, InspectedCall } from "./journal/call-records.js";
 export type { RunInput, RunResult } from "./journal/entries.js";
 export type { Question } from "./journal/questions.js";
-export { OUTCOME_UNKNOWN } from "./journal/results.js";
 export type { OutsideToolOptions, SleepToolOptions } from "./outside-tool.js";
 export type { InspectedRun } from "./runs/inspect.js";
 export type { JournalledRun, PendingFilter, RunsFilter } from "./runs/listings.js";

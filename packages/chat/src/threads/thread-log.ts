@@ -144,13 +144,12 @@ export class ThreadLog {
     });
   }
 
-  async #read(): Promise<void> {
-    const log = await this.store.read(this.key, this.#lines.length);
+  /** Changes nothing if it fails, since `commit` then decides on what it knew before. */
+  async #read(from = this.#lines.length): Promise<void> {
+    const log = await this.store.read(this.key, from);
     const head = log && parseHead(this.key, log.head);
-    if (this.#lines.length && (head?.epoch !== this.head?.epoch || (log?.length ?? 0) < this.#lines.length)) {
-      this.#reset([]);
-      return this.#read();
-    }
+    if (from && (head?.epoch !== this.head?.epoch || (log?.length ?? 0) < from)) return this.#read(0);
+    if (!from) this.#reset([]);
     for (const line of log?.lines ?? []) this.#apply(line);
     Object.assign(this, { head, version: log?.version });
   }

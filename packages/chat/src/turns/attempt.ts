@@ -20,7 +20,7 @@ import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
 import { callerOf, mayAnswer, POLL_MS, type Service } from "./service.js";
 import { SUPERSEDED, withdraw } from "./stopping.js";
-import { mayHaveActed, type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
+import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
 const TURN_STUCK =
@@ -86,7 +86,7 @@ export class Attempt {
     const shown = this.hasLiveLog ? await new LiveReader(thread.store).read(current) : current.items;
     // A stopped turn makes no new model call, so nothing would replace its unfinished text.
     this.#feed.show(isStopped ? shown : withoutUnfinishedText(shown));
-    this.#recorder = new Recorder(this.#feed.transcript, turn.id, this.service.options);
+    this.#recorder = new Recorder(this.#feed.transcript, held, this.service.options);
     return true;
   }
 
@@ -114,10 +114,10 @@ export class Attempt {
       const status = await held.statusAfter(error);
       if (status === "paused" && (await this.#pause((error as RunPaused).questions))) return { error };
       if (status === "stuck") await this.#markStuck(error);
-      if (status === "stuck" || status === "unfinished") return { error };
+      if (status === "unfinished" || (status === "stuck" && !this.#hasMessage())) return { error };
       const isStopped =
-        status === "paused" || (held.signal.aborted && held.signal.reason?.name === "AbortError") || !this.#ownTurn();
-      if (!isStopped) report(service.options, error);
+        status !== "failed" || (held.signal.aborted && held.signal.reason?.name === "AbortError") || !this.#ownTurn();
+      if (!isStopped || status === "stuck") report(service.options, error);
       ending = isStopped
         ? { status: "stopped" }
         : { status: "failed", error: textFor(service.options, error, TURN_FAILED) };
@@ -200,8 +200,7 @@ export class Attempt {
       .map((question) => this.#show(question, theirs.includes(question)));
     const change = reached && (await this.#changeTo(reached.state));
     const items = closeText(this.#feed.transcript.items);
-    const hasMessage = () => thread.turns.some((other) => other.status === "waiting" && !this.#hasRead(other));
-    const givesWay = () => theirs.length > 0 && theirs.length === questions.length && hasMessage();
+    const givesWay = () => theirs.length > 0 && theirs.length === questions.length && this.#hasMessage();
 
     await this.#update(
       ({ pauses }) =>
@@ -217,7 +216,7 @@ export class Attempt {
     );
     if (thread.turn(turn.id)?.pauses !== turn.pauses + 1) return false;
     if (this.hasLiveLog) await removeLiveLog(thread.store, turn.id);
-    if (hasMessage()) await withdraw(service, theirs);
+    if (this.#hasMessage()) await withdraw(service, theirs);
     return true;
   }
 
@@ -237,10 +236,10 @@ export class Attempt {
   async #close(ending: Ending, finished: RunState | undefined, isSuperseded: boolean): Promise<undefined> {
     const { turn, held } = this;
     const calls = held.calls();
-    this.#recorder.recordOutcomes(calls);
+    this.#recorder.recordJournal(calls);
     const items = closeAll(this.#feed.transcript.items);
     const state =
-      finished ??
+      (finished && stateOfFinished(finished, calls)) ??
       stateOfUnfinished({
         turn: { ...turn, ...ending, items },
         before: this.#before,
@@ -273,6 +272,9 @@ export class Attempt {
   async #changeTo(state: RunState) {
     return changeBetween(this.#before, { ...state, history: await this.#files.withIds(state.history, this.turn.id) });
   }
+
+  /** True if a message waits that this turn has not read. */
+  #hasMessage = () => this.thread.turns.some((other) => other.status === "waiting" && !this.#hasRead(other));
 
   #hasRead = ({ isSent, message, id }: Turn) =>
     isSent === true && id !== this.turn.id && this.held.takenMessages().includes(message.id);

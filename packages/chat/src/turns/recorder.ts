@@ -1,6 +1,6 @@
 import type { Message, RunPart, RunState } from "@thenajs/core";
 import { toolCallPath } from "@thenajs/core/plugin";
-import { type InspectedCall, OUTCOME_UNKNOWN, type Question } from "@thenajs/durable";
+import type { HeldRun, InspectedCall, Question } from "@thenajs/durable";
 import { type ChatOptions, textFor } from "../options.js";
 import {
   type Item,
@@ -25,6 +25,8 @@ function asJson(value: unknown): unknown {
   }
 }
 
+const NOT_STARTED = "This call could not start, so it was not made.";
+
 const agentPathOf = (callPath: string) => callPath.slice(0, callPath.lastIndexOf("/"));
 
 /** The answer that a sent message follows in the history, or "" if the agent has rejected its last answer. */
@@ -48,7 +50,7 @@ export class Recorder {
 
   constructor(
     private readonly transcript: Transcript,
-    private readonly runId: string,
+    private readonly run: Pick<HeldRun, "runId" | "calls" | "deliveredMessages">,
     private readonly options: ChatOptions,
   ) {
     for (const [index, item] of transcript.items.entries()) this.#note(index, item);
@@ -96,7 +98,7 @@ export class Recorder {
       case "message": {
         const { id = path, content } = part.message;
         this.#settleDraft(path, answerBefore(history, part.message));
-        this.#add({ type: "message", key: `message ${id}`, id, text: content });
+        this.#addMessage(id, content);
       }
     }
   }
@@ -119,8 +121,9 @@ export class Recorder {
     return { toolCallId: key, isShown: this.isShown(path) };
   }
 
-  /** Shows what the journal says of each call that the run has not shown to its end. */
-  recordOutcomes(calls: InspectedCall[]): void {
+  /** Shows what the journal has and the run has not shown: the messages that it read, and how each call ended. */
+  recordJournal(calls: InspectedCall[]): void {
+    for (const { id, content } of this.run.deliveredMessages()) if (id) this.#addMessage(id, content);
     for (const { path, name, written, outcome, isNested, output, isOutputFinal } of new Map(
       calls.map((call) => [call.path, call]),
     ).values()) {
@@ -141,6 +144,8 @@ export class Recorder {
       return false;
     }
   }
+
+  #addMessage = (id: string, text: string) => this.#add({ type: "message", key: `message ${id}`, id, text });
 
   #outputOf = ({ content, data }: { content: string; data?: unknown }) =>
     this.options.toolData ? { content, data: asJson(data) } : content;
@@ -203,15 +208,18 @@ export class Recorder {
     const known = this.#calls.get(path);
     if (known) known.hasResult = true;
     this.#changeTool(path, (item) => {
-      const failure = () => textFor(this.options, new Error(content), OUTCOME_TEXTS.failed, item.name);
-      const error = denied
-        ? OUTCOME_TEXTS.denied
-        : content === OUTCOME_UNKNOWN
-          ? OUTCOME_TEXTS.unknown
-          : isError && failure();
+      const error = denied ? OUTCOME_TEXTS.denied : isError && this.#errorOf(path, content, item.name);
       const result = error ? { error } : { output: item.isHidden ? null : this.#outputOf(part) };
       return { ...item, progress: undefined, result };
     });
+  }
+
+  /** An error does not say whether the tool ran. The journal does. */
+  #errorOf(path: string, content: string, name: string): string {
+    const outcome = this.run.calls().findLast((call) => call.path === path)?.outcome ?? "failed";
+    if (outcome === "unknown") return OUTCOME_TEXTS.unknown;
+    const generic = outcome === "not_run" ? NOT_STARTED : OUTCOME_TEXTS[outcome === "done" ? "failed" : outcome];
+    return textFor(this.options, new Error(content), generic, name);
   }
 
   /** Parallel agents share a step, as clients forget open text and calls when a step ends. */
@@ -230,7 +238,7 @@ export class Recorder {
   }
 
   /** Models repeat their own call ids across sub-agents, and a browser needs unique ones. */
-  #toolKey = (path: string) => `call_${hashOf(this.runId, path).slice(0, 24)}`;
+  #toolKey = (path: string) => `call_${hashOf(this.run.runId, path).slice(0, 24)}`;
 
   #reasoningKey = (path: string) => `reasoning${this.#restarts.get(path) ?? ""} ${path}`;
 

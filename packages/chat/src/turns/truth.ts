@@ -1,6 +1,7 @@
 // What the next model and the page are told of a turn that did not finish. The journal is the only source for what
 // became of a call: a run's own `state` may come from a replay that was cut short.
 import type { Message, RunState } from "@thenajs/core";
+import { isInside } from "@thenajs/core/plugin";
 import type { CallOutcome, InspectedCall } from "@thenajs/durable";
 import { type Item, textOf } from "../threads/items.js";
 import { applyChange, attachmentsOf, type Effect, type KnownCall, promptOf, type Turn } from "../threads/thread.js";
@@ -61,6 +62,18 @@ const noteOfCut = (effects: Effect[]) =>
     "The user has edited or regenerated a part of this conversation. That did not undo its tool calls:",
     ...effects.map(({ name, args, outcome }) => describe(name, args, OUTCOMES[outcome])),
   );
+
+/** A sub-agent that has failed, or that a deploy has removed, never reported what it had done by then. */
+export function stateOfFinished(state: RunState, calls: InspectedCall[]): RunState {
+  const broken = calls.filter(({ outcome }) => outcome !== "done");
+  const told = calls
+    .filter((call) => call.isNested && mayHaveActed(call))
+    .filter(({ path }) => broken.some((outer) => outer.path !== path && isInside(path, outer.path)))
+    .map(({ name, written, outcome }) => describe(name, written, OUTCOMES[outcome]));
+  if (!told.length) return state;
+  const heading = "A sub-agent of the last turn did not finish. This is what became of its tool calls:";
+  return { ...state, history: [...state.history, note(heading, ...told)] };
+}
 
 export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSuperseded }: Unfinished): RunState {
   const resultsIn = (progress: Progress) => progress.calls.filter(({ hasResult }) => hasResult).length;

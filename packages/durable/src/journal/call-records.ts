@@ -116,6 +116,7 @@ function endedAs({ ending, question, starts }: CallRecord, { standing }: Moment)
     };
   }
   const output = reviveOutput(ending.output);
+  if (ending.type === "invalid") return { outcome: "not_run", output };
   if (ending.type === "result" && ending.givenUp) return { outcome: ending.givenUp, output };
   if (!output.isError && !output.denied) return { outcome: "done", output };
   // A tool that was timed out may still have taken effect.

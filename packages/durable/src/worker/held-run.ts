@@ -1,4 +1,4 @@
-import type { RunHandle, RunOptions, RunState } from "@thenajs/core";
+import type { Message, RunHandle, RunOptions, RunState } from "@thenajs/core";
 import { RunPaused } from "../errors.js";
 import { callsIn, type InspectedCall } from "../journal/call-records.js";
 import { deliveriesIn, type RunInput, type RunResult, type Status } from "../journal/entries.js";
@@ -33,6 +33,8 @@ export interface HeldRun {
   notes(first: RunState["notes"]): RunState["notes"];
   /** The ids of the sent messages that have left the run's inbox, also those that a plugin dropped. */
   takenMessages(): string[];
+  /** The sent messages that have entered the run's history, as the plugins left them. */
+  deliveredMessages(): Message[];
   /** Resolves if `journal.signal()` has given this key. Otherwise it throws `RunPaused`, and the signal wakes the run. */
   waitFor(key: string): Promise<void>;
   /** Removes the run, which ends the lease. */
@@ -62,6 +64,7 @@ export function heldRun(lease: Lease, own: Pick<HeldRun, "signal" | "statusAfter
       return notes;
     },
     takenMessages: () => deliveriesIn(lease.lines).flatMap(({ taken }) => taken),
+    deliveredMessages: () => deliveriesIn(lease.lines).flatMap(({ messages }) => messages),
     async waitFor(key) {
       const began = log.standing.began as number;
       const id = newQuestionId(runId, began, "result", callHash(runId, began, "", key, {}));

@@ -1,0 +1,115 @@
+// Cases that the fuzzer in conversations.test.ts has found.
+import { setTimeout as sleep } from "node:timers/promises";
+import { agent, agentTool } from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
+import { memory, type Store } from "@thenajs/store";
+import { expect, onTestFinished, test } from "vitest";
+import { gate } from "#support/gate";
+import { calls, desk, said, slowly, submission, toolsOf } from "./desk.js";
+
+const statusesOf = ({ messages }) => messages.flatMap(({ metadata }) => metadata?.status ?? []);
+const say = async ({ request }, id: string, text: string) => (await request("POST", "", submission(id, text))).text();
+const renamed = ({ provider, tools }) => agent({ name: "Front", provider, prompt: "Help.", tools });
+
+/** A store that a test can take from its process, which is how that process dies. It keeps no live log. */
+function mortal(store: Store) {
+  let isDead = false;
+  const end = gate();
+  async function write(key: string, change: Parameters<Store["write"]>[1]) {
+    if (isDead) await end.opened;
+    return key.startsWith("live:") || store.write(key, change);
+  }
+  function kill() {
+    isDead = true;
+    // Its app could not be disposed otherwise.
+    onTestFinished(end.open);
+  }
+  return { store: { ...store, write }, kill, afterTest: end.opened };
+}
+
+test("the page does not say that a tool failed if its call never started", async () => {
+  const shop = await desk([calls("shred"), "Sorry."], { store: { store: memory() } });
+  await say(shop, "m1", "Shred it.");
+  expect(toolsOf((await shop.load()).messages[1])).toMatchObject([
+    { errorText: "This call could not start, so it was not made." },
+  ]);
+});
+
+test("the next model is told what a sub-agent did before it failed", async () => {
+  const define = ({ provider, tools }) => {
+    const failing = scriptedProvider([calls("lookup"), new Error("Overloaded.")]);
+    const helper = agent({ name: "Helper", provider: failing, prompt: "Help.", tools });
+    return agent({ name: "Desk", provider, prompt: "Help.", tools: [agentTool(helper, { name: "helper" })] });
+  };
+  const delegation = { toolCalls: [{ name: "helper", arguments: { task: "Look it up." } }] };
+  const shop = await desk([delegation, "That failed.", "Yes."], { store: { store: memory() }, define });
+  await say(shop, "m1", "Look it up.");
+  await say(shop, "m2", "Did you?");
+  expect(said(shop.provider.requests[2]).at(-2)).toContain("- lookup with {} was made.");
+});
+
+test("a turn that gets stuck gives way to a message that was already waiting", async () => {
+  const store = memory();
+  const dying = mortal(store);
+  const old = await desk([calls("lookup"), slowly("It is", dying.afterTest, "")], {
+    store: { store: dying.store, lockMs: 300 },
+  });
+  await old.request("POST", "", submission("m1", "Look it up."));
+  await expect.poll(() => old.provider.requests.length).toBe(2);
+  await old.request("POST", "", submission("m2", "And?"));
+  await expect.poll(async () => (await old.journal.runs({ status: "paused" })).length).toBe(1);
+  dying.kill();
+
+  const shop = await desk(["Found."], { store: { store }, define: renamed });
+  await expect.poll(async () => statusesOf(await shop.load()), { timeout: 10_000 }).toEqual(["stopped", "done"]);
+  expect(said(shop.provider.requests[0]).join()).toContain("- lookup with {} was made.");
+});
+
+test("a sent message that a dead process had read stays on the page and in the history after Stop", async () => {
+  const store = memory();
+  const dying = mortal(store);
+  const sent = gate();
+  const old = await desk([slowly("Tues", sent.opened, "day?"), slowly("", dying.afterTest, "")], {
+    store: { store: dying.store, lockMs: 300 },
+  });
+  await old.request("POST", "", submission("m1", "Book a day."));
+  await expect.poll(() => old.provider.requests.length).toBe(1);
+  await old.request("POST", "/t/send", { id: "m2", text: "Not Tuesday." });
+  sent.open();
+  await expect.poll(() => old.provider.requests.length).toBe(2);
+  dying.kill();
+
+  // With no loop of its own, this handler cannot resume the turn before it is stopped.
+  const shop = await desk(["Monday."], { store: { store }, waitUntil() {} });
+  await sleep(300);
+  await shop.request("POST", "/t/stop", {});
+  await expect.poll(async () => (await shop.load()).status, { timeout: 10_000 }).toBe("stopped");
+  expect((await shop.load()).messages[1].parts).toContainEqual({
+    type: "data-message",
+    data: { id: "m2", text: "Not Tuesday." },
+  });
+  await say(shop, "m3", "Go on.");
+  expect(said(shop.provider.requests[0])).toContain("Not Tuesday.");
+});
+
+test("a regeneration goes on if the reply to its write is lost, and a read then fails", async () => {
+  const store = memory();
+  let hasLostReply = false;
+  let hasFailedRead = false;
+  const write: Store["write"] = async (key, change) => {
+    const isWritten = await store.write(key, change);
+    if (!key.startsWith("chat:") || change.keep === undefined || hasLostReply) return isWritten;
+    hasLostReply = true;
+    throw new Error("The connection was reset");
+  };
+  const read: Store["read"] = async (key, from) => {
+    if (!key.startsWith("chat:") || from !== 0 || !hasLostReply || hasFailedRead) return store.read(key, from);
+    hasFailedRead = true;
+    throw new Error("The connection was reset");
+  };
+  const shop = await desk(["One.", "Two."], { store: { store: { ...store, read, write } } });
+  await say(shop, "m1", "Count.");
+  const response = await shop.request("POST", "", { ...submission("m1", "Count."), trigger: "regenerate-message" });
+  expect(await response.text()).toContain("Two.");
+  expect(hasFailedRead).toBe(true);
+});

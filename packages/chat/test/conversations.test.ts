@@ -1,0 +1,29 @@
+// A fuzzer for whole conversations. THENA_CONVERSATIONS sets how many it draws, and THENA_SEED the first seed.
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { converse } from "./conversations/conversation.js";
+import { simulate } from "./conversations/simulation.js";
+
+const COUNT = Number(process.env.THENA_CONVERSATIONS ?? 400);
+const FIRST_SEED = Number(process.env.THENA_SEED ?? 1);
+
+test(`${COUNT} drawn conversations tell the truth of each effect, and come to an end`, { timeout: 0 }, async () => {
+  // A release that has lost a tool makes the guard warn of its pattern.
+  vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const seedsByFault: Record<string, number[]> = {};
+  let shortest: string[] | undefined;
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
+    const { faults, story } = await simulate(seed, () => converse(seed)).catch((error) => ({
+      faults: [String(error)],
+      story: [error.stack],
+    }));
+    const [fault] = faults;
+    if (fault) seedsByFault[fault] = [...(seedsByFault[fault] ?? []), seed];
+    if (fault && story.length < (shortest?.length ?? Infinity)) shortest = [`Seed ${seed}`, ...story];
+    await yieldToEventLoop();
+  }
+  const found = Object.entries(seedsByFault).map(
+    ([fault, seeds]) => `${fault}: ${seeds.length}, as in ${seeds.slice(0, 8)}`,
+  );
+  expect(found, shortest?.join("\n")).toEqual([]);
+});

@@ -123,7 +123,7 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
         queue.allSent().then(() => queue.jobs.close()),
         GRACE_MS,
       ).catch(onError);
-      connection.disconnect();
+      queue.disconnect();
     },
   };
 }

@@ -48,6 +48,14 @@ export function openQueue(options: QueueOptions, maxRetriesPerRequest: number | 
   const prefix = `${keyPrefix}bull`;
   // BullMQ forwards connection errors to `onError`. Without a listener here, ioredis would also print them.
   connection.on("error", () => {});
+  // BullMQ copies the connection, and may revive its copy after a forced close. That copy would then retry for ever.
+  let isClosed = false;
+  const { retryStrategy } = connection.options;
+  connection.options.retryStrategy = (tries) => (isClosed ? null : retryStrategy?.(tries));
+  function disconnect(): void {
+    isClosed = true;
+    connection.disconnect();
+  }
   const jobs = new Queue(name, { connection, prefix }).on("error", onError);
 
   /** The id makes one job of all the calls with the same run and time. */
@@ -65,7 +73,7 @@ export function openQueue(options: QueueOptions, maxRetriesPerRequest: number | 
     sending.add(sent);
   });
   const allSent = () => Promise.all(sending);
-  return { journal, connection, name, keyPrefix, prefix, jobs, onError, wake, allSent, stopWaking };
+  return { journal, connection, name, keyPrefix, prefix, jobs, onError, wake, allSent, stopWaking, disconnect };
 }
 
 export type OpenQueue = ReturnType<typeof openQueue>;

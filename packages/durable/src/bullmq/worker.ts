@@ -119,7 +119,7 @@ export function worker<Data>(app: App<Data, Untyped>, options: WorkerOptions<Dat
         jobs.close(!answers).then(() => (answers ? queue.jobs.close() : undefined)),
         CLOSING_MS,
       ).catch(onError);
-      connection.disconnect();
+      queue.disconnect();
     },
   };
 }

@@ -20,7 +20,7 @@ test("lists each call of a paused run, nested ones too, and follows them through
   expect(inspected.questions).toEqual(await journal.pending());
   expect(inspected.calls).toMatchObject([
     { path: "A/tool:1.0", name: "broken", outcome: "failed", output: { content: "Down." } },
-    { path: "A/tool:1.1", name: "typo", args: { a: 1 }, outcome: "failed" },
+    { path: "A/tool:1.1", name: "typo", args: { a: 1 }, outcome: "not_run" },
     { path: "A/tool:2.0", name: "nest", outcome: "waiting" },
     { path: "A/tool:2.1", name: "look", args: { page: 2 }, outcome: "not_run" },
     { path: "A/tool:2.0/Inner/tool:1.0", args: { page: 1 }, outcome: "done", output: { content: "look done" } },

@@ -26,7 +26,7 @@ const { values } = parseArgs({
   options: { quick: { type: "boolean" }, cases: { type: "string" }, rounds: { type: "string" } },
 });
 const cases = values.cases?.split(",") ?? (values.quick ? ["run", "run32", "chat10"] : Object.keys(CASES));
-const rounds = Number(values.rounds ?? (values.quick ? 1 : 7));
+const rounds = Number(values.rounds ?? (values.quick ? 1 : 5));
 const names = CONTENDERS.filter((name) => !values.quick || name !== "dbos");
 for (const name of cases) assert(name in CASES, `There is no case "${name}". Use: ${Object.keys(CASES).join(", ")}.`);
 assert(Number.isInteger(rounds) && rounds > 0, "--rounds must be a whole number from 1.");
@@ -43,7 +43,9 @@ async function sample(admin, clusterUrl, settings) {
   const url = Object.assign(new URL(clusterUrl), { pathname: database });
   await admin.query(`CREATE DATABASE ${database}`);
   try {
-    const child = fork(new URL("postgres/sample.mjs", import.meta.url), [JSON.stringify({ ...settings, url })]);
+    const args = [JSON.stringify({ ...settings, url })];
+    // DBOS uses pg in a way that prints a warning into the table.
+    const child = fork(new URL("postgres/sample.mjs", import.meta.url), args, { execArgv: ["--no-deprecation"] });
     let figures;
     child.on("message", (message) => {
       figures = message;

@@ -101,11 +101,13 @@ class Conversation {
     const isStreaming = () =>
       [...this.#streams].some(({ server }) => this.#servers.includes(server) && !server.health.isDead);
     if (!(await this.#until(async () => !isStreaming()))) ledger.fault("a stream never ends");
-    await this.#expectKeys(1, "the store holds more than the thread");
+    const isKept = (key: string) => key.startsWith("chat:") || page?.messages.some(({ id }) => key.includes(`:${id}.`));
+    await this.#expectOnly(isKept, "the store holds more than the thread");
   }
 
   async say(mayBeRefused = true): Promise<Post> {
     const post = this.#newPost(undefined, mayBeRefused);
+    post.hasPhoto = this.dice.chance(0.15);
     await this.#submit(post, "", bodyOf(post));
     return post;
   }
@@ -114,6 +116,7 @@ class Conversation {
     const first = this.dice.pick(this.ledger.posts);
     if (first.mayBeCut || first.deleted) return;
     const post = this.ledger.post(first.id, first.text);
+    post.hasPhoto = first.hasPhoto === true;
     await this.#submit(post, "", { ...bodyOf(post), ...(this.dice.chance(0.3) && { messageId: post.id }) });
   }
 
@@ -176,7 +179,7 @@ class Conversation {
     for (const post of this.ledger.posts) post.deleted ??= "maybe";
     await this.#stopping(() => this.#until(async () => (await this.#request("DELETE", "/t"))?.ok));
     for (const post of this.ledger.posts) post.deleted = "yes";
-    if (this.dice.chance(0.5)) await this.#expectKeys(0, "the store holds something of a deleted thread");
+    if (this.dice.chance(0.5)) await this.#expectOnly(() => false, "the store holds something of a deleted thread");
   }
 
   async kill(): Promise<void> {
@@ -313,13 +316,12 @@ class Conversation {
     if (!(await this.#until(isResting))) this.ledger.fault("a run does not go on by itself", await this.#staff.runs());
   }
 
-  async #expectKeys(count: number, fault: string): Promise<void> {
+  async #expectOnly(isKept: (key: string) => unknown, fault: string): Promise<void> {
     const { store, network } = this.#world;
     // No version guards the write that creates a log. If that arrives late, it leaves a live log with nothing in it.
-    const isHusk = ({ key, head, length }: Listed) =>
-      network === "flaky" && key.startsWith("live:") && !head && !length;
-    const keys = async () => (await store.list("", { limit: 100 })).filter((log) => !isHusk(log)).map(({ key }) => key);
-    if (!(await this.#until(async () => (await keys()).length <= count))) this.ledger.fault(fault, await keys());
+    const isHusk = ({ key, head, length }: Listed) => network === "flaky" && key.startsWith("live:") && !head && !length;
+    const others = async () => (await store.list("", { limit: 1000 })).filter((log) => !isKept(log.key) && !isHusk(log));
+    if (!(await this.#until(async () => !(await others()).length))) this.ledger.fault(fault, await others());
   }
 
   /** A serverless host has a cron route meanwhile. */
@@ -334,4 +336,7 @@ class Conversation {
   }
 }
 
-const bodyOf = ({ id, text }: Post) => ({ id: "t", messages: [{ id, role: "user", parts: [{ type: "text", text }] }] });
+function bodyOf({ id, text, hasPhoto }: Post) {
+  const photos = hasPhoto ? [{ type: "file", mediaType: "image/png", url: `data:image/png;base64,${btoa(text)}` }] : [];
+  return { id: "t", messages: [{ id, role: "user", parts: [{ type: "text", text }, ...photos] }] };
+}

@@ -12,6 +12,7 @@ export interface Post {
   number: number;
   id: string;
   text: string;
+  hasPhoto?: boolean;
   isAccepted?: boolean;
   /** Stop, an edit or a deletion came after it was accepted, and has been answered. */
   isStopped?: boolean;
@@ -129,12 +130,16 @@ export class Ledger {
     const text = JSON.stringify(messages);
     this.checkText("the model", text);
     if (text.includes(REFUSED)) this.fault("the model got a refused message", messages);
+    if (post.isStopped) this.fault("the model was called after Stop", post.number);
     const claims = claimsIn(messages);
     for (const [id, claim] of claims) this.#checkClaim("the model", id, claim, messages);
     if (reader === "Helper" || post.deleted) return;
 
     for (const other of this.posts) {
       const count = messages.filter(({ content }) => content === other.text).length;
+      const message = messages.find(({ content }) => content === other.text);
+      if (other.hasPhoto && !other.mayBeCut && !other.deleted && message && message.attachments?.[0]?.data !== btoa(other.text))
+        this.fault("the model got a message without its photo", messages);
       if (count > 1) this.fault("the model got a message twice", messages);
       if (count && other.deleted === "yes") this.fault("the model got a deleted message", messages);
     }

@@ -113,3 +113,59 @@ test("a regeneration goes on if the reply to its write is lost, and a read then 
   expect(await response.text()).toContain("Two.");
   expect(hasFailedRead).toBe(true);
 });
+
+function withPhoto(id: string, text: string) {
+  const body = submission(id, text);
+  const photo = { type: "file", mediaType: "image/png", url: "data:image/png;base64,AAAA" };
+  return { ...body, messages: body.messages.map((message) => ({ ...message, parts: [...message.parts, photo] })) };
+}
+
+const keysIn = async (store: Store) => (await store.list("", { limit: 100 })).map(({ key }) => key.split(":")[0]);
+
+test("a turn waits for a store that cannot read its photo, and does not fail", async () => {
+  const store = memory();
+  let isDown = true;
+  const read: Store["read"] = (key, from) =>
+    isDown && key.startsWith("file:") ? Promise.reject(new Error("The store is down")) : store.read(key, from);
+  const shop = await desk(["A cat."], { store: { store: { ...store, read } } });
+  await (await shop.request("POST", "", withPhoto("m1", "What is this?"))).text();
+  isDown = false;
+  await expect.poll(async () => (await shop.load()).status, { timeout: 10_000 }).toBe("done");
+  expect(shop.provider.requests[0].messages.at(-1).attachments).toMatchObject([{ data: "AAAA" }]);
+});
+
+test("deleting a thread removes the photo of a first message whose process died before it began the thread", async () => {
+  const store = memory();
+  const dying = mortal(store);
+  const write: Store["write"] = (key, change) => {
+    if (key.startsWith("chat:")) dying.kill();
+    return dying.store.write(key, change);
+  };
+  const old = await desk(["A cat."], { store: { store: { ...store, write }, lockMs: 300 } });
+  void old.request("POST", "", withPhoto("m1", "What is this?"));
+  await expect.poll(() => keysIn(store)).toContain("file");
+
+  const shop = await desk([], { store: { store }, waitUntil() {} });
+  expect((await shop.request("DELETE", "/t")).status).toBe(204);
+  expect(await keysIn(store)).toEqual([]);
+});
+
+test("a regeneration removes the run of a sent message that the replaced turn could not remove", async () => {
+  const store = memory();
+  let isDown = false;
+  const remove: Store["remove"] = (key, version) =>
+    isDown ? Promise.reject(new Error("The store is down")) : store.remove(key, version);
+  const sent = gate();
+  const shop = await desk([slowly("Tues", sent.opened, "day?"), "Monday.", "Friday."], {
+    store: { store: { ...store, remove } },
+  });
+  const reply = say(shop, "m1", "Book a day.");
+  await expect.poll(() => keysIn(store)).toContain("live");
+  await shop.request("POST", "/t/send", { id: "m2", text: "Not Tuesday." });
+  isDown = true;
+  sent.open();
+  await reply;
+  isDown = false;
+  await shop.request("POST", "", { ...submission("m1", "Book a day."), trigger: "regenerate-message" });
+  await expect.poll(() => keysIn(store), { timeout: 10_000 }).toEqual(["chat"]);
+});

@@ -1,8 +1,9 @@
 // A file is stored once, in a log of its own. Messages and histories hold its id.
 import { createHash, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Attachment, Message } from "@thenajs/core";
 import type { StoredAttachment } from "./thread.js";
-import type { ThreadLog } from "./thread-log.js";
+import { RETRY_MS, type ThreadLog } from "./thread-log.js";
 
 /** A file belongs to the turn that brought it, and is removed with that turn. */
 export const fileId = (turnId: string, data: string) =>
@@ -27,17 +28,17 @@ export class Files {
     const listings = { [this.#listing]: file };
     const change = { expect: undefined, version: randomUUID(), append: [data], head: mediaType, listings };
     // A write that is refused has found the same file, as its id is a hash of its content.
-    await this.thread.store.write(this.#keyOf(file), change);
+    await retrying(() => this.thread.store.write(this.#keyOf(file), change));
     this.size += data.length;
     this.#remember(file, data);
   }
 
   async read(file: string): Promise<{ mediaType: string; data: string } | undefined> {
-    const log = await this.thread.store.read(this.#keyOf(file));
+    const log = await retrying(() => this.thread.store.read(this.#keyOf(file)).catch(unlessDamaged));
     return log && { mediaType: log.head, data: log.lines[0] ?? "" };
   }
 
-  /** Gives attachments their `data` back. A file that has been lost is left out, so that the thread can go on. */
+  /** Gives attachments their `data` back. A file that is lost or damaged is left out, so that the thread can go on. */
   async attach(attachments: StoredAttachment[]): Promise<Attachment[]> {
     const attached: Attachment[] = [];
     for (const { file, ...attachment } of attachments) {
@@ -85,6 +86,19 @@ export class Files {
     this.#contents.set(file, data);
     this.#ids.set(data, file);
   }
+}
+
+const unlessDamaged = (error: unknown) => (Object(error).name === "DamagedLog" ? undefined : Promise.reject(error));
+
+async function retrying<Result>(call: () => Promise<Result>): Promise<Result> {
+  for (const ms of RETRY_MS) {
+    try {
+      return await call();
+    } catch {
+      await sleep(ms);
+    }
+  }
+  return call();
 }
 
 async function mapAttachments(history: Message[], map: (attachments: Attachment[]) => Promise<Attachment[]>) {

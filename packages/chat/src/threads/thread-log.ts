@@ -10,7 +10,7 @@ export type Store = DurablePlugin["store"];
 
 const THREAD_VERSION = 2;
 /** The pauses before a write that failed is tried again. */
-const RETRY_MS = [0, 30, 100, 300];
+export const RETRY_MS = [0, 30, 100, 300];
 
 /** Which thread of which handler. */
 export interface Address {

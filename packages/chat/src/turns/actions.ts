@@ -114,7 +114,11 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     if (same && intent === "regenerate") turn.sent = same.sent;
     const cut = same ? turns.slice(turns.findIndex((other) => other.id === same.id)) : [];
     const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
-    if (same) turn.replaces = { ids: cut.map((other) => other.id), effects };
+    if (same) {
+      // A crash may have kept a turn that is cut from cleaning up, so this turn takes that over.
+      turn.replaces = { ids: cut.flatMap((other) => [...(other.replaces?.ids ?? []), other.id]), effects };
+      turn.absorbed = cut.flatMap((other) => other.absorbed ?? []);
+    }
     const calls = effects
       .filter(({ isShown }) => isShown)
       .map(({ name, args: input, outcome }) => ({ name, input, outcome }));

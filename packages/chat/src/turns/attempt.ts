@@ -1,5 +1,12 @@
 import type { RunHandle, RunState } from "@thenajs/core";
-import { type HeldRun, type NextRun, type Question, RunLocked, type RunPaused } from "@thenajs/durable";
+import {
+  type HeldRun,
+  type NextOptions,
+  type NextRun,
+  type Question,
+  RunLocked,
+  type RunPaused,
+} from "@thenajs/durable";
 import { masked } from "../masking.js";
 import { report, textFor } from "../options.js";
 import { Files } from "../threads/files.js";
@@ -104,10 +111,12 @@ export class Attempt {
   /** Resolves to the run's error if the turn has not ended. */
   async #runAndSave(next: NextRun): Promise<{ error: unknown } | undefined> {
     const { service, held } = this;
+    // Outside the `try`, since a store that is down is no failure of the turn.
+    const input = await this.#input();
     let ending: Ending;
     let state: RunState | undefined;
     try {
-      const { output, finishReason } = await this.#runToEnd(next);
+      const { output, finishReason } = await this.#runToEnd(next, input);
       state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state));
       ending = { status: "done", finishReason };
     } catch (error) {
@@ -126,19 +135,22 @@ export class Attempt {
     return this.#close(ending, state, false);
   }
 
-  async #runToEnd(next: NextRun) {
+  async #input(): Promise<NextOptions> {
     const { message } = this.turn;
     const isStopped = this.held.signal.aborted;
     const history = isStopped ? [] : await this.#files.withContents(this.#before.history);
     const attachments = isStopped ? [] : await this.#files.attach(attachmentsOf(message));
+    return { prompt: promptOf(message), attachments, state: { ...this.#before, history } };
+  }
+
+  #runToEnd(next: NextRun, input: NextOptions) {
     let recording: Promise<void> | undefined;
     const onStart = (run: RunHandle<unknown>) => {
       this.#run = run;
       this.#forwardSent();
       recording = this.#record(run);
     };
-    const state = { ...this.#before, history };
-    return next({ prompt: promptOf(message), attachments, state, stream: true, onStart }).finally(() => recording);
+    return next({ ...input, stream: true, onStart }).finally(() => recording);
   }
 
   /** Records the run's parts until it ends. Meanwhile it logs them for other processes, and looks for sent messages. */

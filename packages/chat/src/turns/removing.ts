@@ -36,7 +36,9 @@ export async function removeThread(service: Service, thread: ThreadLog): Promise
   }
   await forgetOldRuns(service, thread);
   // Another request may have finished this removal, and a new message may have begun the thread again.
-  if (version === undefined || (await store.read(key, Infinity))?.version === version) await new Files(thread).remove();
+  // A first message that failed may have left files, and no thread.
+  const isSame = version === undefined || ((await store.read(key, Infinity))?.version ?? null) === version;
+  if (isSame) await new Files(thread).remove();
   if (version !== null) await store.remove(key, version);
   await thread.read();
 }

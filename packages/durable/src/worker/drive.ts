@@ -138,7 +138,9 @@ export async function drive<Data>(
     lease.ending = undefined;
   }
   await lease.release(setback || isStuck || hadEnded ? await backOff() : { notBefore: undefined });
-  if (setback) throw setback;
+  if (isStoreFailure(setback, runId)) throw setback;
+  // The run has its back-off. If this threw, the worker would take the run for damaged, and leave it for much longer.
+  if (setback) options.onError(setback);
   return isDisposed ? "disposed" : undefined;
 }
 

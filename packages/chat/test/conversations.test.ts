@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { converse } from "./conversations/conversation.js";
 import { simulate } from "./conversations/simulation.js";
 
-const COUNT = Number(process.env.THENA_CONVERSATIONS ?? 400);
+const COUNT = Number(process.env.THENA_CONVERSATIONS ?? 1500);
 const FIRST_SEED = Number(process.env.THENA_SEED ?? 1);
 
 test(`${COUNT} drawn conversations tell the truth of each effect, and come to an end`, { timeout: 0 }, async () => {

@@ -44,6 +44,7 @@ class Conversation {
   readonly #reader: ChatHandler;
   readonly #servers: Server[] = [];
   #started = 0;
+  #mayHaveLostRun = false;
   /** The actions that were not waited for. */
   readonly #underWay: Promise<unknown>[] = [];
   readonly #streams = new Set<{ server: Server }>();
@@ -168,14 +169,7 @@ class Conversation {
   async remove(): Promise<void> {
     await Promise.all(this.#underWay);
     // A write that has failed may still arrive, and a first message that arrives after a deletion is a new thread.
-    await sleep(
-      Math.max(
-        25,
-        ...this.#servers.map(({ health }) =>
-          this.ledger.posts.every((post) => post.isAccepted) ? 0 : health.wakesAt - Date.now(),
-        ),
-      ),
-    );
+    await sleep(25);
     for (const post of this.ledger.posts) post.deleted ??= "maybe";
     await this.#stopping(() => this.#until(async () => (await this.#request("DELETE", "/t"))?.ok));
     for (const post of this.ledger.posts) post.deleted = "yes";
@@ -226,7 +220,10 @@ class Conversation {
     };
     markOthers();
     this.ledger.tell(`post ${post.number} is ${post.id}: ${post.text} ${Object(body).trigger ?? ""}`);
+    const began = Date.now();
     post.isAccepted = (await this.#request("POST", path, body, post))?.ok === true;
+    // If the request has outlasted its lease, a worker may have removed its run. A later request closes that turn.
+    if (Date.now() - began > LOCK_MS / 2) post.mayFail = this.#mayHaveLostRun = true;
     markOthers();
     return post.isAccepted;
   }
@@ -307,6 +304,7 @@ class Conversation {
   /** Waits, with no request, until no run has work to do. */
   async #rest(): Promise<void> {
     const isResting = async () => {
+      if (this.#mayHaveLostRun) await this.load();
       const runs = await this.#staff.runs();
       const { threads } = await this.#reader.threads.list({ owner: "ann" });
       if (threads[0]?.status === "running") return false;
@@ -319,8 +317,10 @@ class Conversation {
   async #expectOnly(isKept: (key: string) => unknown, fault: string): Promise<void> {
     const { store, network } = this.#world;
     // No version guards the write that creates a log. If that arrives late, it leaves a live log with nothing in it.
-    const isHusk = ({ key, head, length }: Listed) => network === "flaky" && key.startsWith("live:") && !head && !length;
-    const others = async () => (await store.list("", { limit: 1000 })).filter((log) => !isKept(log.key) && !isHusk(log));
+    const isHusk = ({ key, head, length }: Listed) =>
+      network === "flaky" && key.startsWith("live:") && !head && !length;
+    const others = async () =>
+      (await store.list("", { limit: 1000 })).filter((log) => !isKept(log.key) && !isHusk(log));
     if (!(await this.#until(async () => !(await others()).length))) this.ledger.fault(fault, await others());
   }
 

@@ -138,7 +138,13 @@ export class Ledger {
     for (const other of this.posts) {
       const count = messages.filter(({ content }) => content === other.text).length;
       const message = messages.find(({ content }) => content === other.text);
-      if (other.hasPhoto && !other.mayBeCut && !other.deleted && message && message.attachments?.[0]?.data !== btoa(other.text))
+      if (
+        other.hasPhoto &&
+        !other.mayBeCut &&
+        !other.deleted &&
+        message &&
+        message.attachments?.[0]?.data !== btoa(other.text)
+      )
         this.fault("the model got a message without its photo", messages);
       if (count > 1) this.fault("the model got a message twice", messages);
       if (count && other.deleted === "yes") this.fault("the model got a deleted message", messages);

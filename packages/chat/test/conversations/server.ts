@@ -136,7 +136,9 @@ function define(
         await alive(dice.delay());
         const result = `${id} made${hasHooks ? ` ${REMOVED}` : ""}`;
         if (name === "book") throw new Error(`${result}, but then it failed`);
-        return dice.chance(0.8) ? result : { content: result, attachments: [{ mediaType: "image/png", data: btoa(id) }] };
+        return dice.chance(0.8)
+          ? result
+          : { content: result, attachments: [{ mediaType: "image/png", data: btoa(id) }] };
       },
     });
   const lookup = tool({

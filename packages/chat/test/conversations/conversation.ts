@@ -44,6 +44,7 @@ class Conversation {
   readonly #reader: ChatHandler;
   readonly #servers: Server[] = [];
   #started = 0;
+  #mayHaveLostRun = false;
   /** The actions that were not waited for. */
   readonly #underWay: Promise<unknown>[] = [];
   readonly #streams = new Set<{ server: Server }>();
@@ -101,11 +102,13 @@ class Conversation {
     const isStreaming = () =>
       [...this.#streams].some(({ server }) => this.#servers.includes(server) && !server.health.isDead);
     if (!(await this.#until(async () => !isStreaming()))) ledger.fault("a stream never ends");
-    await this.#expectKeys(1, "the store holds more than the thread");
+    const isKept = (key: string) => key.startsWith("chat:") || page?.messages.some(({ id }) => key.includes(`:${id}.`));
+    await this.#expectOnly(isKept, "the store holds more than the thread");
   }
 
   async say(mayBeRefused = true): Promise<Post> {
     const post = this.#newPost(undefined, mayBeRefused);
+    post.hasPhoto = this.dice.chance(0.15);
     await this.#submit(post, "", bodyOf(post));
     return post;
   }
@@ -114,6 +117,7 @@ class Conversation {
     const first = this.dice.pick(this.ledger.posts);
     if (first.mayBeCut || first.deleted) return;
     const post = this.ledger.post(first.id, first.text);
+    post.hasPhoto = first.hasPhoto === true;
     await this.#submit(post, "", { ...bodyOf(post), ...(this.dice.chance(0.3) && { messageId: post.id }) });
   }
 
@@ -165,18 +169,11 @@ class Conversation {
   async remove(): Promise<void> {
     await Promise.all(this.#underWay);
     // A write that has failed may still arrive, and a first message that arrives after a deletion is a new thread.
-    await sleep(
-      Math.max(
-        25,
-        ...this.#servers.map(({ health }) =>
-          this.ledger.posts.every((post) => post.isAccepted) ? 0 : health.wakesAt - Date.now(),
-        ),
-      ),
-    );
+    await sleep(25);
     for (const post of this.ledger.posts) post.deleted ??= "maybe";
     await this.#stopping(() => this.#until(async () => (await this.#request("DELETE", "/t"))?.ok));
     for (const post of this.ledger.posts) post.deleted = "yes";
-    if (this.dice.chance(0.5)) await this.#expectKeys(0, "the store holds something of a deleted thread");
+    if (this.dice.chance(0.5)) await this.#expectOnly(() => false, "the store holds something of a deleted thread");
   }
 
   async kill(): Promise<void> {
@@ -223,7 +220,10 @@ class Conversation {
     };
     markOthers();
     this.ledger.tell(`post ${post.number} is ${post.id}: ${post.text} ${Object(body).trigger ?? ""}`);
+    const began = Date.now();
     post.isAccepted = (await this.#request("POST", path, body, post))?.ok === true;
+    // If the request has outlasted its lease, a worker may have removed its run. A later request closes that turn.
+    if (Date.now() - began > LOCK_MS / 2) post.mayFail = this.#mayHaveLostRun = true;
     markOthers();
     return post.isAccepted;
   }
@@ -304,6 +304,7 @@ class Conversation {
   /** Waits, with no request, until no run has work to do. */
   async #rest(): Promise<void> {
     const isResting = async () => {
+      if (this.#mayHaveLostRun) await this.load();
       const runs = await this.#staff.runs();
       const { threads } = await this.#reader.threads.list({ owner: "ann" });
       if (threads[0]?.status === "running") return false;
@@ -313,13 +314,14 @@ class Conversation {
     if (!(await this.#until(isResting))) this.ledger.fault("a run does not go on by itself", await this.#staff.runs());
   }
 
-  async #expectKeys(count: number, fault: string): Promise<void> {
+  async #expectOnly(isKept: (key: string) => unknown, fault: string): Promise<void> {
     const { store, network } = this.#world;
     // No version guards the write that creates a log. If that arrives late, it leaves a live log with nothing in it.
     const isHusk = ({ key, head, length }: Listed) =>
       network === "flaky" && key.startsWith("live:") && !head && !length;
-    const keys = async () => (await store.list("", { limit: 100 })).filter((log) => !isHusk(log)).map(({ key }) => key);
-    if (!(await this.#until(async () => (await keys()).length <= count))) this.ledger.fault(fault, await keys());
+    const others = async () =>
+      (await store.list("", { limit: 1000 })).filter((log) => !isKept(log.key) && !isHusk(log));
+    if (!(await this.#until(async () => !(await others()).length))) this.ledger.fault(fault, await others());
   }
 
   /** A serverless host has a cron route meanwhile. */
@@ -334,4 +336,7 @@ class Conversation {
   }
 }
 
-const bodyOf = ({ id, text }: Post) => ({ id: "t", messages: [{ id, role: "user", parts: [{ type: "text", text }] }] });
+function bodyOf({ id, text, hasPhoto }: Post) {
+  const photos = hasPhoto ? [{ type: "file", mediaType: "image/png", url: `data:image/png;base64,${btoa(text)}` }] : [];
+  return { id: "t", messages: [{ id, role: "user", parts: [{ type: "text", text }, ...photos] }] };
+}

@@ -15,7 +15,7 @@ export function checked(store: Store): Store {
     async write(key, change) {
       checkName("a key", key);
       checkChange(change);
-      return store.write(key, change);
+      return await store.write(key, change);
     },
     async remove(key, expect) {
       checkName("a key", key);

@@ -6,6 +6,9 @@ export const DEFAULT_TIMEOUT_MS = 10_000;
  */
 const STEPS = 4;
 
+/** Node drops its list of timers of one length when the last is cleared, unless that is unref'd. Making it again is slow. */
+const cancel = (timer: NodeJS.Timeout) => clearTimeout(timer.unref?.() ?? timer);
+
 /** Rejects with `late()` after `ms`, even if `work` goes on. `work` can ask whether that has happened. */
 export function withDeadline<T>(
   ms: number,
@@ -17,11 +20,11 @@ export function withDeadline<T>(
     const timer: NodeJS.Timeout = setTimeout(() => (--stepsLeft ? timer.refresh() : reject(late())), ms / STEPS);
     work(() => stepsLeft === 0).then(
       (result) => {
-        clearTimeout(timer);
+        cancel(timer);
         resolve(result);
       },
       (error) => {
-        clearTimeout(timer);
+        cancel(timer);
         reject(error);
       },
     );

@@ -45,6 +45,9 @@ const SLOW_FAILURE_MS = 1000;
 /** Most calls end in this time, and so are spared the cost of listening to the caller's signal. */
 const QUICK_MS = 100;
 
+/** Node drops its list of timers of one length when the last is cleared, unless that is unref'd. Making it again is slow. */
+const cancel = (timer: NodeJS.Timeout) => clearTimeout(timer.unref?.() ?? timer);
+
 /** How long a reading of the store's clock is carried forward by this machine's clock. */
 const CLOCK_FRESH_MS = 5000;
 const clocks = new WeakMap<Store, { readAt: number; aheadMs: number }>();
@@ -73,8 +76,17 @@ export class GuardedStore implements Omit<Store, "close"> {
 
   /** The store's clock, without a round trip for each write. */
   async now(): Promise<number> {
+    return this.freshNow() ?? this.#readClock();
+  }
+
+  /** The same, if the store need not be asked. */
+  freshNow(): number | undefined {
     const clock = clocks.get(this.store);
-    if (clock && Math.abs(Date.now() - clock.readAt) < CLOCK_FRESH_MS) return Date.now() + clock.aheadMs;
+    const now = Date.now();
+    return clock && Math.abs(now - clock.readAt) < CLOCK_FRESH_MS ? now + clock.aheadMs : undefined;
+  }
+
+  async #readClock(): Promise<number> {
     const before = Date.now();
     const now = await this.#retry(() => this.store.now());
     const readAt = Date.now();
@@ -115,12 +127,12 @@ export class GuardedStore implements Omit<Store, "close"> {
       }, QUICK_MS);
       call.then(
         (result) => {
-          clearTimeout(timer);
+          cancel(timer);
           if (!isLong) this.hasStalled = false;
           resolve(result);
         },
         (cause) => {
-          clearTimeout(timer);
+          cancel(timer);
           reject(this.#failure(cause));
         },
       );

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import type { Change } from "@thenajs/store";
 import type { Checkpoint, Entry, Line } from "../journal/entries.js";
 import { after, NOT_BEGUN, type Standing } from "../journal/standing.js";
 import type { GuardedStore } from "./guarded.js";
-import { type Custody, damaged, headOf, keyOf, listingsOf, NO_HEAD, parseHead } from "./head.js";
+import { type Custody, damaged, headOf, keyOf, listingsOf, mayMove, NO_HEAD, parseHead } from "./head.js";
 
 /** A resume holds the whole journal in memory. */
 const MAX_JOURNAL_CHARS = 500 * 2 ** 20;
@@ -32,6 +33,8 @@ export class RunLog {
   version: string | undefined;
   /** True once lines that were seen here have gone, as after `forget()` or a failover. */
   hasShrunk = false;
+  /** The version of the last write that was made here. Only its listings are known to follow from `head`. */
+  #listedAt: string | undefined;
   #length = 0;
   #chars = 0;
   #lastLine: string | undefined;
@@ -76,7 +79,7 @@ export class RunLog {
    */
   async commit(decide: (now: number) => Draft | undefined): Promise<boolean> {
     for (;;) {
-      const now = await this.store.now();
+      const now = this.store.freshNow() ?? (await this.store.now());
       const draft = decide(now);
       if (!draft) return false;
       if (await this.#apply(draft, now)) break;
@@ -94,17 +97,22 @@ export class RunLog {
     const text = entries.length ? formatLine(entries, { id: version, at: now, ...checkpoint }) : undefined;
     const standing = entries.reduce((run, [entry]) => after(run, entry), this.standing);
     const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
-    const isWritten = await this.store.write(keyOf(this.runId), {
-      expect: this.version,
-      version,
-      append: text ? [text] : [],
-      head: JSON.stringify(head),
-      listings: listingsOf(this.runId, head, standing.locators),
-      ...(sync === false && { sync }),
-    });
+    const change: Change = { expect: this.version, version, append: text ? [text] : [], head: JSON.stringify(head) };
+    if (sync === false) change.sync = sync;
+    if (
+      this.#listedAt !== this.version ||
+      !this.version ||
+      mayMove(this.head, head) ||
+      standing.locators !== this.standing.locators
+    ) {
+      change.listings = listingsOf(this.runId, head, standing.locators);
+    }
+    const isWritten = await this.store.write(keyOf(this.runId), change);
     // A write that was sent twice is refused if it landed and another has followed. The line's `id` shows that.
     if (!isWritten) return (await this.read()).includes(text as string);
-    Object.assign(this, { standing, head, version });
+    this.standing = standing;
+    this.head = head;
+    this.version = this.#listedAt = version;
     if (!text) return true;
     this.lines.push({ at: now, ...checkpoint, entries: entries.map(([entry]) => entry) });
     this.#count(text);

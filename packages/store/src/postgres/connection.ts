@@ -19,7 +19,7 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
 
   async function checkOut(): Promise<PostgresClient> {
     if (typeof target === "string") opening ??= openPool(target, timeoutMs);
-    const pool = (await opening) ?? (target as PostgresPool);
+    const pool = opening ? await opening : (target as PostgresPool);
     return pool.connect().catch((cause) => {
       throw new Error(`Postgres cannot be reached (${reasonOf(cause)})`, { cause });
     });

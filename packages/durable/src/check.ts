@@ -9,6 +9,8 @@ import { findRuns } from "./runs/listings.js";
 import { Runs } from "./runs/runs.js";
 
 export interface CheckOptions<Data = Untyped> {
+  /** Checks only the runs of this queue, or with `false` those of no queue. By default it checks every open run. */
+  queue?: string | false | undefined;
   /** Gives a run's `data`, as a worker's `data` does. `stored` is undefined for a run that was not enqueued. */
   data?(stored: Untyped, runId: string): Data | Promise<Data>;
 }
@@ -44,7 +46,7 @@ export class Checks {
   }
 
   async check<Data>(journal: ThenaPlugin, app: App<Data, Untyped>, options: CheckOptions<Data> = {}): Promise<Checked> {
-    checkOptions("check()", options, { data: is.function });
+    checkOptions("check()", options, { queue: is.either(is.oneOf(false), is.text), data: is.function });
     // Without this journal's middleware, nothing would stop the runs.
     if (!app?.plugins?.some(({ run }) => run === journal.run)) {
       throw new TypeError("check() needs an app that uses this journal. Call app.use(journal) first.");
@@ -52,7 +54,9 @@ export class Checks {
     const store = this.runs.view();
     const open = new Set<string>();
     for (const status of ["queued", "unfinished", "paused", "stuck"] as const) {
-      for (const { runId } of await findRuns(store, { status })) open.add(runId);
+      for (const { runId, queue = false } of await findRuns(store, { status })) {
+        if ((options.queue ?? queue) === queue) open.add(runId);
+      }
     }
     const unreadable = (await findRuns(store, { status: "unreadable" })).map(({ runId }) => runId);
     const old = await this.runs.importer.oldRunIds();
@@ -95,7 +99,10 @@ export class Checks {
       const data = options.data ? await options.data(queued?.data, runId) : (queued?.data as Data);
       await app.run({ ...input, data, signal, log: false, report: false });
     } catch (error) {
-      if (!stage.durableRun || stage.lease.ending?.status === "stuck") return { error };
+      const { durableRun, lease } = stage;
+      // A worker also counts a run as stuck that a step or hook has aborted or interrupted during the replay.
+      const wasStopped = log.standing.queued && !lease.ending && durableRun?.replay.expected;
+      if (!durableRun || wasStopped || lease.ending?.status === "stuck") return { error };
     } finally {
       await stage.lease.release();
     }

@@ -1,8 +1,10 @@
 import { cpSync, readdirSync } from "node:fs";
+import { RunInterrupt } from "@thenajs/core";
 import { durable, ResumeRefused } from "@thenajs/durable";
 import { DamagedLog } from "@thenajs/store";
 import { expect, test, vi } from "vitest";
 import { deploys, run } from "./deploys.js";
+import { newQueue, statusOf } from "./queue.js";
 import { agent, appWith, asksFor, call, flow, gate, spyTool, tempDir } from "./setup.js";
 
 const FINE = { refused: [], skipped: 0 };
@@ -109,4 +111,33 @@ test("refuses an app that does not use the journal, which would run for real", a
   const { journal } = deploys();
   const app = await appWith(payer(), durable({ store: journal.store }));
   await expect(journal.check(app)).rejects.toThrow("needs an app that uses this journal");
+});
+
+test("with a queue, leaves out the runs of other apps", async () => {
+  const { journal, work } = newQueue();
+  const ask = ["wire"];
+  const [ours, theirs] = [await work(payer(), { ask }), await work(payer("B"), { ask, queue: "other" })];
+  await journal.enqueue({ ...run, queue: "other" }).then(() => theirs.drain());
+  await theirs.app.run({ ...run, runId: "r2" }).catch(() => {});
+  const refused = async (queue?) => (await ours.journal.check(ours.app, { queue })).refused.map(({ runId }) => runId);
+  expect(await Promise.all([undefined, "thena", "other", false].map(refused))).toEqual([
+    ["r1", "r2"],
+    [],
+    ["r1"],
+    ["r2"],
+  ]);
+});
+
+test.each([
+  ["interrupts", () => Promise.reject(new RunInterrupt("Closed."))],
+  ["aborts", (ctx) => ctx.run.abort(new Error("Closed."))],
+])("finds a queued run that is left stuck by a step that %s its replay", async (_, step) => {
+  const { journal, work, question } = newQueue();
+  const release = (first) => work(flow(first, payer()), { ask: ["wire"] });
+  const [old, changed] = [await release(() => {}), await release(step)];
+  await journal.enqueue(run).then(() => old.drain());
+  await journal.answer((await question()).id, true);
+  const { refused } = await changed.journal.check(changed.app);
+  await changed.drain();
+  expect([refused, await statusOf(journal)]).toMatchObject([[{ runId: "r1", error: { message: "Closed." } }], "stuck"]);
 });

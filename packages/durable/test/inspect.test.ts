@@ -3,7 +3,8 @@ import { retry, timeout } from "@thenajs/resilience";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { deploys } from "./deploys.js";
-import { agent, asksFor, call, cutOffOnce, gate, spyTool } from "./setup.js";
+import { HOUR, newQueue, run, useClock } from "./queue.js";
+import { agent, asksFor, call, cutOffOnce, failsOnce, gate, spyTool } from "./setup.js";
 
 const nestOf = (inner) => spyTool("nest", (_, ctx) => ctx.runWorkflow(inner, { prompt: "Do." }), { reentrant: true });
 
@@ -97,4 +98,32 @@ test("the nested calls of each attempt of a tool are listed", async () => {
 
 test("a run that has no journal is named", async () => {
   await expect(deploys().journal.inspect("nobody")).rejects.toThrow('Run "nobody" has no journal');
+});
+
+test("gives the arguments that ran, if a new schema has changed those that were approved", async () => {
+  const { journal, work, question } = newQueue();
+  const deploy = spyTool("deploy");
+  const release = (tool) => agent("A", asksFor([call("deploy", { n: 1 })]), [tool]);
+  const old = await work(release(deploy));
+  await journal.enqueue(run).then(() => old.drain());
+  await journal.answer((await question()).id, true);
+  const schema = z.object({ n: z.number().transform((n) => n * 100) });
+  await (await work(release({ ...deploy, schema }), { ask: [{ tool: "deploy", when: () => false }] })).drain();
+  expect([deploy.calls, (await journal.inspect("r1")).calls]).toMatchObject([[{ n: 100 }], [{ args: { n: 100 } }]]);
+});
+
+test("a question that is asked again after a failure expires like any other", async () => {
+  const skip = useClock();
+  const { journal, work } = newQueue();
+  const crash = failsOnce();
+  const { drain } = await work(agent("A", asksFor([call("deploy")]), [spyTool("deploy")]), {
+    ask: [{ tool: "deploy", expireAfterMs: HOUR }],
+    around: (_run, next) => next().finally(crash),
+  });
+  for (const status of ["failed", "paused"]) {
+    await journal.enqueue(run).then(() => drain());
+    expect((await journal.inspect("r1")).status).toBe(status);
+  }
+  skip(HOUR);
+  expect((await journal.inspect("r1")).calls).toMatchObject([{ outcome: "expired" }]);
 });

@@ -2,11 +2,11 @@
 import type { ToolOutput } from "@thenajs/core";
 import { parentPaths, toolCallPath } from "@thenajs/core/plugin";
 import { isYes } from "./answers.js";
-import type { Entry, Line } from "./entries.js";
+import type { Entry, Identity, Line } from "./entries.js";
 import { isOverdue, type StoredQuestion } from "./questions.js";
 import { OUTCOME_UNKNOWN, refusalOf, resultOf } from "./results.js";
 import { hasEnded, type Standing } from "./standing.js";
-import { reviveArgs, reviveError, reviveOutput } from "./values.js";
+import { digest, reviveArgs, reviveError, reviveOutput } from "./values.js";
 
 export type CallOutcome = "done" | "failed" | "denied" | "expired" | "waiting" | "running" | "unknown" | "not_run";
 
@@ -37,7 +37,9 @@ interface CallRecord extends Pick<InspectedCall, "path" | "name" | "args" | "wri
   wasCutOff?: boolean;
   /** A new attempt of the outer call has made another call at this path. */
   isSuperseded?: boolean;
-  question?: StoredQuestion;
+  question?: StoredQuestion | undefined;
+  /** The call as it was when the question was asked. */
+  askedAbout?: Identity;
   ending?: (Entry & { type: "result" | "failure" | "invalid" }) | undefined;
 }
 
@@ -88,7 +90,7 @@ function recordsIn(lines: Line[]): CallRecord[] {
       for (const record of latest.values()) record.wasCutOff = true;
     } else if (entry.type === "question") {
       const record = latest.get(entry.question.path);
-      if (record && entry.call) record.question = entry.question;
+      if (record && entry.call) Object.assign(record, { question: entry.question, askedAbout: entry.call });
     } else if ("path" in entry) {
       const record = latest.get(entry.path);
       if (record) apply(record, entry);
@@ -102,6 +104,9 @@ function apply(record: CallRecord, entry: Entry): void {
   if (entry.type === "unstart") record.starts.pop();
   else if (entry.type === "result" || entry.type === "failure" || entry.type === "invalid") record.ending = entry;
   else if (entry.type === "start") {
+    // Another schema has given other arguments, which no rule asked about. The question was not about this call.
+    const asked = record.askedAbout?.tool;
+    if (asked && entry.tool && digest(asked) !== digest(entry.tool)) record.question = undefined;
     record.starts.push(entry.repeatable === true);
     Object.assign(record, { ending: undefined, wasCutOff: false, readOnly: entry.readOnly });
   }

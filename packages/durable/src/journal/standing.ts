@@ -104,7 +104,10 @@ const underWay = (run: Standing): Standing =>
 function ask(run: Standing, question: StoredQuestion): Standing {
   const { id, key } = question;
   if (run.closed.get(id)?.answer !== undefined || run.open.some((other) => other.id === id)) return run;
-  const asked = { ...run, open: [...run.open, question], locators: [...new Set(run.locators).add(locatorOf(id))] };
+  // A question that was withdrawn is open again.
+  const closed = run.closed.has(id) ? new Map([...run.closed].filter(([other]) => other !== id)) : run.closed;
+  const locators = [...new Set(run.locators).add(locatorOf(id))];
+  const asked = { ...run, open: [...run.open, question], closed, locators };
   if (run.aborted !== undefined) return close(asked, () => true, ABORTED);
   return key === undefined ? asked : deliverSignal(asked, key);
 }

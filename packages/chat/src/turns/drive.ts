@@ -20,7 +20,14 @@ export async function driveTurn(service: Service, held: HeldRun, next: NextRun, 
   const isBehind = () => thread.turn(runId)?.status === "waiting" && thread.turns.find(isOpen)?.id !== runId;
   if (isBehind() && !held.signal.aborted) {
     if (!begun) await makeWay(service, thread, callerOf(held));
-    if (isBehind()) await held.waitFor(YOUR_TURN).then(() => thread.read());
+    // A turn that is stopped meanwhile goes on below, where its end is stored.
+    const unlessStopped = (error: Error) =>
+      error.name === "AbortError" && held.signal.aborted ? undefined : Promise.reject(error);
+    if (isBehind())
+      await held
+        .waitFor(YOUR_TURN)
+        .catch(unlessStopped)
+        .then(() => thread.read());
   }
 
   const turn = thread.turn(runId);

@@ -4,6 +4,7 @@ import { callsIn, type InspectedCall } from "../journal/call-records.js";
 import { deliveriesIn, type RunInput, type RunResult, type Status } from "../journal/entries.js";
 import { applyChange } from "../journal/notes.js";
 import { callHash, newQuestionId } from "../journal/questions.js";
+import { hasEnded } from "../journal/standing.js";
 import type { Lease } from "../runs/lease.js";
 
 /** What `around` may give a run in place of what was enqueued. None of it is stored, so give the same on each resume. */
@@ -35,7 +36,10 @@ export interface HeldRun {
   takenMessages(): string[];
   /** The sent messages that have entered the run's history, as the plugins left them. */
   deliveredMessages(): Message[];
-  /** Resolves if `journal.signal()` has given this key. Otherwise it throws `RunPaused`, and the signal wakes the run. */
+  /**
+   * Resolves if `journal.signal()` has given this key. Otherwise it throws `RunPaused`, and the signal wakes the run.
+   * A run that is aborted or has ended does not wait: it throws the reason of its `signal`.
+   */
   waitFor(key: string): Promise<void>;
   /** Removes the run, which ends the lease. */
   forget(): Promise<undefined>;
@@ -67,15 +71,21 @@ export function heldRun(lease: Lease, own: Pick<HeldRun, "signal" | "statusAfter
     deliveredMessages: () => deliveriesIn(lease.lines).flatMap(({ messages }) => messages),
     async waitFor(key) {
       const began = log.standing.began as number;
-      const id = newQuestionId(runId, began, "result", callHash(runId, began, "", key, {}));
+      const idOf = (args: object) => newQuestionId(runId, began, "result", callHash(runId, began, "", key, args));
+      const closedAs = (id: string) => log.standing.closed.get(id)?.how;
+      // An abort or a failure withdraws the question. A run that is enqueued again must wait with a new one.
+      let id = idOf({});
+      for (let attempt = 1; closedAs(id) === "withdrawn"; attempt++) id = idOf({ attempt });
+      if (closedAs(id)) return;
+      if (hasEnded(log.standing.status)) own.signal.throwIfAborted();
       const asked = { id, runId, kind: "result", name: key, args: {}, path: "", toolCallId: "", tags: {} } as const;
-      const isKnown = log.standing.closed.has(id) || log.standing.open.some((question) => question.id === id);
-      if (!isKnown)
+      if (!log.standing.open.some((question) => question.id === id))
         await lease.write({
           type: "question",
           question: { ...asked, askedAt: log.store.lastNow(), key, isSleep: true },
         });
-      if (log.standing.closed.has(id)) return;
+      if (closedAs(id) === "withdrawn") throw own.signal.reason;
+      if (closedAs(id)) return;
       lease.ending = { type: "end", status: "paused", waitsFor: [id] };
       throw new RunPaused(runId, [], "result");
     },

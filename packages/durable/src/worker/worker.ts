@@ -176,6 +176,7 @@ export class QueueWorker<Data> implements Worker {
   }
 
   async start(run: Omit<EnqueueOptions, "queue" | "at">, around = this.options.around): Promise<void> {
+    checkOptions("start()", { around }, { around: is.function });
     const { runId, entriesFor } = readQueuedRun("start()", { ...run, queue: this.#queue });
     const lease = new Lease(this.runs.log(runId), this.runs.lockMs);
     const create = async () => {
@@ -261,8 +262,9 @@ export class QueueWorker<Data> implements Worker {
   }
 
   async #work(runId: string, active: ActiveRun): Promise<void> {
+    let lease: Lease | undefined;
     try {
-      const lease = await (active.create?.() ?? this.#claim(runId, active));
+      lease = await (active.create?.() ?? this.#claim(runId, active));
       if (!lease) return;
       if (!active.isTaken) this.#driven++;
       const options = { ...this.options, ...(active.around && { around: active.around }), onError: this.#report };
@@ -274,6 +276,8 @@ export class QueueWorker<Data> implements Worker {
       if (this.options.keepAlive === false) return;
       this.#report(new Error("The worker's app was disposed, so it takes no more runs. close() it first."));
     } catch (cause) {
+      // The caller of `start()` must hear that its run was not created. The run that has this id is not at fault.
+      if (active.create && !lease && !isStoreFailure(cause, runId)) throw cause;
       // The lease was lost, and its new holder goes on.
       if (cause instanceof RunLocked) return;
       if (!isStoreFailure(cause, runId)) {

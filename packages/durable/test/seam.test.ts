@@ -113,3 +113,8 @@ test("importStored() puts an old run in the store, where copyStore() would find 
   await journal.importStored();
   expect(await journal.store.read("run:r1")).toBeDefined();
 });
+
+test("result() says so if it is given a controller in place of its signal", async () => {
+  const waiting = newQueue().journal.result("r1", { signal: new AbortController() });
+  await expect(waiting).rejects.toThrow('"signal" must be an AbortSignal');
+});

@@ -1,4 +1,4 @@
-import { checkOptions, is, isRunId, messageOf } from "@thenajs/core";
+import { checkOptions, isRunId, messageOf } from "@thenajs/core";
 import type { Answer } from "../journal/answers.js";
 import type { RunResult } from "../journal/entries.js";
 import { entriesForInput } from "../journal/input.js";
@@ -6,7 +6,7 @@ import type { Question } from "../journal/questions.js";
 import { endedJobOf, resultOfJob } from "../legacy/jobs.js";
 import { GRACE_MS, unlessAborted, within } from "../runs/waiting.js";
 import type { QueuedRun } from "../worker/enqueue.js";
-import type { WaitOptions } from "../worker/result.js";
+import { isSignal, type WaitOptions } from "../worker/result.js";
 import { openQueue, QUEUE_RULES, type QueueOptions } from "./wake-ups.js";
 
 export type ClientOptions = QueueOptions;
@@ -72,7 +72,7 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
   }
 
   async function result(runId: string, wait: WaitOptions = {}): Promise<RunResult<Output>> {
-    checkOptions("result()", wait, { signal: is.object });
+    checkOptions("result()", wait, { signal: isSignal });
     wait.signal?.throwIfAborted();
     const ended = new AbortController();
     const waiting = reach("result()", runId).then((old) =>
@@ -103,6 +103,7 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
     answer: (id, decision) => whileOpen(answer(id, decision)),
 
     async run({ signal, ...run }) {
+      checkOptions("run()", { signal }, { signal: isSignal });
       signal?.throwIfAborted();
       const enqueuing = enqueue(run);
       try {

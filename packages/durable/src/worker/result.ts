@@ -12,6 +12,8 @@ export interface WaitOptions {
   signal?: AbortSignal | undefined;
 }
 
+export const isSignal = is.rule("an AbortSignal", (signal) => typeof Object(signal).throwIfAborted === "function");
+
 const FIRST_POLL_MS = 20;
 const LONGEST_POLL_MS = 500;
 
@@ -39,7 +41,7 @@ async function resultIfEnded(runs: Runs, runId: string): Promise<RunResult | und
 }
 
 export async function result(runs: Runs, runId: string, options: WaitOptions = {}): Promise<RunResult> {
-  checkOptions("result()", { runId, ...options }, { runId: is.required(isRunId), signal: is.object });
+  checkOptions("result()", { runId, ...options }, { runId: is.required(isRunId), signal: isSignal });
   const { signal } = options;
   let wake = () => {};
   let timer: NodeJS.Timeout | undefined;

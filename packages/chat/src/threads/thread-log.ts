@@ -150,7 +150,7 @@ export class ThreadLog {
     const head = log && parseHead(this.key, log.head);
     if (from && (head?.epoch !== this.head?.epoch || (log?.length ?? 0) < from)) return this.#read(0);
     if (!from) this.#reset([]);
-    for (const line of log?.lines ?? []) this.#apply(line);
+    this.#apply(log?.lines ?? []);
     Object.assign(this, { head, version: log?.version });
   }
 
@@ -181,7 +181,7 @@ export class ThreadLog {
       const change = { expect: this.version, version, keep, append, head: JSON.stringify(head), listings };
       if (!(await this.store.write(this.key, change))) return false;
       if (keep !== undefined) this.#reset(this.#lines.slice(0, keep));
-      for (const line of append) this.#apply(line);
+      this.#apply(append);
       Object.assign(this, { head, version });
       return true;
     };
@@ -193,18 +193,22 @@ export class ThreadLog {
     this.#turns = new Map();
     this.#linesOf = new Map();
     this.#lines = [];
-    for (const line of lines) this.#apply(line);
+    this.#apply(lines);
   }
 
-  #apply(line: string): void {
-    const at = this.#lines.length;
-    for (const [id, change] of JSON.parse(line) as Patch[]) {
-      // Others may still hold the turn's old value, and `applyDelta` changes arrays in place.
-      if (change) this.#turns.set(id, applyDelta(structuredClone(this.#turns.get(id)), change) as Turn);
-      else this.#turns.delete(id);
-      this.#linesOf.set(id, { first: this.#linesOf.get(id)?.first ?? at, last: at });
+  #apply(lines: string[]): void {
+    const start = this.#lines.length;
+    for (const line of lines) {
+      const at = this.#lines.push(line) - 1;
+      for (const [id, change] of JSON.parse(line) as Patch[]) {
+        const { first = at, last = at } = this.#linesOf.get(id) ?? {};
+        // Others may hold a turn's value from before these lines, and `applyDelta` changes arrays in place.
+        const turn = last < start ? structuredClone(this.#turns.get(id)) : this.#turns.get(id);
+        if (change) this.#turns.set(id, applyDelta(turn, change) as Turn);
+        else this.#turns.delete(id);
+        this.#linesOf.set(id, { first, last: at });
+      }
     }
-    this.#lines.push(line);
   }
 
   /** Reads and writes take turns, as each builds on the lines that the last one left. */

@@ -127,5 +127,5 @@ export function applyChange({ history, ...rest }: RunState, change: StateChange 
   if (!change) return { history, ...rest };
   history.length = change.kept ?? history.length;
   for (const message of change.added) history.push(message);
-  return { history, ...(applyDelta(rest, structuredClone(change.rest)) as typeof rest) };
+  return { history, ...(applyDelta(rest, JSON.parse(JSON.stringify(change.rest))) as typeof rest) };
 }

@@ -169,3 +169,21 @@ test("a regeneration removes the run of a sent message that the replaced turn co
   await shop.request("POST", "", { ...submission("m1", "Book a day."), trigger: "regenerate-message" });
   await expect.poll(() => keysIn(store), { timeout: 10_000 }).toEqual(["chat"]);
 });
+
+test("a sent message is shown once while Stop has closed its own turn, and not yet the one that read it", async () => {
+  const [sent, end] = [gate(), gate()];
+  const shop = await desk([slowly("Tues", sent.opened, "day?"), slowly("", end.opened, "")], {
+    store: { store: memory() },
+  });
+  onTestFinished(end.open);
+  await shop.request("POST", "", submission("m1", "Book a day."));
+  await expect.poll(() => shop.provider.requests.length).toBe(1);
+  await shop.request("POST", "/t/send", { id: "m2", text: "Not Tuesday." });
+  sent.open();
+  await expect.poll(() => shop.provider.requests.length).toBe(2);
+  // Stop begins with the last turn.
+  const running = (await shop.load()).messages[1].id;
+  for (const { runId } of await shop.journal.runs()) if (runId !== running) await shop.journal.abort(runId);
+  await expect.poll(async () => (await shop.journal.runs()).length).toBe(1);
+  expect(JSON.stringify((await shop.load()).messages).match(/Not Tuesday/g)).toHaveLength(1);
+});

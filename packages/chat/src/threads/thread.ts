@@ -100,10 +100,10 @@ export const newTurn = (id: string, message: UserMessage, status: Turn["status"]
 export const turnWith = (turns: Turn[], id: string) =>
   turns.findLast(({ message, sent }) => message.id === id || sent.some((other) => other.id === id));
 
-/** A sent message is not shown as a turn of its own while the running turn may still read it. */
+/** A sent message is not shown as a turn of its own while the running turn may read it, or may have read it. */
 export function shownTurns(turns: Turn[]): Turn[] {
-  const first = turns.find(isOpen);
-  return turns.filter((turn) => !(turn.isSent && turn.status === "waiting" && first?.status === "running"));
+  const first = turns.findIndex(isOpen);
+  return turns[first]?.status === "running" ? turns.filter(({ isSent }, index) => !isSent || index <= first) : turns;
 }
 
 export const promptOf = ({ parts }: UserMessage) =>

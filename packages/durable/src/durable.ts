@@ -1,5 +1,7 @@
 import {
   type App,
+  checkOptions,
+  is,
   type PlainToolMiddleware,
   RunInterrupt,
   type ThenaPlugin,
@@ -54,8 +56,8 @@ export interface DurablePlugin extends ThenaPlugin {
   inspect(runId: string): Promise<InspectedRun>;
   /** Finds the open runs that `app` could not resume. It writes nothing, and runs no model and only `reentrant` tools. */
   check<Data>(app: App<Data, Untyped>, options?: CheckOptions<Data>): Promise<Checked>;
-  /** Removes a run's journal, with its questions and answers. Refuses a run that is held, or queued and not ended. */
-  forget(runId: string): Promise<void>;
+  /** Removes a run's journal, with its questions and answers. Refuses a held run, and without `force` a queued one that has not ended. */
+  forget(runId: string, options?: { force?: boolean | undefined }): Promise<void>;
   /**
    * Imports what earlier releases stored, which otherwise happens on first use. With a `listing`, or a `key` and its
    * listing, it imports only those logs, for a package that keeps its own in `store`.
@@ -136,9 +138,10 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     runs: (filter) => listRuns(runs, filter),
     inspect: (runId) => inspect(runs, runId),
     check: (app, checking) => checks.check(plugin, app, checking),
-    async forget(runId) {
+    async forget(runId, forgetting = {}) {
       checkRunId("forget()", runId);
-      await forget(runs, runId);
+      checkOptions("forget()", forgetting, { force: is.boolean });
+      await forget(runs, runId, forgetting.force);
     },
     importStored: (which) => importStored(runs.importer, which),
 

@@ -6,7 +6,7 @@ import { isHeld } from "./holder.js";
 import { underWayElsewhere } from "./lease.js";
 import type { Runs } from "./runs.js";
 
-export async function forget(runs: Runs, runId: string): Promise<void> {
+export async function forget(runs: Runs, runId: string, force = false): Promise<void> {
   const store = runs.view({ runId });
   const key = keyOf(runId);
   for (;;) {
@@ -16,7 +16,7 @@ export async function forget(runs: Runs, runId: string): Promise<void> {
     });
     const { custody, queue, status } = log ? listedHead(runId, log.head) : NO_HEAD;
     if (isHeld(custody.holder, await store.now())) throw underWayElsewhere(runId);
-    if (queue && !hasEnded(status) && (await isReadable(runs, runId))) {
+    if (!force && queue && !hasEnded(status) && (await isReadable(runs, runId))) {
       throw new Error(`Run "${runId}" is in the queue "${queue}", and has not ended. abort() it first.`);
     }
     // Another process may have imported the run since it was read.

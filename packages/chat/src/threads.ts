@@ -2,10 +2,9 @@ import { checkOptions, is } from "@thenajs/core";
 import { isPlainObject } from "@thenajs/core/plugin";
 import { type ChatMessage, messagesOf, type Status } from "./ai-sdk/messages.js";
 import { isId } from "./http/body.js";
-import { adoptThread, adoptThreadsOf } from "./legacy/threads.js";
-import { Files } from "./threads/files.js";
+import { adoptThread, adoptThreadsOf, removeOldThread, removeOldThreadsOf } from "./legacy/threads.js";
 import { listingOf, parseHead, type ThreadHead, timeKey } from "./threads/thread-log.js";
-import { removeThread } from "./turns/removing.js";
+import { removeDamagedThread, removeThread } from "./turns/removing.js";
 import { type Service, threadAt } from "./turns/service.js";
 
 export interface ThreadSummary {
@@ -134,20 +133,19 @@ export function threadsOf(service: Service): Threads {
 
     async remove(owner, id) {
       const thread = threadFor("remove", owner, id);
-      await adoptThread(service, thread, { isRemoving: true });
+      await removeOldThread(service, thread);
       await removeThread(service, thread);
     },
 
     async erase(owner) {
       checkOptions("threads.erase()", { owner }, { owner: isOwner });
-      await adoptThreadsOf(service, owner, { isRemoving: true });
+      await removeOldThreadsOf(service, owner);
       for (let isFull = true; isFull; ) {
         const page = await store.list(listingOf(service.name, owner), { limit: PAGE });
         for (const listed of page) {
           const id = headIn(listed)?.id;
-          if (id !== undefined) await removeThread(service, threadAt(service, { owner, id }));
-          // A damaged thread no longer tells its id. Its runs find that no thread names them, and remove themselves.
-          else await new Files({ store, key: listed.key }).remove().then(() => store.remove(listed.key));
+          if (id === undefined) await removeDamagedThread(service, owner, listed.key);
+          else await removeThread(service, threadAt(service, { owner, id }));
         }
         isFull = page.length === PAGE;
       }

@@ -1,11 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { RunLocked } from "@thenajs/durable";
 import { Refusal } from "../http/refusal.js";
-import { forgetOldRuns } from "../legacy/threads.js";
 import { Files } from "../threads/files.js";
-import type { ThreadLog } from "../threads/thread-log.js";
+import type { ThreadHead, ThreadLog } from "../threads/thread-log.js";
 import { removeLiveLog } from "./live-log.js";
-import { isLost, type Service } from "./service.js";
+import { isLost, type Service, threadAt } from "./service.js";
 import { STOPPED, waitUntilDone } from "./stopping.js";
 
 /**
@@ -13,50 +12,73 @@ import { STOPPED, waitUntilDone } from "./stopping.js";
  * thread last. Each step can be repeated, and none needs the thread's lines, which may be damaged.
  */
 export async function removeThread(service: Service, thread: ThreadLog): Promise<void> {
-  const { journal } = service.options;
   const { store, key, address } = thread;
-  const version = await mark(thread);
+  const marked = await mark(thread);
+  const version = marked?.version;
 
   async function removeRuns(): Promise<boolean> {
-    const tags = { owner: address.owner, thread: address.id };
-    const runs = (await journal.runs({ tags })).filter(({ queue }) => queue === service.name);
+    const runs = await runsWith(service, { owner: address.owner, thread: address.id });
+    const runIds = new Set(runs.map(({ runId }) => runId));
+    // A run that is damaged, or comes from an earlier release, has no tags.
+    if (marked?.nextId) runIds.add(marked.nextId);
     let isDone = true;
-    for (const { runId } of runs) {
-      await journal.abort(runId, STOPPED).catch((error) => isLost(error) || Promise.reject(error));
-      await removeLiveLog(store, runId);
-      await journal.forget(runId).catch((error) => {
-        if (!(error instanceof RunLocked)) throw error;
-        isDone = false;
-      });
-    }
+    for (const runId of runIds) if (!(await removeRun(service, runId))) isDone = false;
     return isDone;
   }
   if (!(await waitUntilDone(Promise.resolve(), removeRuns))) {
     throw new Refusal(503, "The thread is deleted, but another process still holds one of its runs. Delete it again.");
   }
-  await forgetOldRuns(service, thread);
   // Another request may have finished this removal, and a new message may have begun the thread again.
-  // A first message that failed may have left files, and no thread.
-  const isSame = version === undefined || ((await store.read(key, Infinity))?.version ?? null) === version;
-  if (isSame) await new Files(thread).remove();
-  if (version !== null) await store.remove(key, version);
+  const isDamaged = marked && version === undefined;
+  if (isDamaged || (await store.read(key, Infinity))?.version === version) {
+    // A first message that failed may have left files, and no thread.
+    await new Files(thread).remove();
+    if (marked) await store.remove(key, version);
+  }
   await thread.read();
 }
 
-/** Resolves to the version of the marked log, to null if there is none, and to undefined if it is damaged. */
-async function mark({ store, key }: ThreadLog): Promise<string | null | undefined> {
-  for (;;) {
-    try {
+/** Removes a thread whose head no longer tells its id. If it has a run, that run's tags do. */
+export async function removeDamagedThread(service: Service, owner: string, key: string): Promise<void> {
+  const { store } = service.options.journal;
+  for (const { tags } of await runsWith(service, { owner })) {
+    const thread = threadAt(service, { owner, id: tags?.thread as string });
+    if (thread.key === key) return removeThread(service, thread);
+  }
+  await new Files({ store, key }).remove();
+  await store.remove(key);
+}
+
+const runsWith = async ({ options, name }: Service, tags: Record<string, string>) =>
+  (await options.journal.runs({ tags })).filter(({ queue }) => queue === name);
+
+/** Resolves to false if the run is under way. Only such a run is aborted, since a full store refuses an abort. */
+async function removeRun({ options: { journal } }: Service, runId: string): Promise<boolean> {
+  await removeLiveLog(journal.store, runId);
+  try {
+    await journal.forget(runId, { force: true });
+    return true;
+  } catch (error) {
+    if (!(error instanceof RunLocked)) throw error;
+    await journal.abort(runId, STOPPED).catch((failure) => isLost(failure) || Promise.reject(failure));
+    return false;
+  }
+}
+
+/** Resolves to the marked log's version and its first open turn. A damaged log tells neither. Undefined if there is no log. */
+async function mark({ store, key }: ThreadLog): Promise<{ version?: string; nextId?: string | undefined } | undefined> {
+  try {
+    for (;;) {
       const log = await store.read(key, Infinity);
-      if (!log) return null;
-      const head = JSON.parse(log.head);
-      if (head.isRemoved) return log.version;
+      if (!log) return undefined;
+      const head: Partial<ThreadHead> = { ...JSON.parse(log.head) };
+      if (head.isRemoved) return { version: log.version, nextId: head.next?.id };
       const version = randomUUID();
-      if (await store.write(key, { expect: log.version, version, head: JSON.stringify({ ...head, isRemoved: true }) }))
-        return version;
-    } catch (error) {
-      if (isLost(error) || error instanceof SyntaxError) return undefined;
-      throw error;
+      const change = { expect: log.version, version, head: JSON.stringify({ ...head, isRemoved: true }) };
+      if (await store.write(key, change)) return { version, nextId: head.next?.id };
     }
+  } catch (error) {
+    if (isLost(error) || error instanceof SyntaxError) return {};
+    throw error;
   }
 }

@@ -1,0 +1,80 @@
+import { cpSync } from "node:fs";
+import { memory } from "@thenajs/store";
+import { Redis } from "ioredis";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hasRedis, startRedis } from "#support/redis";
+import { calls, desk, submission, tempDir } from "./desk.js";
+
+const keysIn = async ({ journal }) => (await journal.store.list("", { limit: 100 })).map(({ key }) => key);
+
+const WAYS = [
+  ["remove", ({ handler }) => handler.threads.remove("ann", "t")],
+  ["erase", ({ handler }) => handler.threads.erase("ann")],
+] as const;
+
+/** A thread with a file, a question for staff, and a message that waits. */
+async function pausedIn(store) {
+  const server = await desk([calls("refund")], { store });
+  const first = submission("m1", "Refund");
+  first.messages[0].parts.push({ type: "file", mediaType: "image/png", url: "data:image/png;base64,AAAA" });
+  for (const body of [first, submission("m2", "Thanks")]) await (await server.request("POST", "", body)).text();
+  return server;
+}
+
+async function spoil({ journal: { store } }, key, change) {
+  await store.write(key, { expect: (await store.read(key)).version, version: "spoiled", ...change });
+}
+
+async function oldDesk() {
+  const dir = tempDir();
+  cpSync(new URL("fixtures/thread-v1", import.meta.url), dir, { recursive: true });
+  const server = await desk([], { store: { dir } });
+  await server.journal.importStored();
+  return { ...server, key: (await keysIn(server)).find((key) => key.startsWith("thread:")) };
+}
+
+describe.each(WAYS)("%s leaves nothing", (_, remove) => {
+  test.skipIf(!hasRedis)("of a paused thread on a full Redis", async () => {
+    const redis = await startRedis();
+    onTestFinished(redis.stop);
+    const server = await pausedIn({ redis: redis.url });
+    const admin = new Redis(redis.url);
+    await admin.config("SET", "maxmemory", "1").finally(() => admin.disconnect());
+    await remove(server);
+    expect(await keysIn(server)).toEqual([]);
+  });
+
+  test("of a paused thread whose head is damaged", async () => {
+    const server = await pausedIn({ store: memory() });
+    const key = (await keysIn(server)).find((key) => key.startsWith("chat:"));
+    await spoil(server, key, { head: "{" });
+    await remove(server);
+    expect(await keysIn(server)).toEqual([]);
+  });
+
+  test("of a paused thread whose journal is damaged", async () => {
+    const server = await pausedIn({ store: memory() });
+    await spoil(server, `run:${(await server.journal.pending())[0].runId}`, { head: "{" });
+    await remove(server);
+    expect(await keysIn(server)).toEqual([]);
+  });
+
+  test.each([undefined, '{"id":"t","tur', '{"id":"t","turns":[{}]}'])(
+    "of a paused thread of format 1, with the damage %s",
+    async (line) => {
+      const server = await oldDesk();
+      if (line) await spoil(server, server.key, { keep: 0, append: [line] });
+      if (line) expect((await server.handler.threads.list({ owner: "ann" })).threads).toEqual([]);
+      await remove(server);
+      expect(await keysIn(server)).toEqual([]);
+    },
+  );
+});
+
+test("erase leaves the owner's threads in another handler", async () => {
+  const store = { store: memory() };
+  const server = await pausedIn(store);
+  const before = await keysIn(server);
+  await (await desk([], { store, name: "other" })).handler.threads.erase("ann");
+  expect(await keysIn(server)).toEqual(before);
+});

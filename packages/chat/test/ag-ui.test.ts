@@ -196,9 +196,23 @@ test("another owner cannot answer a thread's question", async () => {
   const server = await desk([calls("cancel"), "Hello, Bob."]);
   const ann = connect(server);
   await ann.say("Cancel it.");
-  await connect(server, { headers: { "x-user": "bob" }, initialMessages: ann.client.messages }).run(ann.resume(YES));
+  const bob = connect(server, { headers: { "x-user": "bob" }, initialMessages: ann.client.messages });
+  await expect(bob.run(ann.resume(YES))).rejects.toThrow("409");
   expect(server.effects).toEqual([]);
   expect((await server.load()).status).toBe("paused");
+});
+
+test.each([
+  ["an answer", [calls("lookup", "cancel")], {}],
+  ["an answer about a hidden call", [calls("lookup", "refund")], { showTool: () => false }],
+  ["a reconnect", [calls("lookup"), "Found."], {}],
+])("%s does not bring a deleted thread back", async (_, script, options) => {
+  const server = await desk([...script, ...script], options);
+  const { say, run, resume } = connect(server);
+  await say("Do it.");
+  await server.request("DELETE", "/t");
+  await expect(run(resume(resolved()))).rejects.toThrow(/409.*deleted/);
+  expect([server.effects, (await server.handler.threads.list()).threads]).toEqual([["lookup"], []]);
 });
 
 test("answers that are repeated after RUN_ERROR are accepted, and the tool runs once", async () => {

@@ -50,6 +50,10 @@ export function newestUserMessage({ messages }: Input): UserMessage {
   return userMessage(id, typeof content === "string" ? [{ type: "text", text: content }] : content.map(asTextOrFile));
 }
 
+/** True if the client shows a reply to its newest user message, which is then not new. */
+export const hasReplyToNewest = ({ messages }: Input) =>
+  messages.findLast(({ role }) => role === "user" || role === "assistant")?.role === "assistant";
+
 /** Every part but text is a file: an image, audio, video or a document. */
 function asTextOrFile(part: unknown): unknown {
   const { type, source } = checked<{ type: string; source?: { type?: unknown } }>("part", part, { type: isString });

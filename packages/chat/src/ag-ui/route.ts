@@ -5,7 +5,7 @@ import { openThread, submit, transcriptOf } from "../turns/actions.js";
 import { answer } from "../turns/answers.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { stopTurns } from "../turns/stopping.js";
-import { newestUserMessage, type ResumeEntry, readInput, replyIn } from "./input.js";
+import { hasReplyToNewest, newestUserMessage, type ResumeEntry, readInput, replyIn } from "./input.js";
 import { AgUiEncoder } from "./stream.js";
 
 /** The entries of `resume`, by the id of their question. */
@@ -19,8 +19,13 @@ export async function postAgUi(json: unknown, forThread: (threadId: string) => T
   const input = readInput(json);
   const asked = forThread(input.threadId);
   const message = newestUserMessage(input);
-  if (input.resume?.length) {
-    await resume(asked, message.id, new Map(input.resume.map((entry) => [entry.interruptId, entry])));
+  const hasReply = hasReplyToNewest(input);
+  if (hasReply || input.resume?.length) {
+    await openThread(asked);
+    // A new turn for a message that the thread has lost would repeat the calls of its first turn.
+    const isGone = hasReply ? !turnWith(asked.thread.turns, message.id) : !asked.thread.turns.length;
+    if (isGone) throw new Refusal(409, "The message was replaced or deleted elsewhere. Start a new thread.");
+    await resume(asked, message.id, new Map(input.resume?.map((entry) => [entry.interruptId, entry])));
   }
   const turn = await submit(asked, message, "submit");
   const transcript = transcriptOf(asked, turn);
@@ -33,9 +38,8 @@ export async function postAgUi(json: unknown, forThread: (threadId: string) => T
 /** Entries for questions that are not open have no effect, since a client repeats its entries after a `RUN_ERROR`. */
 async function resume(asked: ThreadRequest, messageId: string, entries: Entries): Promise<void> {
   const { thread } = asked;
-  await openThread(asked);
   const paused = thread.turns.find(isOpen);
-  if (paused?.status !== "paused") return;
+  if (!entries.size || paused?.status !== "paused") return;
 
   // Stopping settles no question, so it needs no permission from `canApprove`.
   if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns.filter(isOpen)));

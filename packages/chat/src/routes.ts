@@ -10,13 +10,18 @@ import { isTitle, type Threads } from "./threads.js";
 import { stop, submit } from "./turns/actions.js";
 import { type Service, type ThreadRequest, threadAt } from "./turns/service.js";
 
+/** A URL drops "." and "..", and cannot encode a lone surrogate. No route could load, stop or delete such a thread. */
+const NOT_IN_A_URL = /^\.\.?$|\p{Surrogate}/u;
+
 export async function route(service: Service, threads: Threads, request: Request): Promise<Response> {
   const { options } = service;
   const url = new URL(request.url);
   const [threadId, action, file, ...rest] = segmentsOf(url.pathname, basePathOf(options));
   const isAgUi = request.method === "POST" && threadId === "ag-ui" && action === undefined;
   const { body, refusal } = await readJson(request, options.maxBodyBytes ?? 10_000_000);
-  const caller = await options.authorize(request, { body: extraFieldsOf(body, isAgUi) });
+  const authorize = async () => options.authorize(request, { body: extraFieldsOf(body, isAgUi) });
+  // An `authorize` that reads a bad body throws, and the refusal says what is wrong with that body.
+  const caller = await authorize().catch((error) => Promise.reject(refusal ?? error));
   if (!caller) throw new Refusal(401, "You are not signed in.");
   checkCaller(caller);
   if (refusal) throw refusal;
@@ -24,8 +29,9 @@ export async function route(service: Service, threads: Threads, request: Request
 
   const forThread = (id: string | undefined): ThreadRequest => {
     checked("thread", { id }, { id: is.required(isId) });
-    // A URL drops these segments, so no route could load, stop or delete such a thread.
-    if (id === "." || id === "..") throw new Refusal(400, `A thread's id cannot be "${id}". Choose another.`);
+    if (NOT_IN_A_URL.test(id as string)) {
+      throw new Refusal(400, `A URL cannot hold the thread id ${JSON.stringify(id)}. Choose another.`);
+    }
     return { ...service, caller, request, thread: threadAt(service, { owner: caller.owner, id: id as string }) };
   };
   const checkedId = () => forThread(threadId).thread.address.id;

@@ -2,11 +2,12 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { chatHandler } from "@thenajs/chat";
 import { list, load, remove } from "@thenajs/chat/client";
-import { agent, Thena } from "@thenajs/core";
+import { agent, Thena, tool } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
 import { memory, update } from "@thenajs/store";
 import * as sdk from "ai";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
 import { gate } from "#support/gate";
 import { hasRedis, startRedis } from "#support/redis";
 import { API, calls, desk, said, slowly, submission, tempDir, textsOf, toolsOf } from "./desk.js";
@@ -138,6 +139,41 @@ describe("trust", () => {
     });
     expect((await request("POST", "", { id: "other", messages: [edited] })).status).toBe(400);
   });
+
+  test("a page that has not loaded again can still show and keep a file after an edit", async () => {
+    const { request, provider, load } = await desk(() => "Seen.");
+    const post = async (...parts) => {
+      const response = await request("POST", "", {
+        id: "t",
+        messageId: "m1",
+        messages: [{ id: "m1", role: "user", parts }],
+      });
+      return response.text().then(() => response.status);
+    };
+    await post({ type: "file", mediaType: "image/png", url: "data:image/png;base64,AAAA" });
+    const [file] = (await load()).messages[0].parts;
+    const statusOfFile = async () => (await request("GET", file.url.replace("/api/chat", ""))).status;
+    for (const text of ["One", "Two"])
+      expect([await post({ type: "text", text }, file), await statusOfFile()]).toEqual([200, 200]);
+    expect(provider.requests[2].messages[1].attachments).toMatchObject([{ data: "AAAA" }]);
+    expect([await post({ type: "text", text: "No file" }), await statusOfFile()]).toEqual([200, 404]);
+  });
+
+  test("a regeneration does not show the secret that a hidden call's approval has masked", async () => {
+    const schema = z.object({ password: z.string() });
+    const tools = [tool({ name: "cancel", description: "Cancels.", schema, execute: () => "done" })];
+    const script = [{ toolCalls: [{ name: "cancel", arguments: { password: "hunter2hunter2" } }] }, "Done.", "Again."];
+    const { request, load } = await desk(script, {
+      showTool: () => false,
+      define: ({ provider }) => agent({ name: "Desk", provider, prompt: "Help.", tools }),
+    });
+    await (await request("POST", "", submission("m1", "Cancel"))).text();
+    await (await request("POST", "", answering((await load()).messages[1], { approved: true }))).text();
+    await (await request("POST", "", { ...submission("m1", "Cancel"), trigger: "regenerate-message" })).text();
+    expect((await load()).messages[1].parts[0].data.calls).toEqual([
+      { name: "cancel", input: { password: "[redacted]" }, outcome: "done" },
+    ]);
+  });
 });
 
 describe("bad input", () => {
@@ -151,6 +187,7 @@ describe("bad input", () => {
     ["a blank message", JSON.stringify(submission("m1", " \n")), "application/json", 400, "empty"],
     ["a long id", JSON.stringify(submission("m1", "Hi", "x".repeat(201))), "application/json", 400, "200 characters"],
     ["an id that no URL can hold", JSON.stringify(submission("m1", "Hi", "..")), "application/json", 400, '".."'],
+    ["an id with half a character", JSON.stringify(submission("m1", "Hi", "a\ud83d")), "application/json", 400, "URL"],
     ["deep nesting", "[".repeat(400) + "]".repeat(400), "application/json", 400, "100 levels"],
     [
       "a large body",
@@ -171,6 +208,28 @@ describe("bad input", () => {
     const body = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(100)) });
     const headers = { "content-type": "application/json" };
     expect((await fetch(API, { method: "POST", body, duplex: "half", headers })).status).toBe(413);
+  });
+
+  test("a message with too many files is refused", async () => {
+    const { request } = await desk([]);
+    const parts = Array(101).fill({ type: "file", mediaType: "image/png", url: "data:image/png;base64,AAAA" });
+    const response = await request("POST", "", { id: "t", messages: [{ id: "m", role: "user", parts }] });
+    expect(await refusalOf(response)).toEqual([400, expect.stringContaining("100 files")]);
+  });
+
+  test.each([
+    ["json()", (request) => request.json()],
+    ["blob()", async (request) => JSON.parse(await (await request.blob()).text())],
+    ["a request made from it", (request) => new Request(request.url, request).json()],
+  ])("authorize can read the body through %s, and a bad body is still refused with its cause", async (_, read) => {
+    const authorize = async (request) => ({ owner: (await read(request)).id });
+    const { fetch, errors } = await desk(["Hello."], { authorize, maxBodyBytes: 1000 });
+    const statuses = [];
+    for (const body of [good, "{", " ".repeat(2000)]) {
+      const response = await fetch(API, { method: "POST", body, headers: { "content-type": "application/json" } });
+      statuses.push((await refusalOf(response))[0]);
+    }
+    expect([statuses, errors]).toEqual([[200, 400, 413], []]);
   });
 
   test("a BOM and a content type in capitals change nothing", async () => {

@@ -2,6 +2,7 @@ import { checkOptions, is, messageOf } from "@thenajs/core";
 import { Refusal } from "./refusal.js";
 
 const MAX_DEPTH = 100;
+const BODY_READERS = ["clone", "json", "text", "arrayBuffer", "blob", "bytes"];
 
 /** Thread ids and message ids come from the browser. */
 export const isId = is.rule(
@@ -41,14 +42,13 @@ export async function readJson(request: Request, maxBytes: number): Promise<{ bo
 function serveBodyAgain(request: Request, body: Buffer<ArrayBuffer>): void {
   const { url, method, headers } = request;
   const copy = () => new Request(url, { method, headers, body });
-  const readers = {
-    clone: copy,
-    json: () => copy().json(),
-    text: () => copy().text(),
-    arrayBuffer: () => copy().arrayBuffer(),
-  };
-  for (const [name, value] of Object.entries(readers))
-    Object.defineProperty(request, name, { value, configurable: true });
+  for (const name of BODY_READERS) {
+    Object.defineProperty(request, name, { value: () => Object(copy())[name](), configurable: true });
+  }
+  Object.defineProperties(request, {
+    body: { get: () => copy().body, configurable: true },
+    bodyUsed: { value: false, configurable: true },
+  });
 }
 
 function checkContentType(request: Request): void {

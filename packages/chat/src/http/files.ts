@@ -12,7 +12,7 @@ export const fileUrl = (basePath: string, threadId: string, file: string) =>
 
 /** `GET /:id/files/:file` */
 export async function getFile({ thread }: ThreadRequest, id: string): Promise<Response> {
-  const file = isFileId(id) ? await new Files(thread).read(id) : undefined;
+  const file = isFileId(id) ? await new Files(thread).find(id) : undefined;
   if (!file) throw new Refusal(404, "This thread has no such file.");
   const isInert = INERT.test(file.mediaType);
   return new Response(Buffer.from(file.data, "base64"), {

@@ -12,11 +12,17 @@ export interface PostedMessage {
   parts: Part[];
 }
 
+/** Each file is a write to the store. */
+const MAX_FILES = 100;
+
 const FILE = { mediaType: is.required(is.text), url: is.required(is.string), filename: is.string };
 
 /** Makes a message of the text and files among `parts`, and drops all else. */
 export function userMessage(id: string, parts: unknown[]): PostedMessage {
   const message = { id, parts: parts.flatMap(readPart) };
+  if (message.parts.filter(({ type }) => type === "file").length > MAX_FILES) {
+    throw new Refusal(400, `A message can have at most ${MAX_FILES} files. Send the rest in another message.`);
+  }
   if (message.parts.some((part) => part.type === "file" || part.text.trim())) return message;
   throw new Refusal(400, "The message is empty. Send text or a file.");
 }

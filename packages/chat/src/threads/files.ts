@@ -38,6 +38,18 @@ export class Files {
     return log && { mediaType: log.head, data: log.lines[0] ?? "" };
   }
 
+  /** An edit or a regeneration gives a file a new id, while a page may still have the old one. So any copy will do. */
+  async find(file: string): ReturnType<Files["read"]> {
+    const found = await this.read(file);
+    for (let after: string | undefined = ""; !found && after !== undefined; ) {
+      const page = await this.thread.store.list(this.#listing, { after, limit: PAGE });
+      const copy = page.find(({ sort }) => contentHashOf(sort) === contentHashOf(file));
+      if (copy) return this.read(copy.sort);
+      after = page[PAGE - 1]?.sort;
+    }
+    return found;
+  }
+
   /** Gives attachments their `data` back. A file that is lost or damaged is left out, so that the thread can go on. */
   async attach(attachments: StoredAttachment[]): Promise<Attachment[]> {
     const attached: Attachment[] = [];

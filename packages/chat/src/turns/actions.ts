@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { Refusal } from "../http/refusal.js";
 import type { PostedMessage } from "../http/user-message.js";
 import { adoptThread, giveCaller } from "../legacy/threads.js";
+import { masked } from "../masking.js";
 import { contentHashOf, Files, fileId } from "../threads/files.js";
 import { isOpen, newTurn, type Turn, turnWith, type UserMessage } from "../threads/thread.js";
 import type { Edit, ThreadHead } from "../threads/thread-log.js";
@@ -121,7 +122,7 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     }
     const calls = effects
       .filter(({ isShown }) => isShown)
-      .map(({ name, args: input, outcome }) => ({ name, input, outcome }));
+      .map(({ name, args, outcome }) => ({ name, input: masked(args), outcome }));
     if (calls.length) turn.items = [{ type: "effects", key: "effects", calls }];
     const updatedAt = Math.max(Date.now(), (head?.updatedAt ?? 0) + 1);
     return { set: [turn], cutFrom: same?.id, head: { updatedAt }, fileSize };
@@ -188,7 +189,7 @@ async function withOwnFiles({ thread }: ThreadRequest, turnId: string, posted: P
     if (part.type === "text") parts.push(part);
     else {
       const { mediaType, filename } = part;
-      const data = "data" in part ? part.data : (await new Files(thread).read(part.file))?.data;
+      const data = "data" in part ? part.data : (await new Files(thread).find(part.file))?.data;
       if (data === undefined)
         throw new Refusal(400, "The message names a file that this thread does not have. Attach it again.");
       const file = fileId(turnId, data);

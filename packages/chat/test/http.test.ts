@@ -323,7 +323,9 @@ describe("turns", () => {
       const { client } = await desk([calls("no_such_tool"), "Sorry."], { errorText });
       const chat = client(sdk);
       await chat.sendMessage({ text: "Hi" });
-      expect(toolsOf(chat.lastMessage)[0].errorText).toMatch(errorText ? "no_such_tool" : /^This tool failed\.$/);
+      expect(toolsOf(chat.lastMessage)[0].errorText).toMatch(
+        errorText ? "no_such_tool" : /^This call could not start, so it was not made\.$/,
+      );
     }
   });
 

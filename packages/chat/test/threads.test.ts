@@ -135,6 +135,22 @@ test("a message leaves the staff's question open, and withdraws the user's own",
   ]);
 });
 
+test.each([
+  ["editing", { ...submission("m2", "Thanks"), messageId: "m2" }, "Thanks"],
+  ["regenerating", { ...submission("m2", "Thnks"), trigger: "regenerate-message" }, "Thnks"],
+])("%s a waiting message leaves the staff's question open", async (_, body, prompt) => {
+  const server = await desk([calls("refund"), "Refunded.", "You are welcome."], { store: inMemory() });
+  await say(server, "m1", "Refund");
+  await say(server, "m2", "Thnks");
+  await say(server, "m3", "Hello?");
+  expect(await (await server.request("POST", "", body)).text()).toContain('"status":"waiting"');
+  await server.journal.answer((await server.journal.pending())[0].id, true);
+  await whenDone(server);
+  expect(said(server.provider.requests[2])).toEqual(["Refund", "", "refund done", "Refunded.", prompt]);
+  await expect.poll(() => server.journal.runs()).toEqual([]);
+  expect([server.provider.requests.length, server.errors]).toEqual([3, []]);
+});
+
 test("a canApprove that throws leaves the question open for staff", async () => {
   const canApprove = () => Promise.reject(new Error("no database"));
   const server = await desk([calls("cancel")], { store: inMemory(), canApprove });

@@ -91,15 +91,16 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
   const earlier = same && [same.message, ...same.sent].find((known) => known.id === posted.id);
   const isCut = intent === "regenerate" || (intent === "edit" && earlier && !isUnchanged(earlier, message));
   if (same && !isCut) return same;
-  if (same) await stopBeforeCut(asked);
+  if (same) await stopBeforeCut(asked, same);
   const fileSize = contents.reduce((sum, { data }) => sum + data.length, 0);
 
   function decide(): Edit | undefined {
     const { turns, head } = thread;
     const open = turns.filter(isOpen);
+    const cut = same ? turnsFrom(turns, same) : [];
     // Another request has brought the same message, or has replaced the same turn.
     if (thread.turn(id) || turnWith(turns, posted.id)?.id !== same?.id) return undefined;
-    if (head?.isRemoved || (same && open.length))
+    if (head?.isRemoved || cut.some(isOpen))
       throw new Refusal(503, "The thread is being changed elsewhere. Try again.");
     if (intent === "send" && head?.status !== "running") {
       throw new Refusal(409, "No turn is under way. Submit the message as a new turn.");
@@ -113,7 +114,6 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     const turn = newTurn(id, message, open.length ? "waiting" : "running");
     if (intent === "send") turn.isSent = true;
     if (same && intent === "regenerate") turn.sent = same.sent;
-    const cut = same ? turns.slice(turns.findIndex((other) => other.id === same.id)) : [];
     const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
     if (same) {
       // A crash may have kept a turn that is cut from cleaning up, so this turn takes that over.
@@ -167,8 +167,16 @@ function begin(asked: ThreadRequest, id: string, isRegenerated: boolean, addTurn
   });
 }
 
-async function stopBeforeCut(asked: ThreadRequest): Promise<void> {
-  if (!(await stop(asked))) throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
+function turnsFrom(turns: Turn[], first: Turn): Turn[] {
+  const index = turns.findIndex(({ id }) => id === first.id);
+  return index < 0 ? [] : turns.slice(index);
+}
+
+/** An earlier turn goes on. Otherwise, correcting a waiting message would withdraw that turn's question from staff. */
+async function stopBeforeCut(asked: ThreadRequest, first: Turn): Promise<void> {
+  const open = turnsFrom(asked.thread.turns, first).filter(isOpen);
+  if (open.length && !(await stopTurns(asked, asked.thread, open)))
+    throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
 }
 
 /** Resolves to false if a turn has not been saved yet. No new call starts all the same. */

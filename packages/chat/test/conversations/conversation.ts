@@ -241,13 +241,14 @@ class Conversation {
       : this.#newPost(message.id);
     const more = isRegenerated ? { trigger: "regenerate-message" } : { messageId: post.id };
     markCut();
-    await this.#stopping(() => this.#submit(post, "", { ...bodyOf(post), ...more }));
+    const isCut = ({ id }: Post) => idsOn(page).includes(id) && !kept.includes(id);
+    await this.#stopping(() => this.#submit(post, "", { ...bodyOf(post), ...more }), isCut);
     markCut();
   }
 
-  async #stopping(act: () => Promise<boolean | undefined>): Promise<void> {
+  async #stopping(act: () => Promise<boolean | undefined>, isReached = (_: Post) => true): Promise<void> {
     const { posts } = this.ledger;
-    const accepted = posts.filter(({ isAccepted }) => isAccepted);
+    const accepted = posts.filter((post) => post.isAccepted && isReached(post));
     if (await act()) for (const post of accepted) post.isStopped = true;
     for (const post of posts) post.mayStop = true;
   }

@@ -232,6 +232,32 @@ describe("bad input", () => {
     expect([statuses, errors]).toEqual([[200, 400, 413], []]);
   });
 
+  test.each([{ "content-type": "text/plain" }, { "content-type": "application/json", "content-length": "2000" }])(
+    "with the headers %j, authorize cannot read past maxBodyBytes",
+    async (headers) => {
+      const read = [];
+      const authorize = async (request) => void read.push((await request.text()).length);
+      const { fetch } = await desk([], { authorize, maxBodyBytes: 1000 });
+      const { status } = await fetch(API, { method: "POST", body: " ".repeat(2000), headers });
+      expect([status, read]).toEqual([401, [0]]);
+    },
+  );
+
+  test("a message that names a large file many times is refused before all its copies are read", async () => {
+    const inner = memory();
+    let reads = 0;
+    const read = (key, from) => {
+      if (key.startsWith("file:")) reads++;
+      return inner.read(key, from);
+    };
+    const { request, load } = await desk(["Seen."], { store: { store: { ...inner, read } } });
+    const post = (id, parts) => request("POST", "", { id: "t", messages: [{ id, role: "user", parts }] });
+    const url = `data:image/png;base64,${"A".repeat(8_000_000)}`;
+    await (await post("m1", [{ type: "file", mediaType: "image/png", url }])).text();
+    expect((await post("m2", Array(100).fill((await load()).messages[0].parts[0]))).status).toBe(413);
+    expect(reads).toBeLessThan(20);
+  });
+
   test("a BOM and a content type in capitals change nothing", async () => {
     const { fetch, load } = await desk(["Hello."]);
     const headers = { "content-type": "Application/JSON; charset=UTF-8" };

@@ -27,14 +27,17 @@ export function extraFieldsOf(body: unknown, isAgUi: boolean): Record<string, un
  */
 export async function readJson(request: Request, maxBytes: number): Promise<{ body?: unknown; refusal?: Refusal }> {
   if (request.method !== "POST") return {};
+  // A body that is refused unread stays empty for `authorize`, which could otherwise read past the limit.
+  let bytes = Buffer.alloc(0);
   try {
     checkContentType(request);
-    const bytes = await readBytes(request, maxBytes);
-    serveBodyAgain(request, bytes);
+    bytes = await readBytes(request, maxBytes);
     return { body: parse(bytes.toString()) };
   } catch (refusal) {
     if (refusal instanceof Refusal) return { refusal };
     throw refusal;
+  } finally {
+    serveBodyAgain(request, bytes);
   }
 }
 

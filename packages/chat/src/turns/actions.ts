@@ -87,12 +87,11 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
   const id = `chat-${randomUUID().replaceAll("-", "")}-turn`;
   const same = turnWith(thread.turns, posted.id);
   const source = same && intent === "regenerate" ? same.message : posted;
-  const { message, contents } = await withOwnFiles(asked, id, source);
+  const { message, contents, fileSize } = await withOwnFiles(asked, id, source);
   const earlier = same && [same.message, ...same.sent].find((known) => known.id === posted.id);
   const isCut = intent === "regenerate" || (intent === "edit" && earlier && !isUnchanged(earlier, message));
   if (same && !isCut) return same;
   if (same) await stopBeforeCut(asked, same);
-  const fileSize = contents.reduce((sum, { data }) => sum + data.length, 0);
 
   function decide(): Edit | undefined {
     const { turns, head } = thread;
@@ -108,9 +107,7 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     if (open.length > MAX_WAITING) {
       throw new Refusal(429, `This thread has ${MAX_WAITING} messages that wait for an earlier turn. Wait for it.`);
     }
-    if ((head?.size ?? 0) + fileSize + JSON.stringify(message).length > MAX_THREAD_CHARS) {
-      throw new Refusal(413, "This thread has reached its limit of 100 MB. Start a new one.");
-    }
+    checkSize((head?.size ?? 0) + fileSize + JSON.stringify(message).length);
     const turn = newTurn(id, message, open.length ? "waiting" : "running");
     if (intent === "send") turn.isSent = true;
     if (same && intent === "regenerate") turn.sent = same.sent;
@@ -167,6 +164,10 @@ function begin(asked: ThreadRequest, id: string, isRegenerated: boolean, addTurn
   });
 }
 
+function checkSize(chars: number): void {
+  if (chars > MAX_THREAD_CHARS) throw new Refusal(413, "This thread has reached its limit of 100 MB. Start a new one.");
+}
+
 function turnsFrom(turns: Turn[], first: Turn): Turn[] {
   const index = turns.findIndex(({ id }) => id === first.id);
   return index < 0 ? [] : turns.slice(index);
@@ -193,6 +194,7 @@ export async function stop(asked: ThreadRequest): Promise<boolean> {
 async function withOwnFiles({ thread }: ThreadRequest, turnId: string, posted: PostedMessage) {
   const contents: { file: string; mediaType: string; data: string }[] = [];
   const parts: UserMessage["parts"] = [];
+  let fileSize = 0;
   for (const part of posted.parts) {
     if (part.type === "text") parts.push(part);
     else {
@@ -200,12 +202,15 @@ async function withOwnFiles({ thread }: ThreadRequest, turnId: string, posted: P
       const data = "data" in part ? part.data : (await new Files(thread).find(part.file))?.data;
       if (data === undefined)
         throw new Refusal(400, "The message names a file that this thread does not have. Attach it again.");
+      // A small request can name a large file many times.
+      fileSize += data.length;
+      checkSize(fileSize);
       const file = fileId(turnId, data);
       contents.push({ file, mediaType, data });
       parts.push({ type: "file", mediaType, filename, file });
     }
   }
-  return { message: { id: posted.id, parts }, contents };
+  return { message: { id: posted.id, parts }, contents, fileSize };
 }
 
 function isUnchanged(one: UserMessage, other: UserMessage): boolean {

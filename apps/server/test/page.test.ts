@@ -149,6 +149,7 @@ describe.runIf(executablePath)("the chat page", () => {
     await tab.sees("not read yet");
     await tab.button("Stop").click();
     const earlier = ["Ship it", "To Rome.", "No, Oslo", "To Oslo", "No, Bern"];
+    await tab.page.getByText("Stopped").nth(1).waitFor();
     await tab.shows(...earlier);
     await tab.button("Regenerate").click();
     await tab.shows(...earlier, "To Bern.");

@@ -9,9 +9,9 @@ const POINTS = Number(process.env.CRASH_POINTS ?? 6);
 const program = useProgram("crashing");
 
 /** The counts of an unbroken run. `points` is the number of log lines, at each of which a kill can come. */
-const WHOLE = { chatCalls: 13, toolCalls: 14, points: 109 };
+const WHOLE = { chatCalls: 13, toolCalls: 14, points: 108 };
 /** A run with a tight budget ends before its last model call, so it has fewer points. */
-const TIGHT_POINTS = 106;
+const TIGHT_POINTS = 105;
 /** The guard lets three of the four posts through. */
 const OUTPUT =
   "A(mail done|Helper(look done|mail done|mail done)|look done|mail done) B(look done|look done|mail done|mail done) " +

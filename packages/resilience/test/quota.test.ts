@@ -37,6 +37,21 @@ test.each([
   expect((await plugin.usage("a")).tokens).toBe(100);
 });
 
+test("a run that the quota ended can be resumed, and its replayed calls are free", async () => {
+  const dir = mkdtempSync(join(tmpdir(), "thena-quota-"));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const toolCalls = [{ id: "1", name: "t", arguments: {} }];
+  const provider = model("p", () => ({ assistant: { role: "assistant", content: "", toolCalls }, usage }), paid);
+  const runUnder = async (plugin) => {
+    const { app, start } = await stage(provider, [durable({ dir }), plugin], [toolOf("t", () => "ok")]);
+    return start({ runId: "r" }).finally(() => app.dispose());
+  };
+  expect(await runUnder(daily({ maxTokens: 100 }))).toBeInstanceOf(QuotaExceeded);
+  const fresh = daily();
+  expect(await runUnder(fresh)).toBe("hi");
+  expect((await fresh.usage("a")).tokens).toBe(100);
+});
+
 describe.each([
   ["outside", (plugin, ...others) => [plugin, ...others]],
   ["inside", (plugin, ...others) => [...others, plugin]],
@@ -47,21 +62,6 @@ describe.each([
     expect([await start(), await start()]).toEqual(["hi", "hi"]);
     expect(await start({ prompt: "More." })).toBeInstanceOf(QuotaExceeded);
     expect((await plugin.usage("a")).tokens).toBe(100);
-  });
-
-  test("a run that the quota ended can be resumed, and its replayed calls are free", async () => {
-    const dir = mkdtempSync(join(tmpdir(), "thena-quota-"));
-    onTestFinished(() => rmSync(dir, { recursive: true }));
-    const toolCalls = [{ id: "1", name: "t", arguments: {} }];
-    const provider = model("p", () => ({ assistant: { role: "assistant", content: "", toolCalls }, usage }), paid);
-    const runUnder = async (plugin) => {
-      const { app, start } = await stage(provider, order(plugin, durable({ dir })), [toolOf("t", () => "ok")]);
-      return start({ runId: "r" }).finally(() => app.dispose());
-    };
-    expect(await runUnder(daily({ maxTokens: 100 }))).toBeInstanceOf(QuotaExceeded);
-    const fresh = daily();
-    expect(await runUnder(fresh)).toBe("hi");
-    expect((await fresh.usage("a")).tokens).toBe(100);
   });
 
   test("every attempt is charged, except one that the server refused", async () => {

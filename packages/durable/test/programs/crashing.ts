@@ -60,11 +60,13 @@ const Job = Workflow({
   ],
 })(class {});
 
-async function logFinish(inv, next) {
-  const result = await next();
+/** The paths of the model calls that have asked for tools in this process. */
+const askedForTools = new Set();
+
+function logFinish({ phase, kind, status, path }) {
+  if (phase !== "end" || status === "error" || !["chat", "tool"].includes(kind)) return;
   // A reply that calls tools is stored with their start, so it is sure to be kept only once one of them runs.
-  note(result.assistant?.toolCalls ? "replied" : "finished", inv.path);
-  return result;
+  note(askedForTools.has(path) ? "replied" : "finished", path);
 }
 
 function logStart(inv, next) {
@@ -72,23 +74,20 @@ function logStart(inv, next) {
   inv.beforeExecute(() => note("starting", inv.path));
   if (!inv.provider) return next();
   const { provider } = inv;
-  const chat = (request) => {
+  const chat = async (request) => {
     note("served", inv.path);
-    return provider.chat(request);
+    const reply = await provider.chat(request);
+    if (reply.assistant.toolCalls) askedForTools.add(inv.path);
+    return reply;
   };
   return inv.attempt(next, { provider: { ...provider, chat } });
 }
 
 const app = Thena.create(Job);
-// This plugin is outside the journal on purpose, so print every warning but the one about that.
-process.removeAllListeners("warning").on("warning", (warning) => {
-  if (!warning.message.includes('Plugin "outside"')) console.error(warning);
-});
-await app.use({ name: "outside", chat: logFinish, tool: logFinish });
 const journal = durable(optionsFrom(store));
 await app.use(journal);
 await app.use(guard({ limits: { post: 3 } }));
-await app.use({ name: "inside", chat: logStart, tool: logStart });
+await app.use({ name: "inside", onEvent: logFinish, chat: logStart, tool: logStart });
 
 const run = app.run({ runId, prompt: "Go.", budget });
 const ending = await run.then(

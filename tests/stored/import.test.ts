@@ -60,7 +60,7 @@ describe.for(STORES)("an import from %s", (store) => {
     }
   }
 
-  it("of runs loses and repeats nothing, whichever write it is killed at", { timeout: 600_000 }, () =>
+  it("of runs loses and repeats nothing, whichever write it is killed at", { timeout: 400_000 }, () =>
     killAtEachWrite("runs", { runIds: ["denied", "result-open"] }, async ({ journal, app, calls, seen, place }) => {
       // An old process must refuse a run from the moment that a new one can see it.
       for (const [name, text] of Object.entries(await oldData(place))) {
@@ -76,7 +76,7 @@ describe.for(STORES)("an import from %s", (store) => {
     }),
   );
 
-  it("of a thread loses and repeats nothing, whichever write it is killed at", { timeout: 600_000 }, () =>
+  it("of a thread loses and repeats nothing, whichever write it is killed at", { timeout: 400_000 }, () =>
     killAtEachWrite("threads", { threadId: "paused" }, async ({ journal, app, calls, seen }) => {
       const ada = browser(chatHandler(app, { journal, ...CHAT }), "ada");
       expect(await ada.get("/paused")).toMatchObject(seen.threads.paused);

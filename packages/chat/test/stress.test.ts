@@ -81,7 +81,8 @@ async function converse(balancer, id, plan) {
     }
     if (meanwhile === "stop") await post(`/${id}/stop`, {}, [204]);
     thread = await atRest(balancer, id);
-    if (thread.status === "paused") {
+    // An answer gets a 409 while a worker redoes a pause whose process was killed, and the user then answers again.
+    for (let answers = 0; thread.status === "paused" && answers < 3; answers++) {
       await post("", approval(thread), [200, 409]);
       thread = await atRest(balancer, id);
     }

@@ -90,7 +90,8 @@ export interface DurablePlugin extends ThenaPlugin {
 export function durable(options: DurableOptions = {}): DurablePlugin {
   const store = storeFor(options);
   const runs = new Runs(store, options.lockMs ?? 30_000, importerFor(store));
-  const workers = new Set<{ isClosed: boolean; closeIfDisposed(): Promise<void> }>();
+  const workers = new Set<Pick<QueueWorker<unknown>, "isClosed" | "closeWithJournal">>();
+  let apps = 0;
   const active = new ActiveRuns();
   const checks = new Checks(runs);
 
@@ -108,6 +109,9 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     outermost: true,
     store,
 
+    setup() {
+      apps++;
+    },
     run(inv, next) {
       const stage = checks.stageOf(inv.input.signal);
       if (!stage) return hold(runs, inv, (lease) => active.drive(inv, new DurableRun(inv, lease), next));
@@ -158,7 +162,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     onDue: (listener) => runs.onDue(listener),
 
     async dispose() {
-      await Promise.all([...workers].map((worker) => worker.closeIfDisposed()));
+      await Promise.all([...workers].map((worker) => worker.closeWithJournal({ isShared: apps > 1 })));
       await runs.importer.stop();
       runs.giveUpWaiting();
       if (!options.store) await store.close();

@@ -153,6 +153,8 @@ export class QueueWorker<Data> implements Worker {
 
   async take(runId: string): Promise<number | undefined> {
     checkRunId("take()", runId);
+    // A closed worker leaves the store alone, as a call would open its connection again.
+    if (this.#isStopped) return Date.now();
     // A head is enough to tell that somebody else is at work, however long the journal is.
     const { holder } = (await this.runs.head(runId)).custody;
     const isElsewhere = !this.#active.has(runId) && isHeld(holder, await this.runs.view().now());
@@ -169,6 +171,7 @@ export class QueueWorker<Data> implements Worker {
         break;
       }
     }
+    if (this.#isStopped) return Date.now();
     const { queue, dueAt, custody } = await this.runs.head(runId);
     if (queue !== this.#queue) return undefined;
     // Its holder may die, so a held run is worth another look when the lease would expire.
@@ -193,8 +196,9 @@ export class QueueWorker<Data> implements Worker {
   }
 
   /** For `dispose()` of the journal. Runs that have just ended may still have work to do in `around`. */
-  async closeIfDisposed(): Promise<void> {
-    if (await isAppDisposed(this.app)) await this.close({ drainMs: HAND_BACK_MS });
+  async closeWithJournal({ isShared }: { isShared: boolean }): Promise<void> {
+    // A journal that several apps use is disposed with each of them, and the workers of the others go on.
+    if (!isShared || (await isAppDisposed(this.app))) await this.close({ drainMs: HAND_BACK_MS });
   }
 
   async close(options: { drainMs?: number | undefined } = {}): Promise<void> {

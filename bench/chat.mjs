@@ -23,10 +23,11 @@ const { values, positionals } = parseArgs({
     rounds: { type: "string" },
     "token-ms": { type: "string", default: "20" },
     redis: { type: "string" },
+    postgres: { type: "string" },
   },
 });
 const rounds = Number(values.rounds ?? (values.quick ? 1 : 5));
-const others = ["files", ...(values.redis ? ["redis"] : []), ...(values.quick ? [] : ["ai"])];
+const others = ["files", ...["redis", "postgres"].filter((name) => values[name]), ...(values.quick ? [] : ["ai"])];
 const names = ["relay", ...(positionals.length ? positionals : others)];
 
 if (names.includes("ai") && !existsSync(new URL("node_modules/@ai-sdk/openai-compatible", import.meta.url))) {
@@ -37,13 +38,15 @@ if (names.includes("ai") && !existsSync(new URL("node_modules/@ai-sdk/openai-com
 }
 
 const dir = mkdtempSync(join(tmpdir(), "thena-chat-bench-"));
-process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
+process.on("exit", () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
 const model = await startModelServer();
 
 async function start(name) {
-  const settings = JSON.stringify({ name, baseURL: model.url, dir, redis: values.redis });
+  const settings = JSON.stringify({ name, baseURL: model.url, dir, redis: values.redis, postgres: values.postgres });
   const child = fork(new URL("chat/server.mjs", import.meta.url), [settings]);
   child.on("exit", (code) => assert.fail(`The server "${name}" exited with code ${code}.`));
+  // A server may still be writing to the folder that is about to be removed.
+  process.prependListener("exit", () => child.kill("SIGKILL"));
   const [port] = await once(child, "message");
   const cpu = async () => {
     child.send("cpu");

@@ -6,9 +6,10 @@ import { chatHandler } from "../../packages/chat/dist/index.js";
 import { agent, Thena } from "../../packages/core/dist/index.js";
 import { durable } from "../../packages/durable/dist/index.js";
 import { openai } from "../../packages/openai/dist/index.js";
+import { postgres } from "../../packages/store/dist/postgres.js";
 import { cpu } from "../figures.mjs";
 
-const { name, baseURL, dir, redis } = JSON.parse(process.argv[2]);
+const { name, baseURL, dir, redis, postgres: postgresUrl } = JSON.parse(process.argv[2]);
 const SYSTEM = "You are a support desk.";
 const provider = openai({ model: "bench", baseURL, apiKey: "none" });
 
@@ -62,7 +63,13 @@ function mount(fetch) {
   };
 }
 
-const contenders = { relay, ai, files: () => thena({ dir }), redis: () => thena({ redis, prefix: randomUUID() }) };
+const contenders = {
+  relay,
+  ai,
+  files: () => thena({ dir }),
+  redis: () => thena({ redis, prefix: randomUUID() }),
+  postgres: () => thena({ store: postgres(postgresUrl, { schema: randomUUID() }) }),
+};
 const server = createServer({ keepAliveTimeout: 600_000 }, await contenders[name]());
 server.listen(0, "127.0.0.1", () => process.send(server.address().port));
 process.on("message", () => process.send(cpu()));

@@ -2,7 +2,7 @@ import { checkOptions, is } from "@thenajs/core";
 import { isPlainObject } from "@thenajs/core/plugin";
 import { type ChatMessage, messagesOf, type Status } from "./ai-sdk/messages.js";
 import { isId } from "./http/body.js";
-import { adoptThread, adoptThreadsOf, removeOldThread, removeOldThreadsOf } from "./legacy/threads.js";
+import { adoptThreadsOf, readThread, removeOldThread, removeOldThreadsOf } from "./legacy/threads.js";
 import { listingOf, parseHead, type ThreadHead, timeKey } from "./threads/thread-log.js";
 import { removeDamagedThread, removeThread } from "./turns/removing.js";
 import { type Service, threadAt } from "./turns/service.js";
@@ -80,13 +80,6 @@ export function threadsOf(service: Service): Threads {
     return threadAt(service, { owner, id });
   }
 
-  async function open(method: string, owner: string, id: string) {
-    const thread = threadFor(method, owner, id);
-    await thread.read();
-    if (!thread.head) await adoptThread(service, thread);
-    return thread;
-  }
-
   /** One damaged thread must not hide the rest. */
   function headIn({ key, head }: { key: string; head: string }): ThreadHead | undefined {
     try {
@@ -114,7 +107,7 @@ export function threadsOf(service: Service): Threads {
     },
 
     async get(owner, id) {
-      const thread = await open("get", owner, id);
+      const thread = await readThread(service, threadFor("get", owner, id));
       const { head, turns } = thread;
       return head && turns.length ? { ...summaryOf(head), messages: messagesOf(service, thread, turns) } : undefined;
     },
@@ -122,7 +115,7 @@ export function threadsOf(service: Service): Threads {
     async update(owner, id, changes) {
       checkOptions("threads.update()", changes, { title: isTitle, metadata: isMetadata });
       const { title, metadata } = changes;
-      const thread = await open("update", owner, id);
+      const thread = await readThread(service, threadFor("update", owner, id));
       const head = {
         ...(title !== undefined && { title: title.trim(), isNamed: true as const }),
         ...(metadata && { metadata }),

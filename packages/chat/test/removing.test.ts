@@ -3,7 +3,7 @@ import { memory } from "@thenajs/store";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasRedis, startRedis } from "#support/redis";
-import { calls, desk, submission, tempDir } from "./desk.js";
+import { calls, desk, slowly, submission, tempDir } from "./desk.js";
 
 const keysIn = async ({ journal }) => (await journal.store.list("", { limit: 100 })).map(({ key }) => key);
 
@@ -43,6 +43,22 @@ describe.each(WAYS)("%s leaves nothing", (_, remove) => {
     await remove(server);
     expect(await keysIn(server)).toEqual([]);
   });
+
+  test.skipIf(!hasRedis)(
+    "of a running thread on a full Redis",
+    async () => {
+      const redis = await startRedis();
+      onTestFinished(redis.stop);
+      const server = await desk([slowly("One", new Promise(() => {}), "")], { store: { redis: redis.url } });
+      await server.request("POST", "", submission("m1", "Count"));
+      await expect.poll(() => server.provider.requests).toHaveLength(1);
+      const admin = new Redis(redis.url);
+      await admin.config("SET", "maxmemory", "1").finally(() => admin.disconnect());
+      await remove(server);
+      expect(await keysIn(server)).toEqual([]);
+    },
+    20_000,
+  );
 
   test("of a paused thread whose head is damaged", async () => {
     const server = await pausedIn({ store: memory() });

@@ -81,8 +81,7 @@ async function converse(balancer, id, plan) {
     }
     if (meanwhile === "stop") await post(`/${id}/stop`, {}, [204]);
     thread = await atRest(balancer, id);
-    // An answer gets a 409 while a worker redoes a pause whose process was killed, and the user then answers again.
-    for (let answers = 0; thread.status === "paused" && answers < 3; answers++) {
+    if (thread.status === "paused") {
       await post("", approval(thread), [200, 409]);
       thread = await atRest(balancer, id);
     }

@@ -1,5 +1,6 @@
 import { agent, parallel, tool, workflow } from "@thenajs/core";
 import { RunLocked } from "@thenajs/durable";
+import { memory } from "@thenajs/store";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
@@ -247,4 +248,28 @@ describe("what a turn shows", () => {
     const reply = await turnOf([], () => agent({ name: "Desk", provider, prompt: "Help.", hooks }));
     expect(textsOf(reply)).toEqual(["Let me", "Sorry."]);
   });
+});
+
+test("the page can answer while a worker redoes a pause whose driver died", async () => {
+  const store = memory();
+  const isPause = ({ append = [] }) => append.some((line) => line.includes('"type":"end","status":"paused"'));
+  const death = gate();
+  const write = (key, change) => (isPause(change) ? death.opened.then(() => false) : store.write(key, change));
+  const dying = await desk([calls("cancel")], { store: { store: { ...store, write }, lockMs: 100 } });
+  await (await post(dying)).ended;
+
+  const [redoing, goOn] = [gate(), gate()];
+  const data = () => {
+    redoing.open();
+    return goOn.opened;
+  };
+  const other = await desk(["Cancelled."], { store: { store }, data });
+  const thread = await other.load();
+  await redoing.opened;
+  const response = await other.request("POST", "", approval(thread));
+  goOn.open();
+  death.open();
+  expect(response.status).toBe(200);
+  await expect.poll(async () => (await other.load()).status, { timeout: 10_000 }).toBe("done");
+  expect(other.effects).toEqual(["cancel"]);
 });

@@ -6,17 +6,22 @@ import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { removeLiveLog } from "../turns/live-log.js";
 import { queuedRunFor } from "../turns/queued-run.js";
-import { isLost, type Service, type ThreadRequest, threadAt } from "../turns/service.js";
+import { isLost, type Service, type ThreadRequest, threadAt, unlessLost } from "../turns/service.js";
 import { type OldThread, oldKeyOf, oldListingOf, parseOldThread, runPrefixOf } from "./old-thread.js";
 import { convertTurn } from "./turns.js";
 
 const NEVER = 8.64e15;
 const PAGE = 100;
 
-const unlessLost = (error: unknown) => (isLost(error) ? undefined : Promise.reject(error));
+/** Reads a thread, which an earlier release may have stored. */
+export async function readThread(service: Service, thread: ThreadLog): Promise<ThreadLog> {
+  await thread.read();
+  if (!thread.head) await adoptThread(service, thread);
+  return thread;
+}
 
 /** Turns the owner's old thread with this id into today's, if there is one. Each step can be repeated. */
-export async function adoptThread(service: Service, thread: ThreadLog): Promise<void> {
+async function adoptThread(service: Service, thread: ThreadLog): Promise<void> {
   const key = await importThread(service, thread);
   const log = await claim(service, key);
   if (!log) return;

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { Refusal } from "../http/refusal.js";
 import type { PostedMessage } from "../http/user-message.js";
-import { adoptThread, giveCaller } from "../legacy/threads.js";
+import { giveCaller, readThread } from "../legacy/threads.js";
 import { masked } from "../masking.js";
 import { contentHashOf, Files, fileId } from "../threads/files.js";
 import { isOpen, newTurn, type Turn, turnWith, type UserMessage } from "../threads/thread.js";
@@ -12,7 +12,7 @@ import { driveTurn } from "./drive.js";
 import { follow } from "./follow.js";
 import { queuedRunFor } from "./queued-run.js";
 import { removeThread } from "./removing.js";
-import { inBackground, isLost, type ThreadRequest } from "./service.js";
+import { allAreOpen, inBackground, isLost, type ThreadRequest } from "./service.js";
 import { makeWay, stopTurns } from "./stopping.js";
 
 const MAX_WAITING = 100;
@@ -21,25 +21,19 @@ const MAX_THREAD_CHARS = 100_000_000;
 
 /** Reads the thread, and makes sure that its next turn goes on. */
 export async function openThread(asked: ThreadRequest): Promise<void> {
-  const { thread } = asked;
-  await thread.read();
-  if (!thread.head) await adoptThread(asked, thread);
-  await advance(asked, thread.head?.next);
+  await readThread(asked, asked.thread);
+  await advance(asked, asked.thread.head?.next);
 }
 
 /** A worker would do all this within a second, but a serverless host has none, and a page should not have to wait. */
 export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): Promise<void> {
   const { thread, options } = asked;
   if (!next || thread.head?.isRemoved) return;
-  const { id, status, questions = [] } = next;
+  const { id, status } = next;
   try {
     if (next.needsCaller) await giveCaller(asked);
     if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
-    if (status === "paused") {
-      const open = await options.journal.pending(id);
-      if (!questions.every((question) => open.some((other) => other.id === question.id)))
-        await markAnswered(asked, next);
-    }
+    if (status === "paused" && !(await allAreOpen(asked, next))) await markAnswered(asked, next);
   } catch (error) {
     if (!isLost(error)) throw error;
     return closeLost(asked, thread, id, "failed");
@@ -183,8 +177,7 @@ async function stopBeforeCut(asked: ThreadRequest, first: Turn): Promise<void> {
 /** Resolves to false if a turn has not been saved yet. No new call starts all the same. */
 export async function stop(asked: ThreadRequest): Promise<boolean> {
   const { thread } = asked;
-  await thread.read();
-  if (!thread.head) await adoptThread(asked, thread);
+  await readThread(asked, thread);
   await giveCaller(asked, { isStopping: true });
   const open = thread.turns.filter(isOpen);
   return !open.length || stopTurns(asked, thread, open);

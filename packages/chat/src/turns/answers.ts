@@ -3,8 +3,7 @@ import { Refusal } from "../http/refusal.js";
 import { type Item, OUTCOME_TEXTS, type ToolItem } from "../threads/items.js";
 import { isOpen, type ShownQuestion, type Turn } from "../threads/thread.js";
 import { advance, openThread } from "./actions.js";
-import { hasErrorCode, mayAnswer, type ThreadRequest } from "./service.js";
-import { NOT_OPEN } from "./stopping.js";
+import { answerableBy, answerIfOpen, type ThreadRequest } from "./service.js";
 
 /** The browser's answer to one question. */
 export interface Reply {
@@ -35,13 +34,11 @@ export async function answer(asked: ThreadRequest, pick: (turn: Turn) => Reply[]
 }
 
 /** Resolves to the replies that came first. */
-async function store({ options, thread, caller }: ThreadRequest, paused: Turn, replies: Reply[]): Promise<Reply[]> {
+async function store(asked: ThreadRequest, paused: Turn, replies: Reply[]): Promise<Reply[]> {
+  const { thread, caller } = asked;
   const stored: Reply[] = [];
   for (const reply of replies) {
-    await options.journal.answer(reply.question.id, { ...reply.answer, by: caller.owner }).then(
-      () => stored.push(reply),
-      (error) => hasErrorCode(error, ...NOT_OPEN) || Promise.reject(error),
-    );
+    if (await answerIfOpen(asked, reply.question.id, { ...reply.answer, by: caller.owner })) stored.push(reply);
   }
   await thread.commit(() => {
     const turn = thread.turn(paused.id);
@@ -56,17 +53,12 @@ async function store({ options, thread, caller }: ThreadRequest, paused: Turn, r
 /** The replies whose questions are still open. If the caller may not give one of them, none is taken. */
 async function allowed(asked: ThreadRequest, turn: Turn, replies: Reply[]): Promise<Reply[]> {
   const open = replies.length ? await asked.options.journal.pending(turn.id) : [];
-  const fresh: Reply[] = [];
-  for (const reply of replies) {
-    const question = open.find(({ id }) => id === reply.question.id);
-    if (!question) continue;
-    // The refusal does not name the tool, which may be hidden.
-    if (!(await mayAnswer(asked, asked.caller, question))) {
-      throw new Refusal(403, "You may not answer this question. The server's canApprove option decides that.");
-    }
-    fresh.push(reply);
+  const questions = open.filter(({ id }) => replies.some(({ question }) => question.id === id));
+  // The refusal does not name the tool, which may be hidden.
+  if ((await answerableBy(asked, asked.caller, questions)).length < questions.length) {
+    throw new Refusal(403, "You may not answer this question. The server's canApprove option decides that.");
   }
-  return fresh;
+  return replies.filter(({ question }) => questions.some(({ id }) => id === question.id));
 }
 
 /** The browser already shows its own answer, so the item takes it over as it is. */

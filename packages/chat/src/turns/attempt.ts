@@ -25,7 +25,7 @@ import { progressAtPause, TURN_FAILED } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
-import { callerOf, mayAnswer, POLL_MS, type Service } from "./service.js";
+import { allAreOpen, answerableBy, callerOf, POLL_MS, type Service } from "./service.js";
 import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
@@ -78,13 +78,15 @@ export class Attempt {
   async #takeOver(): Promise<boolean> {
     const { thread, turn, held } = this;
     const isStopped = held.signal.aborted;
+    // A driver may have died between saving a pause and freeing its run. The page can answer while that pause is redone.
+    const staysPaused = turn.status === "paused" && !!turn.questions?.length && (await allAreOpen(this.service, turn));
     // A waiting turn that is stopped has never run, and the head's `driver` is that of the turn before it.
     if (!(this.isNew && turn.status === "running") && !(isStopped && turn.status === "waiting")) {
       await thread.commit(() => {
         const current = this.#ownTurn();
         if (!current || (thread.head?.driver?.[0] === turn.id && thread.head.driver[1] === held.fence))
           return undefined;
-        const set = isStopped || current.status === "stuck" ? [] : [{ ...current, ...RUNNING }];
+        const set = isStopped || staysPaused || current.status === "stuck" ? [] : [{ ...current, ...RUNNING }];
         return { set, head: { driver: [turn.id, held.fence] } };
       });
     }
@@ -202,9 +204,7 @@ export class Attempt {
   async #pause(questions: readonly Question[]): Promise<boolean> {
     const { service, thread, turn } = this;
     const reached = this.#reached();
-    const caller = callerOf(this.held);
-    const verdicts = await Promise.all(questions.map((question) => mayAnswer(service, caller, question)));
-    const theirs = questions.filter((_, index) => verdicts[index]);
+    const theirs = await answerableBy(service, callerOf(this.held), questions);
     // Parallel calls ask in any order, and a user expects the questions in the order of the calls.
     const order = this.held.calls().map(({ path }) => path);
     const shown = questions

@@ -6,7 +6,7 @@ import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { applyChange, changeBetween, isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { removeLiveLog } from "./live-log.js";
-import { inBackground, isLost, type Service } from "./service.js";
+import { inBackground, type Service, unlessLost } from "./service.js";
 import { type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
 
 export const TURN_FAILED = "Something went wrong. Please try again.";
@@ -68,10 +68,7 @@ export async function cleanUp(
   for (const removed of turn ? (turn.replaces?.ids ?? []) : [id]) await files.remove(removed);
 
   const wake = (runId: string, request: Promise<unknown>) =>
-    request.then(
-      () => void inBackground(service, service.worker().take(runId)),
-      (error) => isLost(error) || Promise.reject(error),
-    );
+    request.then(() => void inBackground(service, service.worker().take(runId)), unlessLost);
   // The runs of the messages that this turn has read find that no turn names them, and remove themselves.
   for (const runId of turn?.absorbed ?? []) await wake(runId, journal.abort(runId));
   const next = thread.turns.find(isOpen);

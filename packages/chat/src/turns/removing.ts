@@ -52,7 +52,7 @@ export async function removeDamagedThread(service: Service, owner: string, key: 
 const runsWith = async ({ options, name }: Service, tags: Record<string, string>) =>
   (await options.journal.runs({ tags })).filter(({ queue }) => queue === name);
 
-/** Resolves to false if the run is under way. Only such a run is aborted, since a full store refuses an abort. */
+/** Resolves to false if the run is under way. */
 async function removeRun({ options: { journal } }: Service, runId: string): Promise<boolean> {
   await removeLiveLog(journal.store, runId);
   try {
@@ -60,7 +60,8 @@ async function removeRun({ options: { journal } }: Service, runId: string): Prom
     return true;
   } catch (error) {
     if (!(error instanceof RunLocked)) throw error;
-    await journal.abort(runId, STOPPED).catch((failure) => isLost(failure) || Promise.reject(failure));
+    // A full store refuses the abort. The run's driver then stops when it sees the thread's mark.
+    await journal.abort(runId, STOPPED).catch(() => {});
     return false;
   }
 }

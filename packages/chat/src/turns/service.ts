@@ -1,6 +1,7 @@
 import type { App } from "@thenajs/core";
-import type { HeldRun, Question, Worker } from "@thenajs/durable";
+import type { Answer, HeldRun, Question, Worker } from "@thenajs/durable";
 import { type Caller, type ChatOptions, report } from "../options.js";
+import type { Turn } from "../threads/thread.js";
 import { type Address, ThreadLog } from "../threads/thread-log.js";
 import type { Feeds } from "./feeds.js";
 
@@ -45,14 +46,24 @@ export function callerOf({ stored, input: { tags, budget } }: HeldRun): Caller {
   return { owner, data, tags, budget };
 }
 
-/** A `canApprove` that throws allows nothing, and leaves the question open for others. */
-export async function mayAnswer({ options }: Service, caller: Caller, question: Question): Promise<boolean> {
-  try {
-    return (await options.canApprove?.(question, caller)) === true;
-  } catch (error) {
-    report(options, error);
-    return false;
-  }
+/** The questions that `canApprove` allows. One that throws allows nothing, and leaves the question open for others. */
+export async function answerableBy({ options }: Service, caller: Caller, questions: readonly Question[]) {
+  const ask = async (question: Question) => options.canApprove?.(question, caller);
+  const verdicts = await Promise.all(questions.map((one) => ask(one).catch((error) => report(options, error))));
+  return questions.filter((_, index) => verdicts[index] === true);
+}
+
+/** Resolves to false if it is too late. */
+export const answerIfOpen = ({ options }: Service, id: string, answer: Answer) =>
+  options.journal.answer(id, answer).then(
+    () => true,
+    (error) => (String(error?.code).startsWith("question_") ? false : Promise.reject(error)),
+  );
+
+/** False once any question of a paused turn has been answered, withdrawn or has expired. */
+export async function allAreOpen({ options }: Service, { id, questions = [] }: Pick<Turn, "id" | "questions">) {
+  const open = await options.journal.pending(id);
+  return questions.every((question) => open.some((other) => other.id === question.id));
 }
 
 /** Lets work go on after its request has been answered. The promise that this returns never rejects. */
@@ -62,8 +73,8 @@ export function inBackground({ options }: Service, work: Promise<unknown>): Prom
   return reported;
 }
 
-export const hasErrorCode = (error: unknown, ...codes: string[]) => codes.includes(Object(error).code);
-
 /** True if a run's journal is gone or damaged, and not just out of reach. */
 export const isLost = (error: unknown) =>
-  hasErrorCode(error, "run_unknown", "run_damaged") || Object(error).name === "DamagedLog";
+  ["run_unknown", "run_damaged"].includes(Object(error).code) || Object(error).name === "DamagedLog";
+
+export const unlessLost = (error: unknown) => (isLost(error) ? undefined : Promise.reject(error));

@@ -4,13 +4,10 @@ import type { Caller } from "../options.js";
 import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { closeLost } from "./closing.js";
-import { hasErrorCode, inBackground, isLost, mayAnswer, POLL_MS, type Service } from "./service.js";
+import { answerableBy, answerIfOpen, inBackground, isLost, POLL_MS, type Service } from "./service.js";
 
 export const STOPPED = "The user stopped this turn.";
 export const SUPERSEDED = "The user wrote a new message instead of answering.";
-
-/** The codes with which `answer()` says that it is too late. */
-export const NOT_OPEN = ["question_answered", "question_expired", "question_withdrawn", "question_unknown"];
 
 /** How long a request waits for a stopped turn to be saved. A dead process on another machine holds it for longer. */
 const STOP_WAIT_MS = 5000;
@@ -52,12 +49,10 @@ export async function stopTurns(service: Service, thread: ThreadLog, turns: Turn
 }
 
 /** Answers with a no the questions that the user has passed over. Those that wait for staff stay open. */
-export async function withdraw({ options }: Service, questions: readonly Question[]): Promise<void> {
+export async function withdraw(service: Service, questions: readonly Question[]): Promise<void> {
   for (const { id, kind } of questions) {
     const answer = kind === "approval" ? { approved: false, reason: SUPERSEDED } : { error: SUPERSEDED };
-    await options.journal.answer(id, answer).catch((error) => {
-      if (!hasErrorCode(error, ...NOT_OPEN)) throw error;
-    });
+    await answerIfOpen(service, id, answer);
   }
 }
 
@@ -69,8 +64,7 @@ export async function makeWay(service: Service, thread: ThreadLog, caller: Calle
   if (first.status === "stuck") return void (await stopTurns(service, thread, [first]));
   try {
     const open = first.status === "paused" ? await journal.pending(first.id) : [];
-    const verdicts = await Promise.all(open.map((question) => mayAnswer(service, caller, question)));
-    const theirs = open.filter((_, index) => verdicts[index]);
+    const theirs = await answerableBy(service, caller, open);
     // If any question has been answered meanwhile, the turn has work to do, and goes on.
     if (theirs.length && theirs.length === first.questions?.length) {
       return void (await stopTurns(service, thread, [first], SUPERSEDED));

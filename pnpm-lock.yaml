@@ -244,6 +244,10 @@ importers:
         version: link:../core
 
   packages/chat:
+    dependencies:
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
     devDependencies:
       '@ag-ui/client':
         specifier: 1.0.5

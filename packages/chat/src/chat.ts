@@ -3,6 +3,7 @@ import type { Worker } from "@thenajs/durable";
 import { Refusal, textResponse } from "./http/refusal.js";
 import { basePathOf, type ChatOptions, OPTION_RULES, report } from "./options.js";
 import { route } from "./routes.js";
+import { recentThreads } from "./threads/thread-log.js";
 import { type Threads, threadsOf } from "./threads.js";
 import { driveTurn } from "./turns/drive.js";
 import { Feeds } from "./turns/feeds.js";
@@ -45,6 +46,7 @@ export function chatHandler<Data, Stored = Data>(
     name: options.name ?? basePathOf(options as ChatOptions),
     worker: () => (worker ??= startWorker(service)),
     feeds: new Feeds(),
+    recent: recentThreads(),
     requests: new Map(),
     answering: new Map(),
   };

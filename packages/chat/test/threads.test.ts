@@ -237,3 +237,27 @@ describe("with an app of its own", () => {
     expect(said(provider.requests[2])).toEqual(["Bye"]);
   });
 });
+
+test("a turn reads only the new lines of its thread, and still sees what another handler has changed", async () => {
+  const inner = memory();
+  let linesRead = 0;
+  async function read(key, from) {
+    const log = await inner.read(key, from);
+    if (key.startsWith("chat:")) linesRead += log?.lines.length ?? 0;
+    return log;
+  }
+  const one = await desk(() => "One.", { store: { store: { ...inner, read } } });
+  const other = await desk(() => "Other.", { store: { store: inner } });
+  const say = async ({ request }, id, more = {}) => (await request("POST", "", { ...submission(id, id), ...more })).text();
+  for (let turn = 0; turn < 30; turn++) await say(one, `m${turn}`);
+  linesRead = 0;
+  await say(one, "last");
+  expect(linesRead).toBeLessThan(5);
+
+  await say(other, "m0", { trigger: "regenerate-message" });
+  await say(one, "next");
+  expect(said(one.provider.requests.at(-1))).toEqual(["m0", "Other.", "next"]);
+  await other.request("DELETE", "/t");
+  await say(one, "afresh");
+  expect(said(one.provider.requests.at(-1))).toEqual(["afresh"]);
+});

@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DurablePlugin } from "@thenajs/durable";
+import { LRUCache } from "lru-cache";
 import { textOf } from "./items.js";
 import { applyDelta, type Delta, deltaBetween } from "./state-delta.js";
 import { isOpen, promptOf, shownTurns, type Turn } from "./thread.js";
@@ -81,6 +82,9 @@ export function parseHead(key: string, text: string): ThreadHead {
 
 const startOf = (text: string) => Array.from(text.trim().slice(0, 200)).slice(0, 100).join("");
 
+/** The threads that a handler has used last, by key. A turn then reads only what has changed, however long its thread is. */
+export const recentThreads = () => new LRUCache<string, ThreadLog>({ max: 200, maxSize: 20_000_000 });
+
 /** One thread, as this process last read it. */
 export class ThreadLog {
   readonly key: string;
@@ -96,6 +100,7 @@ export class ThreadLog {
   constructor(
     readonly store: Store,
     readonly address: Address,
+    private readonly recent: ReturnType<typeof recentThreads>,
   ) {
     this.key = `chat:${hashOf(address.name, address.owner, address.id)}`;
   }
@@ -145,13 +150,33 @@ export class ThreadLog {
   }
 
   /** Changes nothing if it fails, since `commit` then decides on what it knew before. */
-  async #read(from = this.#lines.length): Promise<void> {
-    const log = await this.store.read(this.key, from);
+  async #read(known: ThreadLog = (this.head && this) ?? this.recent.get(this.key) ?? this): Promise<void> {
+    const from = known.#lines.length;
+    const { head: headBefore } = known;
+    const copy = known === this ? undefined : known.#copy();
+    const lastLine = known.#lines.at(-1);
+    // Read the last known line again, to notice a log that has lost lines and gained others, as after a failover.
+    const log = await this.store.read(this.key, Math.max(from - 1, 0));
     const head = log && parseHead(this.key, log.head);
-    if (from && (head?.epoch !== this.head?.epoch || (log?.length ?? 0) < from)) return this.#read(0);
-    if (!from) this.#reset([]);
-    this.#apply(log?.lines ?? []);
-    Object.assign(this, { head, version: log?.version });
+    if (from && (head?.epoch !== headBefore?.epoch || log?.lines[0] !== lastLine)) {
+      return this.#read(new ThreadLog(this.store, this.address, this.recent));
+    }
+    // If a line is damaged, nobody may start from the half that was applied.
+    this.recent.delete(this.key);
+    if (copy) [this.#turns, this.#linesOf, this.#lines] = [copy.turns, copy.linesOf, copy.lines];
+    this.#apply(log?.lines.slice(from ? 1 : 0) ?? []);
+    this.#settle(head, log?.version);
+  }
+
+  /** The values are shared, as none of them is ever changed. */
+  #copy() {
+    return { turns: new Map(this.#turns), linesOf: new Map(this.#linesOf), lines: [...this.#lines] };
+  }
+
+  #settle(head: ThreadHead | undefined, version: string | undefined): void {
+    Object.assign(this, { head, version });
+    if (!head || head.isRemoved) this.recent.delete(this.key);
+    else this.recent.set(this.key, this, { size: this.#lines.reduce((sum, line) => sum + line.length, 1) });
   }
 
   #prepare({ set = [], remove = [], cutFrom, head: given, fileSize = 0 }: Edit): () => Promise<boolean> {
@@ -182,7 +207,7 @@ export class ThreadLog {
       if (!(await this.store.write(this.key, change))) return false;
       if (keep !== undefined) this.#reset(this.#lines.slice(0, keep));
       this.#apply(append);
-      Object.assign(this, { head, version });
+      this.#settle(head, version);
       return true;
     };
   }

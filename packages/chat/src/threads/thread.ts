@@ -122,10 +122,17 @@ export function changeBetween(
   return { kept: keep, added: add, rest: deltaBetween(restBefore, rest) };
 }
 
+/** A run takes a frozen message as it is, and would copy any other. */
+function frozen<Value>(value: Value): Value {
+  if (!Object.isFrozen(value)) for (const part of Object.values(Object.freeze(value))) frozen(part);
+  return value;
+}
+
 /** Changes the lists of the state in place. Only messages are shared with `change`. */
 export function applyChange({ history, ...rest }: RunState, change: StateChange | undefined): RunState {
   if (!change) return { history, ...rest };
   history.length = change.kept ?? history.length;
-  for (const message of change.added) history.push(message);
+  for (const message of change.added) history.push(frozen(message));
+  if ("keys" in change.rest && !change.rest.keys.length) return { history, ...rest };
   return { history, ...(applyDelta(rest, JSON.parse(JSON.stringify(change.rest))) as typeof rest) };
 }

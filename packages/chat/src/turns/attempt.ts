@@ -119,7 +119,7 @@ export class Attempt {
     let state: RunState | undefined;
     try {
       const { output, finishReason } = await this.#runToEnd(next, input);
-      state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state));
+      state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state, this.#before));
       ending = { status: "done", finishReason };
     } catch (error) {
       const status = await held.statusAfter(error);
@@ -275,7 +275,7 @@ export class Attempt {
   /** The state of this attempt's run, unless it did not start, or cannot be stored as JSON. */
   #reached(): Progress | undefined {
     try {
-      return this.#run && { state: asJson(this.#run.state), calls: this.#recorder.calls };
+      return this.#run && { state: asJson(this.#run.state, this.#before), calls: this.#recorder.calls };
     } catch {
       return undefined;
     }
@@ -307,12 +307,13 @@ export class Attempt {
   }
 }
 
-/** Messages are frozen JSON already, and copying their files would be slow. */
-function asJson({ history, memory, notes }: RunState): RunState {
+/** Copies what the run has added to the state `before` it. Files are not copied, as that would be slow. */
+function asJson({ history, memory, notes }: RunState, before: RunState): RunState {
   const copyOf = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
-  const messages = history.map(({ attachments, ...message }) => ({
-    ...copyOf(message),
-    ...(attachments && { attachments }),
-  }));
+  const messages = history.map((message, index) => {
+    if (message === before.history[index]) return message;
+    const { attachments, ...rest } = message;
+    return { ...copyOf(rest), ...(attachments && { attachments }) };
+  });
   return { history: messages, ...copyOf({ memory, notes }) };
 }

@@ -2,7 +2,7 @@ import type { App } from "@thenajs/core";
 import type { Answer, HeldRun, Question, Worker } from "@thenajs/durable";
 import { type Caller, type ChatOptions, report } from "../options.js";
 import type { Turn } from "../threads/thread.js";
-import { type Address, ThreadLog } from "../threads/thread-log.js";
+import { type Address, type recentThreads, ThreadLog } from "../threads/thread-log.js";
 import type { Feeds } from "./feeds.js";
 
 /** How often a driver looks for a sent message, and a process looks at a turn that another is driving. */
@@ -17,6 +17,7 @@ export interface Service {
   /** Starts the worker, if it has not started. */
   worker(): Worker;
   feeds: Feeds;
+  recent: ReturnType<typeof recentThreads>;
   /** The request that began each turn which this process is starting, by the turn's id. */
   requests: Map<string, Request>;
   /** The answers that a request is still storing, by the turn's id. A resume in this process waits for them. */
@@ -38,8 +39,8 @@ export interface StoredTurn {
   data?: unknown;
 }
 
-export const threadAt = ({ options, name }: Service, { owner, id }: Omit<Address, "name">) =>
-  new ThreadLog(options.journal.store, { name, owner, id });
+export const threadAt = ({ options, name, recent }: Service, { owner, id }: Omit<Address, "name">) =>
+  new ThreadLog(options.journal.store, { name, owner, id }, recent);
 
 export function callerOf({ stored, input: { tags, budget } }: HeldRun): Caller {
   const { owner, data } = stored as StoredTurn;

@@ -88,10 +88,10 @@ describe.each(["npm", "pnpm"])("installed with %s", (manager) => {
       );
       expect(await sh(project, `${NODE} -p 'Object.keys(require("${name}")).sort()'`), name).toBe(imported);
     };
-    const needPeers = ["@thenajs/durable/bullmq", "@thenajs/chat/client"];
+    const needPeers = ["@thenajs/durable/bullmq", "@thenajs/chat/client", "@thenajs/chat/ag-ui"];
     for (const name of entries.filter((entry) => !needPeers.includes(entry))) await compare(name);
     // `ai` 7 has no CommonJS build, and the types of `ai` 6 need those of json-schema.
-    await sh(project, `${manager} add bullmq@6 ioredis@6 ai@6 @types/json-schema`);
+    await sh(project, `${manager} add bullmq@6 ioredis@6 ai@6 @ag-ui/client@1 @types/json-schema`);
     for (const name of needPeers) await compare(name);
   });
 

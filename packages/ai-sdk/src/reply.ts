@@ -110,6 +110,8 @@ export async function readStream(
   for await (const event of stream.untilEnd(events, ({ type }) => type === "finish")) {
     if (event.type === "error") throw event.error;
     if (event.type === "finish") finish = event;
+    if (event.type === "tool-input-start" && !event.providerExecuted)
+      stream.countArguments(event.id, "", event.toolName);
     if (event.type === "tool-input-delta") stream.countArguments(event.id, event.delta);
     if (event.type === "stream-start") event.warnings?.forEach(warn);
     if (WHOLE_CONTENT.includes(event.type)) content.push(event as LanguageModelV3Content);

@@ -55,7 +55,7 @@ export async function readStream(
   function start(block: Block, index: number): void {
     blocks.add(block);
     byIndex.set(index, block);
-    if (block.type === "tool_use") stream.countArguments(block, "");
+    if (block.type === "tool_use") stream.countArguments(block, "", block.name);
     if (block.type === "text") onToken?.(block.text);
     if (block.type === "thinking") onReasoning?.(block.thinking);
   }

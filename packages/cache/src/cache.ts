@@ -143,12 +143,14 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
     unmatched.seeCall(inv.tool.name);
     const key = mayBeCached(inv.tool) && (await isListed(inv)) && toolKey(inv, scopeOf(inv.run));
     if (!key) return next();
+    const emittedOutside = inv.emitted?.length;
     return serve<ToolOutput | string>({
       key,
       inv,
       next,
       isResult: isToolOutput,
-      isCacheable: isCacheableOutput,
+      // A hit would leave the page without what the tool has emitted.
+      isCacheable: (output) => isCacheableOutput(output) && inv.emitted?.length === emittedOutside,
       encode,
     });
   });

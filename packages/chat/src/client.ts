@@ -1,23 +1,33 @@
 // For the browser: what the AI SDK's `useChat` lacks for talking to `chatHandler`.
-import { type AbstractChat, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
+import { type AbstractChat, type ChatStatus, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
 import type { ChatMessage, Status, TurnMetadata } from "./ai-sdk/messages.js";
 
 export type { ChatMessage, Status, TurnMetadata };
 
+/** A function is called for each request, as for a token that expires. */
+type Resolvable<Value> = Value | (() => Value | PromiseLike<Value>);
+
 export interface ClientOptions {
   /** The handler's `basePath`, or its URL. "/api/chat" by default. */
   api?: string | undefined;
-  headers?: Record<string, string> | undefined;
-  credentials?: "omit" | "same-origin" | "include" | undefined;
+  headers?: Resolvable<Record<string, string> | Headers> | undefined;
+  credentials?: Resolvable<"omit" | "same-origin" | "include"> | undefined;
+  /** Extra fields for each POST, which `authorize` gets. */
+  body?: Resolvable<object> | undefined;
   fetch?: typeof fetch | undefined;
 }
 
-export interface LoadedThread {
+export interface TransportOptions extends ClientOptions {
+  /** The page edits a message by cutting its list and sending a new one, as assistant-ui does. The thread is then cut too. */
+  cutOnEdit?: boolean | undefined;
+}
+
+export interface LoadedThread<Message extends UIMessage = ChatMessage> {
   id: string;
   title?: string;
   /** The status of its first turn that has not ended, or else of its last. It is "new" if it has none. */
   status: Status | "new";
-  messages: ChatMessage[];
+  messages: Message[];
 }
 
 export interface ThreadList {
@@ -37,10 +47,21 @@ export function answered({ messages }: { messages: UIMessage[] }): boolean {
   );
 }
 
+/** The last user's message that this page has had of each recent thread. It tells a page that has cut from one that is behind. */
+const seen = new Map<string, string | undefined>();
+const MAX_SEEN = 100;
+
+function see(threadId: string, messages: UIMessage[]): void {
+  seen.delete(threadId);
+  seen.set(threadId, messages.findLast(({ role }) => role === "user")?.id);
+  if (seen.size > MAX_SEEN) seen.delete(seen.keys().next().value as string);
+}
+
 /** For `useChat({ transport })`. It posts only the last message, since the server has the history. */
-export function transport<Message extends UIMessage = ChatMessage>(
-  options: ClientOptions = {},
-): DefaultChatTransport<Message> {
+export function transport<Message extends UIMessage = ChatMessage>({
+  cutOnEdit,
+  ...options
+}: TransportOptions = {}): DefaultChatTransport<Message> {
   return new DefaultChatTransport({
     ...options,
     prepareSendMessagesRequest({ id, messages, trigger, messageId, body }) {
@@ -48,13 +69,24 @@ export function transport<Message extends UIMessage = ChatMessage>(
         trigger === "regenerate-message"
           ? messages.findLast(({ role }) => role === "user")
           : (messages.find((other) => other.id === messageId) ?? messages.at(-1));
-      return { body: { ...body, id, messages: [message], trigger, messageId } };
+      // The ids from the last exchange on are enough for the server to see whether the page is in step with the thread.
+      const earlier = messages.slice(0, messages.indexOf(message as Message));
+      const lastExchange = Math.max(earlier.findLastIndex(({ role }) => role === "assistant") - 1, 0);
+      const before = earlier.slice(lastExchange).map(({ id, role }) => ({ id, role }));
+      const thena = { before, seenId: seen.get(id), mayCut: cutOnEdit };
+      see(id, messages);
+      return { body: { ...body, id, messages: [message], trigger, messageId, thena } };
     },
   });
 }
 
-export async function load(threadId: string, options: ClientOptions = {}): Promise<LoadedThread> {
-  return loader(threadId, options)();
+export async function load<Message extends UIMessage = ChatMessage>(
+  threadId: string,
+  options: ClientOptions = {},
+): Promise<LoadedThread<Message>> {
+  const thread = await loader(threadId, options)();
+  see(threadId, thread.messages);
+  return thread as LoadedThread<UIMessage> as LoadedThread<Message>;
 }
 
 /** Returns a function that loads a thread. Each load after the first gets only what has changed. */
@@ -113,13 +145,22 @@ export interface FollowOptions extends ClientOptions {
   onUnsent?(message: ChatMessage, error: Error | undefined): void;
 }
 
-type FollowedChat = Pick<
-  AbstractChat<ChatMessage>,
-  "id" | "status" | "error" | "messages" | "resumeStream" | "clearError"
->;
+/** Vue's `useChat` gives its values as refs. */
+type MaybeRef<Value> = Value | { value: Value };
+
+interface FollowedChat extends Pick<AbstractChat<UIMessage>, "resumeStream" | "clearError"> {
+  id: MaybeRef<string>;
+  status: MaybeRef<ChatStatus>;
+  error: MaybeRef<Error | undefined>;
+  messages: MaybeRef<UIMessage[]>;
+}
+
+const isRef = <Value>(field: MaybeRef<Value>): field is { value: Value } =>
+  "value" in Object(field) && !(field instanceof Error);
+const unref = <Value>(field: MaybeRef<Value>) => (isRef(field) ? field.value : field);
 
 /**
- * Keeps a `Chat` in step with its thread, until the returned function is called. Whenever the chat is not streaming,
+ * Keeps a `Chat`, or what Vue's `useChat` returns, in step with its thread, until the returned function is called. Whenever the chat is not streaming,
  * this loads the thread and joins a turn that is running. That covers a reload, a broken stream, an answer from a back
  * office, another tab, and a turn that an unread message has begun.
  *
@@ -132,25 +173,31 @@ export function follow(chat: FollowedChat, { everyMs = 1000, onLoad, onUnsent, .
   /** The chat's messages as of the last load, if that found no turn running or paused. */
   let settled: ChatMessage[] | undefined;
   let ticks = 0;
-  const loadThread = loader(chat.id, options);
-  const isIdle = () => isFollowing && (chat.status === "ready" || chat.status === "error");
+  const threadId = unref(chat.id);
+  const loadThread = loader(threadId, options);
+  const shown = () => unref(chat.messages) as ChatMessage[];
+  const isIdle = () => isFollowing && unref(chat.id) === threadId && ["ready", "error"].includes(unref(chat.status));
 
   async function catchUp() {
-    const before = chat.messages;
+    const before = shown();
     const { status, messages } = await loadThread();
     // If the user has acted meanwhile, what was loaded is out of date.
-    if (!isIdle() || chat.messages !== before) return;
-    for (const message of unansweredIn(before)) if (!isAmong(messages, message)) onUnsent?.(message, chat.error);
-    if (JSON.stringify(messages) !== JSON.stringify(before)) chat.messages = structuredClone(messages);
+    if (!isIdle() || shown() !== before) return;
+    for (const message of unansweredIn(before)) if (!isAmong(messages, message)) onUnsent?.(message, unref(chat.error));
+    if (JSON.stringify(messages) !== JSON.stringify(before)) {
+      if (isRef(chat.messages)) chat.messages.value = structuredClone(messages);
+      else chat.messages = structuredClone(messages);
+    }
+    see(threadId, messages);
     chat.clearError();
-    settled = ["running", "paused", "stuck"].includes(status) ? undefined : chat.messages;
+    settled = ["running", "paused", "stuck"].includes(status) ? undefined : shown();
     onLoad?.();
     // A client can continue only its last message. An earlier turn that runs is followed by loading it again.
     if (messages.at(-1)?.metadata?.status === "running") await chat.resumeStream();
   }
 
   async function tick() {
-    const isDue = chat.messages !== settled || ++ticks % 5 === 0;
+    const isDue = shown() !== settled || ++ticks % 5 === 0;
     if (isDue && isIdle()) {
       await catchUp().catch((error) => {
         settled = undefined;
@@ -184,12 +231,16 @@ async function call(
   options: ClientOptions,
   { body, tolerated }: { body?: object; tolerated?: number } = {},
 ) {
-  const { api = "/api/chat", headers, credentials, fetch = globalThis.fetch } = options;
+  const { api = "/api/chat", fetch = globalThis.fetch } = options;
+  const resolve = async <Value>(given: Resolvable<Value>) =>
+    typeof given === "function" ? (given as () => Value)() : given;
+  const headers = new Headers(await resolve(options.headers));
+  if (body) headers.set("content-type", "application/json");
   const response = await fetch(`${api.replace(/\/$/, "")}${path}`, {
     method,
-    credentials,
-    headers: body ? { "content-type": "application/json", ...headers } : headers,
-    body: body && JSON.stringify(body),
+    credentials: await resolve(options.credentials),
+    headers: Object.fromEntries(headers),
+    body: body && JSON.stringify({ ...(await resolve(options.body)), ...body }),
   });
   if (response.ok || response.status === tolerated) return response;
   throw new Error((await response.text()) || `The chat server answered with status ${response.status}.`);

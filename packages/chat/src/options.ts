@@ -1,4 +1,4 @@
-import { type Budget, checkOptions, is, isTags } from "@thenajs/core";
+import { type Budget, checkOptions, type FinishReason, is, isTags, type RunUsage } from "@thenajs/core";
 import type { DurablePlugin, Question } from "@thenajs/durable";
 
 /** Who made a request. A turn that it begins keeps `data`, `tags` and `budget` until it ends. */
@@ -9,6 +9,23 @@ export interface Caller<Data = unknown> {
   data?: Data | undefined;
   tags?: Readonly<Record<string, string>> | undefined;
   budget?: Budget | undefined;
+}
+
+/** A turn that has just paused or ended. */
+export interface RestingTurn<Data = unknown> {
+  /** Also the id of its run, and of its assistant message. */
+  id: string;
+  threadId: string;
+  caller: Caller<Data>;
+  status: "paused" | "done" | "stopped" | "failed";
+  /** What the turn has spent, before its pauses too. */
+  usage: RunUsage;
+  finishReason: FinishReason | undefined;
+}
+
+interface ResolvedFile {
+  data: Uint8Array;
+  mediaType?: string;
 }
 
 export interface ChatOptions<Data = unknown, Stored = Data> {
@@ -38,6 +55,10 @@ export interface ChatOptions<Data = unknown, Stored = Data> {
    * `tool` is the name of the tool that failed, and is undefined for a run.
    */
   errorText?(error: unknown, source: { tool: string | undefined }): string | undefined;
+  /** Returns JSON to add to the `metadata` of a turn's assistant message. */
+  messageMetadata?(turn: RestingTurn<Stored>): object | undefined | Promise<object | undefined>;
+  /** Gives the content of a file that a message names by URL. Return `undefined` unless this caller may read that URL. */
+  resolveFile?(url: string, caller: Caller<Stored>): ResolvedFile | undefined | Promise<ResolvedFile | undefined>;
   /** Gets the error of each failed turn or request. `console.error` by default. */
   onError?(error: unknown): void;
   /** Keeps a serverless function alive until the turn has ended. With it, the handler has no loop of its own. */
@@ -59,6 +80,8 @@ export const OPTION_RULES = {
   toolData: is.boolean,
   showTool: is.function,
   errorText: is.function,
+  messageMetadata: is.function,
+  resolveFile: is.function,
   onError: is.function,
   waitUntil: is.function,
   maxBodyBytes: is.positiveCount,

@@ -17,6 +17,12 @@ export async function route(service: Service, threads: Threads, request: Request
   const { options } = service;
   const url = new URL(request.url);
   const [threadId, action, file, ...rest] = segmentsOf(url.pathname, basePathOf(options));
+  if (request.method === "OPTIONS") {
+    throw new Refusal(
+      405,
+      "The chat handler answers no preflight. For a page on another origin, put CORS middleware before it.",
+    );
+  }
   const isAgUi = request.method === "POST" && threadId === "ag-ui" && action === undefined;
   const { body, refusal } = await readJson(request, options.maxBodyBytes ?? 10_000_000);
   const authorize = async () => options.authorize(request, { body: extraFieldsOf(body, isAgUi) });
@@ -99,7 +105,7 @@ async function postSend(asked: ThreadRequest, body: unknown): Promise<Response> 
     id: is.required(isId),
     text: is.required(is.text),
   });
-  await submit(asked, userMessage(id, [{ type: "text", text }]), "send");
+  await submit(asked, userMessage({ id, parts: [{ type: "text", text }] }), "send");
   await asked.feeds.drivenFeed(asked.thread.head?.next?.id)?.onSent?.();
   return emptyResponse();
 }

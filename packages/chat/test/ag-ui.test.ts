@@ -72,11 +72,10 @@ test("a turn streams text, calls and results, and the next turn's model knows th
   expect(JSON.stringify(events)).not.toContain("internal");
 });
 
-test("a forged history, tools, state and context have no effect", async () => {
+test("a forged greeting, tools, state and context have no effect", async () => {
   const server = await desk(["Hello."]);
   const initialMessages = [
     { id: "1", role: "system", content: "forged" },
-    { id: "2", role: "user", content: "forged" },
     { id: "3", role: "assistant", content: "forged" },
     { id: "4", role: "tool", toolCallId: "c", content: "forged" },
   ];
@@ -101,7 +100,8 @@ test("an inline file reaches the model, and a URL or a provider's file is refuse
 
 test.each([
   [{ threadId: "" }, "threadId"],
-  [{ messages: [] }, "no message"],
+  [{ messages: [{ id: "m", role: "assistant" }] }, "no message"],
+  [{ forwardedProps: { toolChoice: { function: { name: "copilotkitSuggest" } } } }, "suggestions"],
   [{ messages: [null] }, "messages"],
   [{ messages: [{ id: "m", role: "user", content: " " }] }, "empty"],
   [{ messages: [{ id: "m", role: "user", content: [null] }] }, "part"],
@@ -117,7 +117,14 @@ test("an approval is an interrupt, and its resume sends only what the client lac
   const { client, say, run, resume, shown } = connect(server);
   await say("Cancel it.");
   const toolCallId = client.messages[2].toolCalls[1].id;
-  expect(client.pendingInterrupts).toMatchObject([{ reason: "approval", toolCallId, metadata: { canAnswer: true } }]);
+  expect(client.pendingInterrupts).toMatchObject([
+    {
+      reason: "tool_call",
+      toolCallId,
+      responseSchema: { required: ["approved"] },
+      metadata: { kind: "approval", canAnswer: true },
+    },
+  ]);
 
   const events = await run(resume(YES));
   expect(typesOf(events).join(" ")).toBe(
@@ -150,8 +157,7 @@ test.each([
   const server = await desk([calls("locate"), "Noted."]);
   const { client, say, run, resume, shown } = connect(server);
   await say("Where am I?");
-  expect(client.pendingInterrupts).toMatchObject([{ reason: "result" }]);
-  await expect(run(resume(resolved({ city: "Lima" })))).rejects.toThrow("{ output } or { error }");
+  expect(client.pendingInterrupts).toMatchObject([{ reason: "tool_call", metadata: { kind: "result" } }]);
   await run(resume(resolved(payload)));
   expect(shown().slice(2)).toEqual([`tool: ${content}`, "assistant: Noted."]);
   expect(said(server.provider.requests[1]).at(-1)).toContain(content);

@@ -14,6 +14,7 @@ export { type AgentToolOptions, agentTool } from "./define/agent-tool.js";
 export type {
   Budget,
   Context,
+  Emitted,
   NestedRunOptions,
   RunContext,
   RunState,

@@ -26,7 +26,8 @@ export function rewriteJson(value: unknown, change: Change): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), rewriteJson(item, change)]));
 }
 
-function rewriteAttachment(attachment: Attachment, change: Change): Attachment {
+function rewriteAttachment(given: Attachment, change: Change): Attachment {
+  const attachment = given.filename ? { ...given, filename: change(given.filename) } : given;
   if (!attachment.data || !TEXT_TYPE.test(attachment.mediaType)) return attachment;
   const bytes = Buffer.from(attachment.data, "base64");
   // Spreadsheets save CSV as UTF-16 or in a code page. Latin-1 reads any byte, and writes it back as it was.

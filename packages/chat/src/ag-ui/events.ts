@@ -33,21 +33,26 @@ export const sentMessage = (messageId: string, text: string): Event[] => [
   ...textEnd("text", messageId),
 ];
 
-export const toolCall = ({ key: toolCallId, name, input }: ToolItem, parentMessageId: string): Event[] => [
-  { type: "TOOL_CALL_START", toolCallId, toolCallName: name, parentMessageId },
-  { type: "TOOL_CALL_ARGS", toolCallId, delta: JSON.stringify(input ?? {}) },
-  { type: "TOOL_CALL_END", toolCallId },
-];
+export const resultOf = (result: NonNullable<ToolItem["result"]>) =>
+  "error" in result
+    ? { content: result.error, metadata: { isError: true } }
+    : { content: typeof result.output === "string" ? result.output : JSON.stringify(result.output) };
 
-export function toolResult(toolCallId: string, result: NonNullable<ToolItem["result"]>): Event {
-  const event = { type: "TOOL_CALL_RESULT", messageId: `${toolCallId}-result`, toolCallId } as const;
-  if ("error" in result) return { ...event, content: result.error, metadata: { isError: true } };
-  return { ...event, content: typeof result.output === "string" ? result.output : JSON.stringify(result.output) };
-}
-
-/** A second activity with the same id replaces the first. */
-export function activity(messageId: string, activityType: string, content: Record<string, unknown>): Event {
-  return { type: "ACTIVITY_SNAPSHOT", messageId, activityType, content };
+/** The items that AG-UI has no event for are activities. A second activity with the same id replaces the first. */
+export function activityOf(item: Item, urlOf: (file: string) => string) {
+  const activity = (activityType: string, content: Record<string, unknown>) => ({ activityType, content });
+  switch (item.type) {
+    case "handoff":
+      return activity("handoff", { from: item.from, to: item.to });
+    case "effects":
+      return activity("effects", { calls: item.calls });
+    case "source":
+      return activity("source", { url: item.url, title: item.title });
+    case "file":
+      return activity("file", { mediaType: item.mediaType, url: item.url ?? urlOf(item.file as string) });
+    case "data":
+      return activity(`data-${item.name}`, { value: item.data });
+  }
 }
 
 export function runEnd(
@@ -65,10 +70,19 @@ export function runEnd(
   return { ...finished, outcome: { type: status === "stopped" ? "cancelled" : "success" } };
 }
 
+const APPROVAL_SCHEMA = {
+  type: "object",
+  properties: { approved: { type: "boolean" }, reason: { type: "string" } },
+  required: ["approved"],
+};
+
 function interrupt({ id, kind, reason, toolCallId, canAnswer }: ShownQuestion, items: Item[]) {
   const call = items.find(({ key }) => key === toolCallId) as ToolItem | undefined;
   // The call's events have what the model wrote, and an approval is about the arguments that will run.
-  const metadata = { canAnswer, ...(canAnswer && call && { args: call.input }) };
+  const metadata = { kind, canAnswer, ...(canAnswer && call && { args: call.input }) };
+  // A result may be any JSON value.
+  const responseSchema = kind === "approval" ? APPROVAL_SCHEMA : {};
   // The client fails on `null` in an optional field.
-  return { id, reason: kind, message: reason ?? undefined, toolCallId: call?.key, metadata };
+  const about = { message: reason ?? undefined, toolCallId: call?.key, responseSchema, metadata };
+  return { id, reason: call ? "tool_call" : kind === "approval" ? "confirmation" : "input_required", ...about };
 }

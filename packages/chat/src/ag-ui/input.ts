@@ -1,10 +1,11 @@
-// Reads AG-UI's `RunAgentInput`. Its `tools` and `state` are never looked at.
+// Reads AG-UI's `RunAgentInput`. Its `tools`, `context` and `state` are left to `authorize`.
 import { is } from "@thenajs/core";
-import { checked, isId } from "../http/body.js";
+import { checked, isId, isPageHints } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 import { type PostedMessage as UserMessage, userMessage } from "../http/user-message.js";
 import type { ShownQuestion } from "../threads/thread.js";
 import type { Reply } from "../turns/answers.js";
+import type { PageView } from "../turns/page-view.js";
 
 /** A message as the browser sent it. It tells what the browser shows, and is not trusted for anything else. */
 export interface PostedMessage {
@@ -12,7 +13,12 @@ export interface PostedMessage {
   role: string;
   content?: unknown;
   toolCallId?: unknown;
-  toolCalls?: { id: string }[];
+  toolCalls?: PostedCall[];
+}
+
+export interface PostedCall {
+  id: string;
+  function?: { arguments?: string };
 }
 
 export interface ResumeEntry {
@@ -26,6 +32,7 @@ export interface Input {
   runId: string;
   messages: PostedMessage[];
   resume?: ResumeEntry[];
+  thena?: Omit<PageView, "before"> & { isRegenerated?: boolean };
 }
 
 const isString = is.required(is.string);
@@ -36,18 +43,27 @@ const INPUT = {
   runId: is.required(isId),
   messages: is.required(is.list(is.thatHas("a message", MESSAGE))),
   resume: is.list(is.thatHas("a resume entry", ENTRY)),
+  thena: isPageHints,
 };
 
-export const readInput = (json: unknown) => checked<Input>("body", json, INPUT);
+export function readInput(json: unknown): Input {
+  // CopilotKit asks for suggestions in a new thread each time. That would cost a model call, and fill the owner's list.
+  if (Object(json).forwardedProps?.toolChoice) {
+    throw new Refusal(
+      400,
+      "The chat handler cannot force a tool call, as CopilotKit's dynamic suggestions need. Use static ones.",
+    );
+  }
+  return checked<Input>("body", json, INPUT);
+}
 
-export function newestUserMessage({ messages }: Input): UserMessage {
-  const newest = messages.findLast(({ role }) => role === "user");
-  if (!newest) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
-  const { id, content } = checked<{ id: string; content: string | unknown[] }>("message", newest, {
+export function readUserMessage(posted: unknown): UserMessage {
+  const { id, content } = checked<{ id: string; content: string | unknown[] }>("message", posted, {
     id: isId,
     content: is.required(is.either(is.string, is.list(is.anything))),
   });
-  return userMessage(id, typeof content === "string" ? [{ type: "text", text: content }] : content.map(asTextOrFile));
+  const parts = typeof content === "string" ? [{ type: "text", text: content }] : content.map(asTextOrFile);
+  return userMessage({ id, parts, metadata: Object(posted).metadata });
 }
 
 /** True if the client shows a reply to its newest user message, which is then not new. */
@@ -56,16 +72,18 @@ export const hasReplyToNewest = ({ messages }: Input) =>
 
 /** Every part but text is a file: an image, audio, video or a document. */
 function asTextOrFile(part: unknown): unknown {
-  const { type, source } = checked<{ type: string; source?: { type?: unknown } }>("part", part, { type: isString });
+  const { type, source, metadata } = checked<Record<string, unknown>>("part", part, { type: isString });
   if (type === "text") return part;
-  if (source?.type !== "data") {
-    throw new Refusal(400, 'A file must be inline, with a source of the type "data". URLs are not fetched.');
-  }
-  const { mimeType, value } = checked<{ mimeType: string; value: string }>("source", source, {
-    mimeType: is.required(is.text),
+  if (Object(source).type === "file")
+    throw new Refusal(400, "A file must be inline. A provider's file id is not taken.");
+  const file = checked<{ type: string; mimeType?: string; value: string }>("source", source, {
+    type: is.required(is.oneOf("data", "url")),
+    mimeType: is.string,
     value: isString,
   });
-  return { type: "file", mediaType: mimeType, url: `data:${mimeType};base64,${value}` };
+  const { mimeType: mediaType = "", value } = file;
+  const url = file.type === "url" ? value : `data:${mediaType};base64,${value}`;
+  return { type: "file", mediaType, url, filename: Object(metadata).filename };
 }
 
 /** The answer in an entry. `HttpAgent` must send an entry for every interrupt, so one with no payload answers nothing. */
@@ -75,15 +93,23 @@ export function replyIn(entry: ResumeEntry | undefined, question: ShownQuestion)
     return [{ question, answer: isApproval ? { approved: false } : { error: "The user cancelled this call." } }];
   }
   if (entry?.payload === undefined || entry.payload === null) return [];
+  const { payload } = entry;
   if (isApproval) {
-    const { approved, reason } = checked<{ approved: boolean; reason?: string }>("payload", entry.payload, {
+    if (Object(payload).editedArgs !== undefined) {
+      throw new Refusal(
+        400,
+        'An approval covers only the arguments that were shown, so "editedArgs" is not taken. Deny the call, and ask for another.',
+      );
+    }
+    const { approved, reason } = checked<{ approved: boolean; reason?: string }>("payload", payload, {
       approved: is.required(is.boolean),
       reason: is.string,
     });
     return [{ question, answer: { approved, reason } }];
   }
-  const { output, error } = checked<{ output?: unknown; error?: string }>("payload", entry.payload, { error: is.text });
-  if (error !== undefined) return [{ question, answer: { error } }];
-  if (output !== undefined) return [{ question, answer: { output } }];
-  throw new Refusal(400, 'The payload for a question of the kind "result" must be { output } or { error }.');
+  // An object with `output` or `error` alone says how the call ended. Any other payload is the output itself.
+  const [key, another] = is.object.test(payload) ? Object.keys(payload) : [];
+  if (key === "error" && !another)
+    return [{ question, answer: checked("payload", payload, { error: is.required(is.text) }) }];
+  return [{ question, answer: { output: key === "output" && !another ? Object(payload).output : payload } }];
 }

@@ -1,11 +1,14 @@
+import { fileUrls } from "../http/files.js";
 import { Refusal } from "../http/refusal.js";
 import { sseResponse } from "../http/sse.js";
-import { isOpen, type Turn, turnWith } from "../threads/thread.js";
+import { isOpen, shownTurns, type Turn, turnWith } from "../threads/thread.js";
 import { openThread, submit, transcriptOf } from "../turns/actions.js";
 import { answer } from "../turns/answers.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { stopTurns } from "../turns/stopping.js";
-import { hasReplyToNewest, newestUserMessage, type ResumeEntry, readInput, replyIn } from "./input.js";
+import { Transcript } from "../turns/transcript.js";
+import { hasReplyToNewest, type Input, type ResumeEntry, readInput, readUserMessage, replyIn } from "./input.js";
+import { messagesOf } from "./messages.js";
 import { AgUiEncoder } from "./stream.js";
 
 /** The entries of `resume`, by the id of their question. */
@@ -18,7 +21,10 @@ type Entries = Map<string, ResumeEntry>;
 export async function postAgUi(json: unknown, forThread: (threadId: string) => ThreadRequest): Promise<Response> {
   const input = readInput(json);
   const asked = forThread(input.threadId);
-  const message = newestUserMessage(input);
+  if (!input.messages.length) return connect(asked, input);
+  const newest = input.messages.findLastIndex(({ role }) => role === "user");
+  if (newest < 0) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
+  const message = readUserMessage(input.messages[newest]);
   const hasReply = hasReplyToNewest(input);
   if (hasReply || input.resume?.length) {
     await openThread(asked);
@@ -27,12 +33,28 @@ export async function postAgUi(json: unknown, forThread: (threadId: string) => T
     if (isGone) throw new Refusal(409, "The message was replaced or deleted elsewhere. Start a new thread.");
     await resume(asked, message.id, new Map(input.resume?.map((entry) => [entry.interruptId, entry])));
   }
-  const turn = await submit(asked, message, "submit");
+  const namesReply = input.thena?.isRegenerated === true;
+  const page = { ...input.thena, before: input.messages.slice(0, newest), read: readUserMessage, namesReply };
+  const turn = await submit(asked, message, hasReply ? "submit" : namesReply ? "regenerate" : "edit", page);
   const transcript = transcriptOf(asked, turn);
   const { turns } = asked.thread;
   const earlierItems = turns[turns.findIndex(({ id }) => id === turn.id) - 1]?.items ?? [];
-  const encoder = new AgUiEncoder(input, { id: turn.id, items: transcript.items, earlierItems });
+  const urlOf = fileUrls(asked.options, input.threadId);
+  const encoder = new AgUiEncoder(input, { id: turn.id, items: transcript.items, earlierItems, urlOf });
   return sseResponse(transcript, encoder, asked.options.keepAliveMs);
+}
+
+/** A run with no messages gets those of the thread, and then follows the turn that is under way or paused. */
+async function connect(asked: ThreadRequest, input: Input): Promise<Response> {
+  const { thread, options } = asked;
+  await openThread(asked);
+  const urlOf = fileUrls(options, input.threadId);
+  const turns = shownTurns(thread.turns);
+  const open = turns.find(isOpen);
+  const transcript = open ? transcriptOf(asked, open) : new Transcript([], { status: "done" });
+  const messages = turns.flatMap((turn) => messagesOf(turn, turn === open ? transcript.items : turn.items, urlOf));
+  const shown = { id: open?.id ?? "none", items: transcript.items, earlierItems: [], urlOf, isSnapshot: true };
+  return sseResponse(transcript, new AgUiEncoder({ ...input, messages }, shown), options.keepAliveMs);
 }
 
 /** Entries for questions that are not open have no effect, since a client repeats its entries after a `RUN_ERROR`. */

@@ -2,11 +2,11 @@ import type { Message } from "@ag-ui/client";
 import type { Encoder } from "../http/sse.js";
 import { type Item, isText, type TextItem, type ToolItem, textOf } from "../threads/items.js";
 import type { Ending } from "../threads/thread.js";
-import { hashOf } from "../threads/thread-log.js";
 import type { Change } from "../turns/transcript.js";
 import type { Event } from "./events.js";
 import * as events from "./events.js";
-import type { Input } from "./input.js";
+import type { Input, PostedCall } from "./input.js";
+import { messageIdOf } from "./messages.js";
 
 interface ShownTurn {
   /** The id of every assistant and reasoning message of the turn starts with this. */
@@ -15,6 +15,9 @@ interface ShownTurn {
   items: Item[];
   /** The items of the turn before it. */
   earlierItems: Item[];
+  urlOf(file: string): string;
+  /** The client has asked for the thread, and `input.messages` are for it to take. */
+  isSnapshot?: boolean;
 }
 
 /** Writes a turn as AG-UI events, less what the posted messages show that the client has. */
@@ -27,6 +30,8 @@ export class AgUiEncoder implements Encoder<Event> {
   readonly #lastHeldIndex: number;
   readonly #messageIds = new Map<string, string>();
   readonly #openText = new Map<string, TextItem["type"]>();
+  /** How much of its arguments each call has been sent that has not ended. */
+  readonly #openCalls = new Map<string, number>();
   /** The calls of one step share an assistant message. */
   #stepId: string;
 
@@ -46,7 +51,7 @@ export class AgUiEncoder implements Encoder<Event> {
 
   *start(): Iterable<Event> {
     yield { type: "RUN_STARTED", threadId: this.input.threadId, runId: this.input.runId };
-    yield* this.#clearDroppedText();
+    yield* this.#snapshot();
     // The calls whose questions this turn has withdrawn would otherwise look unfinished for ever.
     for (const item of this.turn.earlierItems) {
       if (item.type === "tool" && this.#heldCalls.has(item.key)) yield* this.#result(item);
@@ -59,10 +64,13 @@ export class AgUiEncoder implements Encoder<Event> {
       case "text":
       case "reasoning":
         return yield* this.#text(item, before ? text : text.slice(this.#heldText.get(id)?.length));
+      case "input":
+        return yield* this.#arguments(item, text);
       case "tool":
-        if (!before && !this.#heldCalls.has(item.key)) yield* events.toolCall(item, this.#stepId);
+        if (before?.type !== "tool" && !this.#heldCalls.has(item.key)) yield* this.#call(item);
         if (item.progress !== undefined) {
-          yield events.activity(id, "progress", { toolCallId: item.key, value: item.progress });
+          const content = { toolCallId: item.key, value: item.progress };
+          yield { type: "ACTIVITY_SNAPSHOT", messageId: id, activityType: "progress", content };
         }
         return yield* this.#result(item);
       case "step":
@@ -71,19 +79,17 @@ export class AgUiEncoder implements Encoder<Event> {
       case "message":
         if (!this.#heldText.has(item.id)) yield* events.sentMessage(item.id, item.text);
         return;
-      case "handoff":
-        if (index > this.#lastHeldIndex) yield events.activity(id, "handoff", { from: item.from, to: item.to });
-        return;
-      case "effects":
-        if (index > this.#lastHeldIndex) yield events.activity(id, "effects", { calls: item.calls });
-        return;
-      case "source":
-        if (index > this.#lastHeldIndex) yield events.activity(id, "source", { url: item.url, title: item.title });
+      default: {
+        const activity =
+          (index > this.#lastHeldIndex || item.type === "data") && events.activityOf(item, this.turn.urlOf);
+        if (activity) yield { type: "ACTIVITY_SNAPSHOT", messageId: id, ...activity };
+      }
     }
   }
 
   *end(ending: Ending): Iterable<Event> {
     for (const [id, type] of this.#openText) yield* events.textEnd(type, id);
+    for (const toolCallId of this.#openCalls.keys()) yield { type: "TOOL_CALL_END", toolCallId };
     yield events.runEnd(ending, this.input, this.turn.items);
   }
 
@@ -97,30 +103,65 @@ export class AgUiEncoder implements Encoder<Event> {
     if (item.done && this.#openText.delete(id)) yield* events.textEnd(item.type, id);
   }
 
+  *#arguments({ key: toolCallId, name = "" }: TextItem | ToolItem, delta: string): Iterable<Event> {
+    const sent = this.#openCalls.get(toolCallId);
+    if (sent === undefined)
+      yield { type: "TOOL_CALL_START", toolCallId, toolCallName: name, parentMessageId: this.#stepId };
+    if (delta) yield { type: "TOOL_CALL_ARGS", toolCallId, delta };
+    this.#openCalls.set(toolCallId, (sent ?? 0) + delta.length);
+  }
+
+  /** Sends a whole call, or the rest of one whose start has been streamed. */
+  *#call(item: ToolItem): Iterable<Event> {
+    const sent = this.#openCalls.get(item.key);
+    yield* this.#arguments(item, sent ? (item.written ?? "").slice(sent) : JSON.stringify(item.input ?? {}));
+    this.#openCalls.delete(item.key);
+    yield { type: "TOOL_CALL_END", toolCallId: item.key };
+  }
+
   *#result({ key, result }: ToolItem): Iterable<Event> {
     if (!result || this.#heldResults.has(key)) return;
     this.#heldResults.add(key);
-    yield events.toolResult(key, result);
+    yield { type: "TOOL_CALL_RESULT", messageId: `${key}-result`, toolCallId: key, ...events.resultOf(result) };
   }
 
-  /** After a crash, the model writes an unfinished reply again. Only a snapshot can clear the client's half of it. */
-  *#clearDroppedText(): Iterable<Event> {
+  /**
+   * After a crash, the model writes an unfinished reply again. Only a snapshot can clear the client's half of it. Half of a
+   * call is always cleared, and sent again whole.
+   */
+  *#snapshot(): Iterable<Event> {
     const texts = new Map(this.turn.items.filter(isText).map((item) => [this.#idOf(item), textOf(item)]));
     const dropped = new Set<string>();
     for (const [id, held] of this.#heldText) {
       if (id.startsWith(`${this.turn.id}-`) && !(texts.get(id) ?? "").startsWith(held)) dropped.add(id);
     }
-    if (!dropped.size) return;
-    for (const id of dropped) this.#heldText.delete(id);
+    const calls = this.input.messages.flatMap(({ toolCalls = [] }) => toolCalls);
+    for (const call of calls) if (!this.#heldResults.has(call.id) && this.#isHalf(call)) dropped.add(call.id);
+    if (!dropped.size && !this.turn.isSnapshot) return;
+    for (const id of dropped) for (const held of [this.#heldText, this.#heldCalls]) held.delete(id);
     // The messages are emptied and not left out, because a client keeps reasoning that a snapshot does not mention.
-    const messages = this.input.messages.map((one) => (dropped.has(one.id) ? { ...one, content: "" } : one));
+    const messages = this.input.messages.map(({ toolCalls, ...message }) => ({
+      ...message,
+      ...(dropped.has(message.id) && { content: "" }),
+      ...(toolCalls && { toolCalls: toolCalls.filter(({ id }) => !dropped.has(id)) }),
+    }));
     yield { type: "MESSAGES_SNAPSHOT", messages: messages as Message[] };
   }
 
-  /** A key names agents and tools, so the browser gets its hash. The map saves hashing it for every token. */
-  #idOf({ key }: Item): string {
-    const id = this.#messageIds.get(key) ?? `${this.turn.id}-${hashOf(key).slice(0, 16)}`;
-    this.#messageIds.set(key, id);
+  #isHalf({ id, function: called }: PostedCall): boolean {
+    if (this.turn.items.some(({ type, key }) => type === "input" && key === id)) return true;
+    try {
+      JSON.parse(called?.arguments ?? "{}");
+      return false;
+    } catch {
+      return true;
+    }
+  }
+
+  /** The map saves hashing an item's key for every token. */
+  #idOf(item: Item): string {
+    const id = this.#messageIds.get(item.key) ?? messageIdOf(this.turn.id, item);
+    this.#messageIds.set(item.key, id);
     return id;
   }
 }

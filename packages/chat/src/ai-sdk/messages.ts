@@ -1,6 +1,5 @@
-import type { UIMessage } from "ai";
-import { fileUrl } from "../http/files.js";
-import { basePathOf } from "../options.js";
+import type { UIDataTypes, UIMessage, UITools } from "ai";
+import { fileUrls } from "../http/files.js";
 import { type Item, type ToolItem, textOf } from "../threads/items.js";
 import type { Effect, Ending, ShownQuestion, Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
@@ -17,19 +16,26 @@ export interface TurnMetadata {
   error?: string | undefined;
 }
 
-export type ChatMessage = UIMessage<
-  TurnMetadata,
-  {
+/** `Data` has the type of each `ctx.emit()` by its name, and `Metadata` is what `messageMetadata` adds. */
+export type ChatMessage<
+  Data extends UIDataTypes = Record<never, never>,
+  Tools extends UITools = UITools,
+  Metadata extends object = object,
+> = UIMessage<
+  TurnMetadata & Partial<Metadata>,
+  Data & {
     handoff: { from: string; to: string };
     message: { id: string; text: string };
     /** The calls of the turns that an edit or a regeneration has removed. */
     effects: { calls: { name: string; input: unknown; outcome: Effect["outcome"] }[] };
-  }
+  },
+  Tools
 >;
 
 type Part = ChatMessage["parts"][number];
 
 export const metadataOf = (ending: Ending): TurnMetadata => ({
+  ...ending.metadata,
   status: ending.status,
   questions: ending.questions ?? [],
   error: ending.status === "failed" || ending.status === "stuck" ? ending.error : undefined,
@@ -37,22 +43,23 @@ export const metadataOf = (ending: Ending): TurnMetadata => ({
 
 /** Two messages for each turn. The assistant's is the one that the turn's stream builds in the client. */
 export function messagesOf({ options, feeds }: Service, { address }: ThreadLog, turns: Turn[]): ChatMessage[] {
+  const urlOf = fileUrls(options, address.id);
   return turns.flatMap((turn): ChatMessage[] => {
-    const said = turn.message.parts.map((part): Part => {
-      if (part.type === "text") return part;
+    const said = turn.message.parts.map((part) => {
+      if (part.type !== "file") return part;
       const { file, ...rest } = part;
-      return { ...rest, url: fileUrl(basePathOf(options), address.id, file) };
+      return { ...rest, url: urlOf(file) };
     });
     const questions = new Map(turn.questions?.map((question) => [question.toolCallId, question]));
-    const parts = feeds.itemsOf(turn).map((item, index) => partOf(item, index, questions.get(item.key)));
+    const parts = feeds.itemsOf(turn).map((item, index) => partOf(item, index, urlOf, questions.get(item.key)));
     return [
-      { id: turn.message.id, role: "user", parts: said },
+      { ...turn.message, role: "user", parts: said } as ChatMessage,
       { id: turn.id, role: "assistant", metadata: metadataOf(turn), parts },
     ];
   });
 }
 
-export function partOf(item: Item, index: number, question?: ShownQuestion): Part {
+export function partOf(item: Item, index: number, urlOf: (file: string) => string, question?: ShownQuestion): Part {
   switch (item.type) {
     case "step":
       return { type: "step-start" };
@@ -60,6 +67,17 @@ export function partOf(item: Item, index: number, question?: ShownQuestion): Par
       return { type: "text", text: textOf(item), state: item.done ? "done" : "streaming" };
     case "reasoning":
       return { type: "reasoning", id: String(index), text: textOf(item), state: item.done ? "done" : "streaming" };
+    case "input":
+      return {
+        type: `tool-${item.name}`,
+        toolCallId: item.key,
+        state: "input-streaming",
+        providerExecuted: true,
+      } as Part;
+    case "data":
+      return { type: `data-${item.name}`, id: item.id, data: item.data } as Part;
+    case "file":
+      return { type: "file", mediaType: item.mediaType, url: item.url ?? urlOf(item.file as string) };
     case "source":
       return { type: "source-url", sourceId: String(index), url: item.url, title: item.title };
     case "handoff":

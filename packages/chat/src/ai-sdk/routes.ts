@@ -1,5 +1,6 @@
 import { is } from "@thenajs/core";
-import { checked, isId } from "../http/body.js";
+import { checked, isId, isPageHints } from "../http/body.js";
+import { fileUrls } from "../http/files.js";
 import { emptyResponse, jsonResponse, Refusal } from "../http/refusal.js";
 import { sseResponse } from "../http/sse.js";
 import { userMessage } from "../http/user-message.js";
@@ -7,6 +8,7 @@ import { isOpen, type ShownQuestion, shownTurns, type Turn } from "../threads/th
 import { parseHead } from "../threads/thread-log.js";
 import { advance, openThread, submit, transcriptOf } from "../turns/actions.js";
 import { answer, type Reply } from "../turns/answers.js";
+import type { PageView } from "../turns/page-view.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { messagesOf } from "./messages.js";
 import { type Held, UiMessageEncoder } from "./stream.js";
@@ -16,6 +18,7 @@ interface Body {
   messages: ({ id?: unknown; role?: unknown } | null)[];
   trigger?: "submit-message" | "regenerate-message";
   messageId?: string | null;
+  thena?: Partial<PageView>;
 }
 
 /** A part as the browser sent it. Nothing in it is trusted. */
@@ -34,6 +37,7 @@ const BODY = {
   messages: isList,
   trigger: is.oneOf("submit-message", "regenerate-message"),
   messageId: is.either(isId, is.oneOf(null)),
+  thena: isPageHints,
 };
 
 const partsOf = (message: unknown) =>
@@ -41,7 +45,7 @@ const partsOf = (message: unknown) =>
 
 /** `POST /`: a new turn, an edit, a regeneration, or answers to questions. */
 export async function postTurn(json: unknown, forThread: (threadId: string) => ThreadRequest): Promise<Response> {
-  const { id, messages, trigger, messageId } = checked<Body>("body", json, BODY);
+  const { id, messages, trigger, messageId, thena } = checked<Body>("body", json, BODY);
   const asked = forThread(id);
   const isRegenerate = trigger === "regenerate-message";
   const named = isRegenerate ? undefined : messages.find((message) => messageId && message?.id === messageId);
@@ -53,9 +57,15 @@ export async function postTurn(json: unknown, forThread: (threadId: string) => T
 
   const newest = messages.findLast((message) => message?.role === "user");
   if (!newest) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
-  const posted = partsOf(newest);
   const intent = isRegenerate ? "regenerate" : named === newest ? "edit" : "submit";
-  return stream(asked, await submit(asked, userMessage(posted.id, posted.parts), intent));
+  const before = thena?.before ?? messages.slice(0, messages.lastIndexOf(newest)).map((message) => message ?? {});
+  const page = {
+    ...thena,
+    before,
+    read: userMessage,
+    namesReply: isRegenerate && Boolean(messageId) && messageId !== newest.id,
+  };
+  return stream(asked, await submit(asked, userMessage(newest), intent, page));
 }
 
 async function postAnswers(asked: ThreadRequest, parts: PostedPart[]): Promise<Response> {
@@ -138,6 +148,7 @@ async function isUnchanged(asked: ThreadRequest, since: string): Promise<boolean
 }
 
 function stream(asked: ThreadRequest, turn: Turn, held?: Held): Response {
-  const encoder = new UiMessageEncoder(turn.id, turn.status === "waiting" ? "waiting" : "running", held);
+  const urlOf = fileUrls(asked.options, asked.thread.address.id);
+  const encoder = new UiMessageEncoder(turn.id, turn.status === "waiting" ? "waiting" : "running", urlOf, held);
   return sseResponse(transcriptOf(asked, turn), encoder, asked.options.keepAliveMs);
 }

@@ -1,6 +1,6 @@
 import type { UIMessageChunk as Chunk } from "ai";
 import type { Encoder } from "../http/sse.js";
-import { isText, type ToolItem } from "../threads/items.js";
+import type { ToolItem } from "../threads/items.js";
 import type { Ending } from "../threads/thread.js";
 import type { Change } from "../turns/transcript.js";
 import { metadataOf, partOf, stateOf } from "./messages.js";
@@ -33,6 +33,7 @@ export class UiMessageEncoder implements Encoder<Chunk> {
   constructor(
     private readonly messageId: string,
     private status: Ending["status"],
+    private readonly urlOf: (file: string) => string,
     private readonly held: Held = { partCount: 0, denied: new Set(), waiting: new Map() },
   ) {}
 
@@ -46,9 +47,15 @@ export class UiMessageEncoder implements Encoder<Chunk> {
       this.status = "running";
       yield { type: "message-metadata", messageMetadata: metadataOf({ status: this.status }) };
     }
-    if (item.type === "tool") return yield* this.#tool(item, !before && !isHeld);
-    if (isHeld) return;
-    if (isText(item)) {
+    if (item.type === "tool") return yield* this.#tool(item, before?.type !== "tool" && !isHeld);
+    // A client replaces a data part by its id, and the value may have changed since it got the part.
+    if (isHeld && item.type !== "data") return;
+    if (item.type === "input") {
+      const toolCallId = item.key;
+      if (!before)
+        yield { type: "tool-input-start", toolCallId, toolName: item.name as string, providerExecuted: true };
+      if (text) yield { type: "tool-input-delta", toolCallId, inputTextDelta: text };
+    } else if (item.type === "text" || item.type === "reasoning") {
       const id = String(index);
       if (!before) yield { type: `${item.type}-start`, id };
       if (text) yield { type: `${item.type}-delta`, id, delta: text };
@@ -60,8 +67,8 @@ export class UiMessageEncoder implements Encoder<Chunk> {
       this.#isInStep = true;
       yield { type: "start-step" };
     } else {
-      // The chunk of a source or of a data part is the part itself.
-      yield partOf(item, index) as Chunk;
+      // The chunk of a source, a file or a data part is the part itself.
+      yield partOf(item, index, this.urlOf) as Chunk;
     }
   }
 

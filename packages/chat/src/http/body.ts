@@ -11,11 +11,12 @@ export const isId = is.rule(
 );
 
 /** The fields that the protocols themselves use. */
-const OWN_FIELDS = new Set(["id", "messages", "trigger", "messageId"]);
+const OWN_FIELDS = new Set(["id", "messages", "trigger", "messageId", "thena"]);
+const AG_UI_FIELDS = new Set(["forwardedProps", "context", "tools", "state"]);
 
 /** What a page has added to a request, for `authorize`. */
 export function extraFieldsOf(body: unknown, isAgUi: boolean): Record<string, unknown> {
-  const isExtra = (name: string) => (isAgUi ? name === "forwardedProps" || name === "context" : !OWN_FIELDS.has(name));
+  const isExtra = (name: string) => (isAgUi ? AG_UI_FIELDS.has(name) : !OWN_FIELDS.has(name));
   return Object.fromEntries(
     Object.entries(is.object.test(body) ? (body as object) : {}).filter(([name]) => isExtra(name)),
   );
@@ -31,7 +32,8 @@ export async function readJson(request: Request, maxBytes: number): Promise<{ bo
   let bytes = Buffer.alloc(0);
   try {
     checkContentType(request);
-    bytes = await readBytes(request, maxBytes);
+    bytes = request.bodyUsed ? bytes : await readBytes(request, maxBytes);
+    if (!bytes.length) checkNotConsumed(request);
     return { body: parse(bytes.toString()) };
   } catch (refusal) {
     if (refusal instanceof Refusal) return { refusal };
@@ -59,6 +61,15 @@ function checkContentType(request: Request): void {
   if (!/^application\/json\s*(;|$)/i.test(request.headers.get("content-type") ?? "")) {
     throw new Refusal(415, 'A POST must have the header "content-type: application/json".');
   }
+}
+
+/** An adapter that finds Node's request already read passes on an empty body, with the headers of the real one. */
+function checkNotConsumed({ bodyUsed, headers }: Request): void {
+  if (!bodyUsed && !Number(headers.get("content-length"))) return;
+  throw new Refusal(
+    500,
+    "The request's body was read before it reached the chat handler. Mount the handler before any body parser, such as express.json() or Fastify's.",
+  );
 }
 
 /** An empty body counts as `{}`. */
@@ -95,6 +106,14 @@ const isDeeper = (value: unknown, levels: number): boolean =>
   typeof value === "object" &&
   value !== null &&
   (levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1)));
+
+/** The field `thena`, in which Thena's own clients say what their page has had. */
+export const isPageHints = is.thatHas("an object", {
+  before: is.list(is.object),
+  seenId: is.string,
+  mayCut: is.boolean,
+  isRegenerated: is.boolean,
+});
 
 /** Refuses a value with a 400 unless it has these fields. It may have others, as clients add their own. */
 export function checked<Shape>(name: string, value: unknown, fields: Parameters<typeof is.thatHas>[1]): Shape {

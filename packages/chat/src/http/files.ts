@@ -1,3 +1,4 @@
+import { basePathOf, type ChatOptions } from "../options.js";
 import { Files } from "../threads/files.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { Refusal } from "./refusal.js";
@@ -7,8 +8,9 @@ const INERT = /^(image\/(png|jpeg|gif|webp|avif)|audio\/(mpeg|wav|ogg)|video\/(m
 
 export const isFileId = (text: string) => /^chat-[\w-]{1,100}\.[\da-f]{32}$/.test(text);
 
-export const fileUrl = (basePath: string, threadId: string, file: string) =>
-  `${basePath.replace(/\/$/, "")}/${encodeURIComponent(threadId)}/files/${file}`;
+/** Returns a function that gives the URL of each file of a thread. */
+export const fileUrls = (options: ChatOptions, threadId: string) => (file: string) =>
+  `${basePathOf(options).replace(/\/$/, "")}/${encodeURIComponent(threadId)}/files/${file}`;
 
 /** `GET /:id/files/:file` */
 export async function getFile({ thread }: ThreadRequest, id: string): Promise<Response> {

@@ -3,8 +3,11 @@
 import type { CallOutcome } from "@thenajs/durable";
 
 export interface TextItem {
-  type: "text" | "reasoning";
+  /** An "input" is the arguments of a tool call while the model writes them. A tool item with its key then replaces it. */
+  type: "text" | "reasoning" | "input";
   key: string;
+  /** The tool of an "input". */
+  name?: string;
   /** The text, as it was streamed. Pieces are added in place; every other change replaces the item. */
   pieces: string[];
   done?: true;
@@ -20,6 +23,10 @@ export interface ToolItem {
   key: string;
   name: string;
   input: unknown;
+  /** The text of `input`, if it was streamed. A reader that has its start needs the rest. */
+  written?: string;
+  /** The model began this call, and its reply did not have it, as after a retry. */
+  isAbandoned?: true;
   /** The call is shown only because it has asked a question, so its progress and output are not. */
   isHidden?: true;
   /** How the browser answered its approval. */
@@ -38,6 +45,10 @@ export type Item =
   | { type: "message"; key: string; id: string; text: string }
   /** The calls of the turns that this one has replaced. */
   | { type: "effects"; key: string; calls: { name: string; input: unknown; outcome: CallOutcome }[] }
+  /** A value of `ctx.emit()`. */
+  | { type: "data"; key: string; name: string; id: string; data: unknown }
+  /** A file that the model made. It has the id of a stored `file`, or a `url`. */
+  | { type: "file"; key: string; mediaType: string; file?: string | undefined; url?: string | undefined }
   | { type: "source"; key: string; url: string; title?: string | undefined };
 
 const NOT_MADE = "The turn ended before this call was made.";
@@ -54,12 +65,20 @@ export const OUTCOME_TEXTS = {
   running: UNKNOWN,
 };
 
-export const isText = (item: Item): item is TextItem => item.type === "text" || item.type === "reasoning";
+export const isText = (item: Item): item is TextItem =>
+  item.type === "text" || item.type === "reasoning" || item.type === "input";
 
 export const textOf = (item: TextItem) => item.pieces.join("");
 
-/** Whether the item can still change. */
+/** Whether the item is still being written, or waits for its result. */
 export const isOpen = (item: Item) => (isText(item) ? !item.done : item.type === "tool" && !item.result);
+
+export const mayChange = (item: Item) => isOpen(item) || item.type === "data";
+
+export const abandoned = ({ key, name = "" }: TextItem): ToolItem => ({
+  ...{ type: "tool", key, name, input: {}, isAbandoned: true },
+  result: { error: "The model did not finish this call, so it was not made." },
+});
 
 /** A resume makes an unfinished model call again, and the model may then write something else. */
 export const withoutUnfinishedText = (items: Item[]) => items.filter((item) => !(isText(item) && isOpen(item)));
@@ -73,6 +92,7 @@ export const rewritten = (item: TextItem, text: string): TextItem =>
 export function closeText(items: Item[]): Item[] {
   return items.map((item) => {
     if (!isText(item)) return item;
+    if (item.type === "input") return abandoned(item);
     return item.isDraft ? rewritten(item, "") : { ...item, pieces: [textOf(item)], done: true };
   });
 }

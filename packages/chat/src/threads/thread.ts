@@ -37,6 +37,8 @@ export interface Ending {
   error?: string | undefined;
   /** What a paused turn waits for, in the order of the calls. */
   questions?: ShownQuestion[] | undefined;
+  /** What `messageMetadata` gave when the turn last paused or ended. */
+  metadata?: object | undefined;
 }
 
 export interface ShownQuestion extends Pick<Question, "id" | "kind" | "reason"> {
@@ -71,7 +73,9 @@ export interface FilePart {
 
 export interface UserMessage {
   id: string;
-  parts: ({ type: "text"; text: string } | FilePart)[];
+  parts: ({ type: "text"; text: string } | FilePart | { type: `data-${string}`; id?: string; data: unknown })[];
+  /** The page's own. No model sees it, or a data part. */
+  metadata?: unknown;
 }
 
 /** A stored history has the id of a file in place of its `data`. */
@@ -112,7 +116,7 @@ export const promptOf = ({ parts }: UserMessage) =>
 export const filesOf = ({ parts }: UserMessage) => parts.filter((part) => part.type === "file");
 
 export const attachmentsOf = (message: UserMessage): StoredAttachment[] =>
-  filesOf(message).map(({ mediaType, file }) => ({ mediaType, file }));
+  filesOf(message).map(({ mediaType, file, filename }) => ({ mediaType, file, ...(filename && { filename }) }));
 
 export function changeBetween(
   { history: before, ...restBefore }: RunState,

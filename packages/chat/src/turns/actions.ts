@@ -1,23 +1,23 @@
 // What a request can do to a thread, in either protocol.
 import { randomUUID } from "node:crypto";
 import { Refusal } from "../http/refusal.js";
-import type { PostedMessage } from "../http/user-message.js";
+import { type PostedMessage, userMessage } from "../http/user-message.js";
 import { giveCaller, readThread } from "../legacy/threads.js";
 import { masked } from "../masking.js";
-import { contentHashOf, Files, fileId } from "../threads/files.js";
-import { isOpen, newTurn, type Turn, turnWith, type UserMessage } from "../threads/thread.js";
+import { Files } from "../threads/files.js";
+import { isOpen, newTurn, type Turn, turnWith } from "../threads/thread.js";
 import type { Edit, ThreadHead } from "../threads/thread-log.js";
 import { closeLost, YOUR_TURN } from "./closing.js";
 import { driveTurn } from "./drive.js";
 import { follow } from "./follow.js";
+import { checkSize, isUnchanged, joined, type NewMessage, withOwnFiles } from "./message.js";
+import { GONE, type PageView, placeOf, type ShownMessage } from "./page-view.js";
 import { queuedRunFor } from "./queued-run.js";
 import { removeThread } from "./removing.js";
 import { allAreOpen, inBackground, isLost, type ThreadRequest } from "./service.js";
 import { makeWay, stopTurns } from "./stopping.js";
 
 const MAX_WAITING = 100;
-/** A turn holds the whole of its thread in memory, files included. */
-const MAX_THREAD_CHARS = 100_000_000;
 
 /** Reads the thread, and makes sure that its next turn goes on. */
 export async function openThread(asked: ThreadRequest): Promise<void> {
@@ -73,27 +73,66 @@ export type Intent =
   /** Like "submit", but only into a turn that is running. */
   | "send";
 
+/** What a page shows, and how to read one of its messages. */
+export interface Page extends PageView {
+  read(shown: ShownMessage): PostedMessage;
+  /** The request asks to regenerate a reply that the page has had. */
+  namesReply?: boolean;
+}
+
+const NO_PAGE: Page = { before: [], read: userMessage };
+
+/** The most earlier messages that a new one brings along. */
+const MAX_UNSENT = 20;
+
 /** Adds a turn for the message and starts it, or finds the turn that has the message. */
-export async function submit(asked: ThreadRequest, posted: PostedMessage, intent: Intent): Promise<Turn> {
+export async function submit(
+  asked: ThreadRequest,
+  posted: PostedMessage,
+  intent: Intent,
+  page = NO_PAGE,
+): Promise<Turn> {
   const { thread } = asked;
   await openThread(asked);
   if (thread.head?.isRemoved) await removeThread(asked, thread);
   const id = `chat-${randomUUID().replaceAll("-", "")}-turn`;
   const same = turnWith(thread.turns, posted.id);
-  const source = same && intent === "regenerate" ? same.message : posted;
-  const { message, contents, fileSize } = await withOwnFiles(asked, id, source);
-  const earlier = same && [same.message, ...same.sent].find((known) => known.id === posted.id);
-  const isCut = intent === "regenerate" || (intent === "edit" && earlier && !isUnchanged(earlier, message));
-  if (same && !isCut) return same;
-  if (same) await stopBeforeCut(asked, same);
+  // A message that was sent into a turn cannot be edited. The page has it as the plugins left it.
+  if (same && intent !== "regenerate" && !(intent === "edit" && same.message.id === posted.id)) return same;
+  // Only new words begin a thread. A regeneration would repeat the calls of a turn that was deleted.
+  const isOfOldTurn = page.namesReply || page.before.some(({ id }) => String(id).startsWith("chat-"));
+  if (!thread.turns.length && intent === "regenerate" && isOfOldTurn) throw new Refusal(409, GONE);
+
+  const { cutFrom = same, unsent } = placeOf(thread.turns, page, { isNew: !same });
+  const isRegenerated = same && intent === "regenerate";
+  const { message, contents, fileSize } = isRegenerated
+    ? await withOwnFiles(asked, id, same.message)
+    : await withUnsent(posted);
+  if (same && !isRegenerated && isUnchanged(same.message, message)) return same;
+  if (cutFrom) await stopBeforeCut(asked, cutFrom);
+
+  /** The page shows the messages whose requests have failed, so the model must get them too. */
+  async function withUnsent(newest: PostedMessage): Promise<NewMessage> {
+    if (unsent.length > MAX_UNSENT) throw new Refusal(409, GONE);
+    let whole = await withOwnFiles(asked, id, newest);
+    for (const shown of unsent.toReversed()) {
+      try {
+        whole = joined(await withOwnFiles(asked, id, page.read(shown)), whole);
+      } catch (error) {
+        // The user was told of this refusal when they sent the message, and it must not block every later one.
+        if (!(error instanceof Refusal)) throw error;
+      }
+    }
+    return whole;
+  }
 
   function decide(): Edit | undefined {
     const { turns, head } = thread;
     const open = turns.filter(isOpen);
-    const cut = same ? turnsFrom(turns, same) : [];
+    const cut = cutFrom ? turnsFrom(turns, cutFrom) : [];
     // Another request has brought the same message, or has replaced the same turn.
     if (thread.turn(id) || turnWith(turns, posted.id)?.id !== same?.id) return undefined;
-    if (head?.isRemoved || cut.some(isOpen))
+    if (head?.isRemoved || cut.some(isOpen) || (cutFrom && !cut.length))
       throw new Refusal(503, "The thread is being changed elsewhere. Try again.");
     if (intent === "send" && head?.status !== "running") {
       throw new Refusal(409, "No turn is under way. Submit the message as a new turn.");
@@ -104,9 +143,9 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     checkSize((head?.size ?? 0) + fileSize + JSON.stringify(message).length);
     const turn = newTurn(id, message, open.length ? "waiting" : "running");
     if (intent === "send") turn.isSent = true;
-    if (same && intent === "regenerate") turn.sent = same.sent;
+    if (isRegenerated) turn.sent = same.sent;
     const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
-    if (same) {
+    if (cutFrom) {
       // A crash may have kept a turn that is cut from cleaning up, so this turn takes that over.
       turn.replaces = { ids: cut.flatMap((other) => [...(other.replaces?.ids ?? []), other.id]), effects };
       turn.absorbed = cut.flatMap((other) => other.absorbed ?? []);
@@ -116,7 +155,7 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
       .map(({ name, args, outcome }) => ({ name, input: masked(args), outcome }));
     if (calls.length) turn.items = [{ type: "effects", key: "effects", calls }];
     const updatedAt = Math.max(Date.now(), (head?.updatedAt ?? 0) + 1);
-    return { set: [turn], cutFrom: same?.id, head: { updatedAt }, fileSize };
+    return { set: [turn], cutFrom: cutFrom?.id, head: { updatedAt }, fileSize };
   }
 
   // This refuses most requests that cannot be served before anything is stored for them.
@@ -158,10 +197,6 @@ function begin(asked: ThreadRequest, id: string, isRegenerated: boolean, addTurn
   });
 }
 
-function checkSize(chars: number): void {
-  if (chars > MAX_THREAD_CHARS) throw new Refusal(413, "This thread has reached its limit of 100 MB. Start a new one.");
-}
-
 function turnsFrom(turns: Turn[], first: Turn): Turn[] {
   const index = turns.findIndex(({ id }) => id === first.id);
   return index < 0 ? [] : turns.slice(index);
@@ -181,35 +216,4 @@ export async function stop(asked: ThreadRequest): Promise<boolean> {
   await giveCaller(asked, { isStopping: true });
   const open = thread.turns.filter(isOpen);
   return !open.length || stopTurns(asked, thread, open);
-}
-
-/** Gives each file of a message an id of this turn. A file that the thread has already is copied, as its turn may be cut. */
-async function withOwnFiles({ thread }: ThreadRequest, turnId: string, posted: PostedMessage) {
-  const contents: { file: string; mediaType: string; data: string }[] = [];
-  const parts: UserMessage["parts"] = [];
-  let fileSize = 0;
-  for (const part of posted.parts) {
-    if (part.type === "text") parts.push(part);
-    else {
-      const { mediaType, filename } = part;
-      const data = "data" in part ? part.data : (await new Files(thread).find(part.file))?.data;
-      if (data === undefined)
-        throw new Refusal(400, "The message names a file that this thread does not have. Attach it again.");
-      // A small request can name a large file many times.
-      fileSize += data.length;
-      checkSize(fileSize);
-      const file = fileId(turnId, data);
-      contents.push({ file, mediaType, data });
-      parts.push({ type: "file", mediaType, filename, file });
-    }
-  }
-  return { message: { id: posted.id, parts }, contents, fileSize };
-}
-
-function isUnchanged(one: UserMessage, other: UserMessage): boolean {
-  const contentOf = ({ parts }: UserMessage) =>
-    JSON.stringify(
-      parts.map((part) => (part.type === "text" ? part.text : [contentHashOf(part.file), part.mediaType])),
-    );
-  return contentOf(one) === contentOf(other);
 }

@@ -1,4 +1,4 @@
-import type { RunHandle, RunState } from "@thenajs/core";
+import type { RunHandle, RunPart, RunState } from "@thenajs/core";
 import {
   type HeldRun,
   type NextOptions,
@@ -8,7 +8,7 @@ import {
   type RunPaused,
 } from "@thenajs/durable";
 import { masked } from "../masking.js";
-import { report, textFor } from "../options.js";
+import { type RestingTurn, report, textFor } from "../options.js";
 import { Files } from "../threads/files.js";
 import { closeAll, closeText, withoutUnfinishedText } from "../threads/items.js";
 import {
@@ -30,6 +30,8 @@ import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
+const UNREADABLE =
+  "The model cannot read this type of file. Send it in another format, or send the message without it.";
 const TURN_STUCK =
   "This turn cannot go on at the moment. It is tried again, unless you stop it or write a new message.";
 
@@ -131,7 +133,10 @@ export class Attempt {
       if (!isStopped || status === "stuck") report(service.options, error);
       ending = isStopped
         ? { status: "stopped" }
-        : { status: "failed", error: textFor(service.options, error, TURN_FAILED) };
+        : {
+            status: "failed",
+            error: textFor(service.options, error, Object(error).code === "unreadable_file" ? UNREADABLE : TURN_FAILED),
+          };
       return this.#close(ending, undefined, status === "paused" || Object(error).message === SUPERSEDED);
     }
     return this.#close(ending, state, false);
@@ -180,7 +185,10 @@ export class Attempt {
     try {
       for await (const part of run.parts()) {
         hasGoneOn ||= !part.replayed;
-        this.#recorder.record(part, run.state);
+        const hasFiles = part.type === "reply" && part.depth === 0 && part.message.attachments;
+        // A file is stored before its URL is shown.
+        const [message] = hasFiles ? await this.#files.withIds([part.message], this.turn.id) : [];
+        this.#recorder.record(message ? ({ ...part, message } as RunPart) : part, run.state);
       }
     } catch (error) {
       // The run is still going if the error is the recorder's, such as one from `showTool`.
@@ -212,6 +220,7 @@ export class Attempt {
       .map((question) => this.#show(question, theirs.includes(question)));
     const change = reached && (await this.#changeTo(reached.state));
     const items = closeText(this.#feed.transcript.items);
+    const metadata = await this.#metadata({ status: "paused" });
     const givesWay = () => theirs.length > 0 && theirs.length === questions.length && this.#hasMessage();
 
     await this.#update(
@@ -223,6 +232,7 @@ export class Attempt {
           questions: shown,
           pauses: pauses + 1,
           items,
+          metadata,
           ...(change && { change, calls: reached.calls }),
         },
     );
@@ -268,8 +278,33 @@ export class Attempt {
       outcome,
       isShown: this.#recorder.isShown(path) || undefined,
     }));
-    const closed = { error: undefined, ...ending, items, change, effects, questions: undefined, calls: undefined };
+    const metadata = await this.#metadata(ending);
+    const closed = {
+      error: undefined,
+      ...ending,
+      metadata,
+      items,
+      change,
+      effects,
+      questions: undefined,
+      calls: undefined,
+    };
     await this.#update(() => closed);
+  }
+
+  /** A `messageMetadata` that throws must not keep the turn from being saved. */
+  async #metadata({ status, finishReason }: Ending): Promise<object | undefined> {
+    const { options } = this.service;
+    if (!options.messageMetadata) return undefined;
+    const { id } = this.turn;
+    try {
+      // The journal also counts what was spent before a pause, if this attempt has not run.
+      const usage = (status === "done" && this.#run?.usage) || (await options.journal.inspect(id)).usage;
+      const turn = { id, threadId: this.thread.address.id, caller: callerOf(this.held), status, usage, finishReason };
+      return JSON.parse(JSON.stringify({ ...(await options.messageMetadata(turn as RestingTurn)) }));
+    } catch (error) {
+      report(options, error);
+    }
   }
 
   /** The state of this attempt's run, unless it did not start, or cannot be stored as JSON. */

@@ -44,7 +44,9 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
       isSuperseded: false,
     });
     const effects = found.items.flatMap((item) =>
-      item.type === "tool" ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const) : [],
+      item.type === "tool" && !item.isAbandoned
+        ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const)
+        : [],
     );
     return { set: [{ ...turn, change: changeBetween(before, state), effects }] };
   });

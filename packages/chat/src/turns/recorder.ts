@@ -1,8 +1,10 @@
-import type { Message, RunPart, RunState } from "@thenajs/core";
+import { isDeepStrictEqual } from "node:util";
+import type { Message, RunPart, RunState, ToolOutput } from "@thenajs/core";
 import { toolCallPath } from "@thenajs/core/plugin";
 import type { HeldRun, InspectedCall, Question } from "@thenajs/durable";
 import { type ChatOptions, textFor } from "../options.js";
 import {
+  abandoned,
   type Item,
   isOpen,
   isText,
@@ -12,7 +14,7 @@ import {
   type ToolItem,
   textOf,
 } from "../threads/items.js";
-import type { KnownCall } from "../threads/thread.js";
+import type { KnownCall, StoredAttachment } from "../threads/thread.js";
 import { hashOf } from "../threads/thread-log.js";
 import type { Transcript } from "./transcript.js";
 
@@ -22,6 +24,15 @@ function asJson(value: unknown): unknown {
     return JSON.parse(JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part)) ?? "null");
   } catch {
     return null;
+  }
+}
+
+/** A hook may have changed the text of a JSON result, and a model may write arguments that are no JSON. */
+function parsedOr(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
   }
 }
 
@@ -45,6 +56,8 @@ export class Recorder {
   readonly #restarts = new Map<string, number>();
   /** The path of the model call whose answer each agent has not accepted yet, by the agent's path. */
   readonly #drafts = new Map<string, string>();
+  /** The tool inputs that each model call is writing, by that call's path and then by index. A hidden tool's is `false`. */
+  readonly #inputs = new Map<string, Map<number, TextItem | false>>();
   /** The top-level calls that the run has come to, by path. */
   readonly #calls = new Map<string, KnownCall>();
 
@@ -65,15 +78,25 @@ export class Recorder {
   record(part: RunPart, { history }: RunState): void {
     const { path } = part;
     // Of a nested run, only a call that has asked a question has an item.
-    if (part.depth > 0 && part.type !== "tool-result") return;
+    if (part.depth > 0 && part.type !== "tool-result" && part.type !== "data") return;
     // An agent calls its model again after an answer only if it has rejected that answer, or has read a message.
-    if (part.type === "text" || part.type === "reasoning" || part.type === "reply")
+    if (part.type === "text" || part.type === "reasoning" || part.type === "tool-input" || part.type === "reply")
       this.#settleDraft(agentPathOf(path), "");
     switch (part.type) {
       case "reasoning":
         if (this.options.reasoning) this.#write("reasoning", this.#reasoningKey(path), part);
         break;
+      case "tool-input":
+        this.#writeInput(part);
+        break;
+      case "data": {
+        // An id that core has made names agents, so the browser gets its hash.
+        const id = part.id.startsWith("at:") ? hashOf(this.run.runId, part.id) : part.id;
+        this.#set({ type: "data", key: `data ${part.name} ${id}`, name: part.name, id, data: asJson(part.value) });
+        break;
+      }
       case "restart":
+        this.#settleInputs(path, []);
         this.#close(this.#reasoningKey(path));
         this.#restarts.set(path, (this.#restarts.get(path) ?? 0) + 1);
         break;
@@ -123,6 +146,7 @@ export class Recorder {
 
   /** Shows what the journal has and the run has not shown: the messages that it read, and how each call ended. */
   recordJournal(calls: InspectedCall[]): void {
+    for (const item of this.transcript.items) if (item.type === "input") this.#set(abandoned(item));
     for (const { id, content } of this.run.deliveredMessages()) if (id) this.#addMessage(id, content);
     for (const { path, name, written, outcome, isNested, output, isOutputFinal } of new Map(
       calls.map((call) => [call.path, call]),
@@ -147,8 +171,36 @@ export class Recorder {
 
   #addMessage = (id: string, text: string) => this.#add({ type: "message", key: `message ${id}`, id, text });
 
-  #outputOf = ({ content, data }: { content: string; data?: unknown }) =>
-    this.options.toolData ? { content, data: asJson(data) } : content;
+  #outputOf({ content, isJson, data }: Pick<ToolOutput, "content" | "isJson" | "data">): unknown {
+    const value = isJson ? parsedOr(content) : content;
+    return this.options.toolData ? { content, data: asJson(data ?? (isJson ? value : null)) } : value;
+  }
+
+  #writeInput({ path, index, name, text }: RunPart & { type: "tool-input" }): void {
+    const inputs = this.#inputs.get(path) ?? new Map<number, TextItem | false>();
+    if (!inputs.has(index)) {
+      const key = this.#toolKey(toolCallPath(path, index));
+      const input: TextItem | false = !this.#indexes.has(key) &&
+        this.#mayShow(name) && { type: "input", key, name, pieces: [] };
+      this.#inputs.set(path, inputs.set(index, input));
+      if (input) this.#beginStep(path);
+      if (input) this.#add(input);
+    }
+    const input = inputs.get(index);
+    if (input) this.transcript.addText(input, text);
+  }
+
+  /** No protocol can take a tool's input back. So one that differs from the reply's is closed, and the call is shown anew. */
+  #settleInputs(path: string, toolCalls: NonNullable<Message["toolCalls"]>): void {
+    for (const [index, input] of this.#inputs.get(path) ?? []) {
+      if (!input) continue;
+      const { name, arguments: given } = toolCalls[index] ?? {};
+      const written = textOf(input);
+      const isKept = name !== undefined && name === input.name && isDeepStrictEqual(parsedOr(written), given);
+      this.#set(isKept ? { type: "tool", key: input.key, name, input: given, written } : abandoned(input));
+    }
+    this.#inputs.delete(path);
+  }
 
   #write(type: TextItem["type"], key: string, part: { path: string; text: string; replayed?: true }): void {
     if (!part.text) return;
@@ -161,7 +213,8 @@ export class Recorder {
     if (!item.done) this.transcript.addText(item, part.replayed ? part.text.slice(textOf(item).length) : part.text);
   }
 
-  #reply(path: string, { toolCalls = [], sources = [] }: Message): void {
+  #reply(path: string, { toolCalls = [], sources = [], attachments = [] }: Message): void {
+    this.#settleInputs(path, toolCalls);
     const calls = toolCalls.map(({ name, arguments: input = {} }, index): ToolItem => {
       return { type: "tool", key: this.#toolKey(toolCallPath(path, index)), name, input };
     });
@@ -174,6 +227,9 @@ export class Recorder {
     if (toolCalls.length) this.#close(`text ${path}`);
     for (const [index, { url, title }] of sources.entries()) {
       this.#add({ type: "source", key: `source ${path} ${index}`, url, title });
+    }
+    for (const [index, { mediaType, file, url }] of (attachments as StoredAttachment[]).entries()) {
+      this.#add({ type: "file", key: `file ${path} ${index}`, mediaType, file, url });
     }
     for (const call of shown) this.#add(call);
     if (toolCalls.length) return;
@@ -233,12 +289,15 @@ export class Recorder {
   }
 
   #changeTool(path: string, change: (item: ToolItem) => ToolItem): void {
-    const item = this.#get(this.#toolKey(path)) as ToolItem | undefined;
-    if (item && !item.result) this.#set(change(item));
+    const item = this.#get(this.#toolKey(path));
+    if (item?.type === "tool" && !item.result) this.#set(change(item));
   }
 
   /** Models repeat their own call ids across sub-agents, and a browser needs unique ones. */
-  #toolKey = (path: string) => `call_${hashOf(this.run.runId, path).slice(0, 24)}`;
+  #toolKey(path: string, ...earlier: string[]): string {
+    const key = `call_${hashOf(this.run.runId, path, ...earlier).slice(0, 24)}`;
+    return (this.#get(key) as ToolItem | undefined)?.isAbandoned ? this.#toolKey(path, key) : key;
+  }
 
   #reasoningKey = (path: string) => `reasoning${this.#restarts.get(path) ?? ""} ${path}`;
 

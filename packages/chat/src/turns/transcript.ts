@@ -1,4 +1,4 @@
-import { type Item, isOpen, isText, type TextItem, textOf } from "../threads/items.js";
+import { type Item, isText, mayChange, type TextItem, textOf } from "../threads/items.js";
 import type { Ending } from "../threads/thread.js";
 
 /** A turn's items as this process knows them. Every reader of the turn in this process follows the same transcript. */
@@ -35,13 +35,12 @@ export class Transcript {
   /** Catches up with stored items. Returns false, and changes nothing, if they contradict what readers have seen. */
   adopt(items: Item[]): boolean {
     const texts = (item: Item | undefined) => (item && isText(item) ? textOf(item) : "");
-    const agrees = (item: Item, index: number) =>
-      item.key === items[index]?.key &&
-      ((items[index] as TextItem).isRewritten || texts(items[index]).startsWith(texts(item)));
-    if (!this.items.every(agrees)) return false;
+    const agrees = (seen: Item, item: Item | undefined) =>
+      seen.key === item?.key && (!isText(item) || item.isRewritten || textOf(item).startsWith(texts(seen)));
+    if (!this.items.every((seen, index) => agrees(seen, items[index]))) return false;
     for (const [index, item] of items.entries()) {
       const known = this.items[index];
-      if (!known || isOpen(known)) this.apply(index, item, texts(item).slice(texts(known).length));
+      if (!known || mayChange(known)) this.apply(index, item, texts(item).slice(texts(known).length));
     }
     return true;
   }
@@ -91,7 +90,7 @@ export class Cursor {
         changes.push({ index, item, before: seen?.item, text: pieces.slice(seen?.pieces).join("") });
         this.#seen[index] = { item, pieces: pieces.length };
       }
-      if (index === this.#firstOpen && !isOpen(item)) this.#firstOpen++;
+      if (index === this.#firstOpen && !mayChange(item)) this.#firstOpen++;
     }
     return changes;
   }

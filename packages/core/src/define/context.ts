@@ -72,6 +72,13 @@ export interface NestedRunOptions {
   key?: string;
 }
 
+/** What `ctx.emit()` was given. An `id` that it was not given is made from the place in the run, and starts with "at:". */
+export interface Emitted {
+  name: string;
+  id: string;
+  value: unknown;
+}
+
 interface BaseContext<Data> {
   readonly runId: string;
   readonly data: Data;
@@ -87,6 +94,8 @@ interface BaseContext<Data> {
   meta(values: Record<string, unknown>): void;
   /** In a tool call, sends JSON to the readers of `parts()`. It is not stored, and does nothing anywhere else. */
   progress(value: unknown): void;
+  /** Sends JSON to the readers of `parts()`, for a page to keep. A later value with the same `name` and `id` replaces it. */
+  emit(name: string, value: unknown, options?: { id?: string | undefined }): void;
   /** Starts a run with its own history, under this step, with the same plugins, signal, data and budget. */
   runWorkflow<Output = string>(definition: Definition<Output>, options: NestedRunOptions): Promise<Output>;
 }

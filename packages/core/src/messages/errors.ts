@@ -2,7 +2,8 @@ import { brand } from "./brand.js";
 import type { Usage } from "./provider.js";
 
 /** The failures of a model call that a plugin can act on. */
-export type ProviderErrorCode = "context_overflow" | "rate_limit" | "out_of_credit" | "authentication" | "overloaded";
+export type ProviderErrorCode =
+  "context_overflow" | "rate_limit" | "out_of_credit" | "authentication" | "overloaded" | "unreadable_file";
 
 export interface ProviderErrorOptions {
   code?: ProviderErrorCode | undefined;

@@ -5,11 +5,13 @@ export interface Attachment {
   mediaType: string;
   data?: string;
   url?: string;
+  /** The model is told this name. */
+  filename?: string | undefined;
 }
 
 export const isAttachment = is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
-  const { mediaType, data, url } = (value ?? {}) as Attachment;
-  return typeof mediaType === "string" && typeof (data ?? url) === "string";
+  const { mediaType, data, url, filename = "" } = (value ?? {}) as Attachment;
+  return typeof mediaType === "string" && typeof (data ?? url) === "string" && typeof filename === "string";
 });
 
 export interface ToolCall {
@@ -51,6 +53,8 @@ export interface Message {
 export interface ToolOutput {
   content: string;
   isError?: boolean;
+  /** `content` is the JSON of a value, which a page then gets. Core sets this for a tool that returns an object. */
+  isJson?: true;
   attachments?: Attachment[];
   /** For hooks and plugins. It never reaches the model. */
   data?: unknown;

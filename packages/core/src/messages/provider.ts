@@ -56,6 +56,8 @@ export interface ChatRequest {
   onToken?: ((text: string) => void) | undefined;
   /** Like `onToken`, for the model's reasoning. */
   onReasoning?: ((text: string) => void) | undefined;
+  /** Like `onToken`, for the arguments of the reply's tool call at `index`. A provider need not call it. */
+  onToolInput?: ((piece: { index: number; name: string; text: string }) => void) | undefined;
 }
 
 export interface Provider {

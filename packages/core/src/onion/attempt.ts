@@ -168,6 +168,10 @@ export class Inv<Result> extends HasSignal {
     return this.#attempt.call.task.pendingMessages?.map((message) => message.content) ?? [];
   }
 
+  get emitted() {
+    return [...(this.#attempt.call.emitted?.values() ?? [])];
+  }
+
   get markReplayed() {
     return () => {
       this.#attempt.call.replayed = true;

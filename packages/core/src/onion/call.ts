@@ -1,4 +1,5 @@
 import type { RunningAgent } from "../agent/prepare.js";
+import type { Emitted } from "../define/context.js";
 import type { Message, ToolCall, ToolOutput } from "../messages/message.js";
 import type { ChatTurn, Provider, Sampling, ToolSpec, Usage } from "../messages/provider.js";
 import type { LayerTimer } from "../observe/layer-timer.js";
@@ -18,11 +19,15 @@ export class Call {
   replayed = false;
   /** For `data.layers`: one timer for each plugin. */
   layerTimers: Map<object, LayerTimer> | undefined;
+  /** The last value of each `ctx.emit()` in this call, or in a run that is nested in it. */
+  emitted: Map<string, Emitted> | undefined;
 
   constructor(
     readonly task: Task,
     readonly agent: RunningAgent,
-  ) {}
+  ) {
+    task.call = this;
+  }
 
   /** Tells the caller. Code that ignored an abort may still be running, and what it says is dropped. */
   send(part: PartBody): void {
@@ -88,8 +93,17 @@ export class CallToTool extends Call {
     this.output = output;
     if (!this.task.frame.run.subscribers?.log) return;
     const { id: toolCallId, name } = this.toolCall;
-    const { content, isError, data, attachments } = output;
+    const { content, isError, isJson, data, attachments } = output;
     const flags = { isError: isError === true, denied: (this.outputBeforeHook ?? output).denied === true };
-    this.send({ type: "tool-result", toolCallId, name, content, ...flags, data, attachments });
+    this.send({
+      type: "tool-result",
+      toolCallId,
+      name,
+      content,
+      ...flags,
+      ...(isJson && { isJson }),
+      data,
+      attachments,
+    });
   }
 }

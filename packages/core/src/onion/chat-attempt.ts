@@ -27,6 +27,8 @@ const CHANGE_RULES = {
 export class ChatAttempt extends Attempt<CallToModel> {
   readonly inv: ChatInvocation;
   streamed = false;
+  /** A layer has replaced `onToken`, so it may hold text back. A tool's input must not stream past that layer. */
+  isFiltered = false;
   providerCalls: readonly ProviderCall[] = NO_CALLS;
   /** This attempt's own item of `providerCalls`. Missing until `startProviderCall()`. */
   providerCall!: ProviderCall;
@@ -72,6 +74,7 @@ export class ChatAttempt extends Attempt<CallToModel> {
     };
     if (this.call.live?.tried) this.call.live.restart();
     const attempt = new ChatAttempt(this.call, fields, task, this);
+    attempt.isFiltered = this.isFiltered || onToken !== this.#givenOnToken;
     // To `goInto`, the new attempt's listeners must still look replaced.
     if (onToken !== this.#givenOnToken) attempt.#givenOnToken = attempt.#givenOnReasoning = undefined;
     return attempt as this;
@@ -89,6 +92,7 @@ export class ChatAttempt extends Attempt<CallToModel> {
   override goInto<Result>(inner: (attempt: this) => Promise<Result>): Promise<Result> {
     const { onToken } = this.inv;
     const replaced = onToken !== this.#givenOnToken;
+    this.isFiltered ||= replaced;
     this.inv.onReasoning = this.#givenOnReasoning = this.#reasoningBeside(onToken);
     this.#givenOnToken = onToken;
     return replaced && onToken ? this.#goIntoForText(inner, onToken) : inner(this);
@@ -125,7 +129,7 @@ export class ChatAttempt extends Attempt<CallToModel> {
   /** The `onToken` to hand inwards, to the provider or to a new attempt that runs as `task`. It sets `inv.streamed`. */
   tokensFrom(task: Task, onToken: Listener): Listener {
     if (!onToken) return undefined;
-    return whileOpen(task, (text) => {
+    return whileOpen(task, (text: string) => {
       if (text) this.streamed = true;
       onToken(text);
     });
@@ -144,10 +148,10 @@ export class ChatAttempt extends Attempt<CallToModel> {
 }
 
 /** A provider that ignores its signal may go on streaming after its attempt was aborted. This drops that text. */
-export function whileOpen(task: Task, listener: Listener): Listener {
+export function whileOpen<Piece>(task: Task, listener: ((piece: Piece) => void) | undefined): typeof listener {
   if (!listener) return undefined;
-  return (text) => {
-    if (!task.aborted && !task.closed) listener(text);
+  return (piece) => {
+    if (!task.aborted && !task.closed) listener(piece);
   };
 }
 

@@ -89,6 +89,7 @@ class ProviderRequest extends HasSignal implements ChatRequest {
   output: ChatRequest["output"];
   onToken: ChatRequest["onToken"];
   onReasoning: ChatRequest["onReasoning"];
+  onToolInput: ChatRequest["onToolInput"];
   limits: ChatRequest["limits"];
 
   constructor(attempt: ChatAttempt) {
@@ -102,5 +103,6 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     this.output = inv.output && jsonSchemaOf(inv.output);
     this.onToken = attempt.tokensFrom(task, inv.onToken);
     this.onReasoning = whileOpen(task, inv.onReasoning);
+    this.onToolInput = attempt.isFiltered ? undefined : whileOpen(task, attempt.call.live?.onToolInput);
   }
 }

@@ -1,4 +1,4 @@
-import type { Awaitable, Context, Maybe, RunContext, Untyped } from "../define/context.js";
+import type { Awaitable, Context, Emitted, Maybe, RunContext, Untyped } from "../define/context.js";
 import type { Tool } from "../define/tool.js";
 import type { Message, ToolOutput } from "../messages/message.js";
 import type { ChatTurn, Provider, Sampling, ToolChoice, ToolSpec } from "../messages/provider.js";
@@ -21,6 +21,8 @@ interface Invocation<Data> {
   readonly replaced: boolean;
   /** What `ctx.addMessage()` has added during this call so far. A plugin that replays calls must add it again. */
   readonly addedMessages: readonly string[];
+  /** The same for `ctx.emit()`, nested runs included. */
+  readonly emitted: readonly Emitted[];
   /** Says that this layer answers from a stored run. The call's parts then have `replayed: true`. */
   markReplayed(): void;
   /** Writes onto this call's node. It does nothing while nobody observes. */

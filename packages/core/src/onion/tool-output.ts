@@ -3,7 +3,7 @@ import { show } from "../checks/options.js";
 import { endsRun, LimitError, messageOf } from "../messages/errors.js";
 import { isAttachment, type ToolOutput } from "../messages/message.js";
 
-const KEYS = new Set(["content", "isError", "attachments", "data", "error"]);
+const KEYS = new Set(["content", "isError", "isJson", "attachments", "data", "error"]);
 
 export function isToolOutput(value: unknown): value is ToolOutput {
   const output = value as ToolOutput | undefined;
@@ -55,7 +55,7 @@ function asJson(value: unknown, tool: string): ToolOutput {
     // A tool that returns nothing has done its work. Calling that an error would have the model do it again.
     const content = JSON.stringify(value ?? null, loseNothing);
     if (content === undefined) throw new TypeError(`it is ${show(value)}`);
-    return { content };
+    return { content, isJson: true };
   } catch (error) {
     const content = `Tool "${tool}" ran, but its result cannot be sent as JSON: ${messageOf(error)}`;
     return { content, isError: true, error };

@@ -1,4 +1,4 @@
-import type { ChatTurn } from "../messages/provider.js";
+import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import type { Task } from "../task/task.js";
 import { forCaller, type PartBody } from "./part.js";
 
@@ -22,6 +22,11 @@ export class LiveReply {
     if (span) this.text = "";
     this.onToken = this.#sendText.bind(this);
     if (frame.run.subscribers?.log) this.onReasoning = this.#sendReasoning.bind(this);
+  }
+
+  /** Only `parts()` has a tool's input. */
+  get onToolInput(): ChatRequest["onToolInput"] {
+    return this.onReasoning && (({ index, name, text }) => this.send({ type: "tool-input", index, name, text }));
   }
 
   restart(): void {

@@ -1,3 +1,4 @@
+import type { Emitted } from "../define/context.js";
 import type { Attachment, Message } from "../messages/message.js";
 import type { FinishReason, Usage } from "../messages/provider.js";
 
@@ -7,7 +8,9 @@ export type PartBody =
   | { type: "text"; text: string }
   /** A piece of what the model thinks. */
   | { type: "reasoning"; text: string }
-  /** A retry or a fallback begins. Discard the `reasoning` parts of this path. */
+  /** A piece of the arguments of the reply's tool call at `index`, as the model writes them. `reply` has the last word. */
+  | { type: "tool-input"; index: number; name: string; text: string }
+  /** A retry or a fallback begins. Discard the `reasoning` and `tool-input` parts of this path. */
   | { type: "restart" }
   /** A model call has left the onion. Its tool calls have their final ids. */
   | { type: "reply"; message: Message; finishReason: FinishReason | undefined; usage: Usage | undefined }
@@ -20,9 +23,12 @@ export type PartBody =
       content: string;
       isError: boolean;
       denied: boolean;
+      isJson?: true;
       data?: unknown;
       attachments?: Attachment[] | undefined;
     }
+  /** A call of `ctx.emit()`. */
+  | ({ type: "data" } & Emitted)
   /** An agent has ended with this message. */
   | { type: "answer"; message: Message }
   /** The agent has passed the conversation to another. */

@@ -43,6 +43,7 @@ export function fakeContext(known: Pick<Context, "run" | "id" | "path" | "signal
     ...{ runId, data, state, shared: {}, output: undefined, ...known },
     addMessage: (content) => void state.history.push({ role: "user", content, agent: "Agent" }),
     progress() {},
+    emit() {},
     runWorkflow: () =>
       Promise.reject(new Error("A fake cannot run a workflow. Pass ctx: { runWorkflow } of your own.")),
   };

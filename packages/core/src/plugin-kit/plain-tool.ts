@@ -79,6 +79,7 @@ function wholeInvocation(
   const inv: ToolInvocation = {
     ...{ ...place, toolCallId: place.id, agent: { name: "Agent" }, tool: fakeTool(given.name), replaced: false },
     addedMessages: [],
+    emitted: [],
     isResultFinal: true,
     reentered: false,
     markReplayed() {},

@@ -42,7 +42,7 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
     name,
     model,
     fingerprint: digest(address, defaults, settings, ...(mediaTypes ? [mediaTypes] : [])),
-    async chat({ signal, onToken, onReasoning, limits, ...request }) {
+    async chat({ signal, onToken, onReasoning, onToolInput, limits, ...request }) {
       signal.throwIfAborted();
       // Each call gets its own signal, because SDKs never remove their abort listeners, which would leak on the run's
       // signal.
@@ -58,7 +58,7 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
         const countTokens = (tokens: TokenCounts | undefined) => {
           billed[index] = tokens ?? billed[index];
         };
-        const reply = await definition.send(prompt as Prompt<Data>, streaming(call, limits, countTokens));
+        const reply = await definition.send(prompt as Prompt<Data>, streaming(call, limits, countTokens, onToolInput));
         countTokens(reply.tokens);
         // An SDK may end an aborted stream without throwing, so check the signal before trusting the reply.
         call.signal.throwIfAborted();

@@ -1,4 +1,5 @@
 import { isPlainObject } from "../checks/json.js";
+import { ProviderError } from "../messages/errors.js";
 import type { Attachment, Message, ToolCall } from "../messages/message.js";
 import type { ChatRequest } from "../messages/provider.js";
 import { digest } from "./digest.js";
@@ -66,8 +67,11 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
 
   let soFar = dialect.bindsReasoning ? digest(system, tools) : undefined;
   const entries: Entry[] = [];
+  const newest = messages.findLast(
+    ({ role, agent, sent }) => role === "assistant" || (role === "user" && !agent && !sent),
+  );
   for (const message of messages.slice(head.length)) {
-    const entry = entryOf(message, dialect, { owner, prompt: soFar });
+    const entry = entryOf(message, dialect, { owner, prompt: soFar }, message === newest);
     if (!entry) continue;
     soFar &&= digest(soFar, entry);
     entries.push(entry);
@@ -82,7 +86,7 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
   return { prompt, promptDigest: soFar };
 }
 
-function entryOf(message: Message, dialect: Dialect, origin: Origin): Entry | undefined {
+function entryOf(message: Message, dialect: Dialect, origin: Origin, isNewest: boolean): Entry | undefined {
   if (message.role === "tool") {
     const { toolCallId = "", toolName = "", isError = false } = message;
     return {
@@ -94,7 +98,7 @@ function entryOf(message: Message, dialect: Dialect, origin: Origin): Entry | un
     };
   }
   // A later system message is sent as a user message, because many servers accept system messages only at the start.
-  if (message.role !== "assistant") return { role: "user", ...contentOf(message, dialect) };
+  if (message.role !== "assistant") return { role: "user", ...contentOf(message, dialect, isNewest) };
 
   const calls = (message.toolCalls ?? []).map((call) => callOf(call, dialect));
   return assistantEntry(partsOf(message, calls, origin));
@@ -131,20 +135,25 @@ function callOf({ id, name, arguments: given = {} }: ToolCall, dialect: Dialect)
   return { type: "call", id: legalId(id, dialect), name: legalName(name), arguments: json };
 }
 
-function contentOf({ role, content, attachments = [] }: Message, dialect: Dialect): Content {
+/** `isNewest` marks the caller's message that no reply has followed yet. */
+function contentOf({ content, attachments = [] }: Message, dialect: Dialect, isNewest = false): Content {
   const texts = [content];
   const files: Attachment[] = [];
-  for (const { data, url, ...attachment } of attachments) {
+  for (const { data, url, filename, ...attachment } of attachments) {
     const mediaType = attachment.mediaType.replace(/;.*/s, "").trim().toLowerCase();
     const file = data === undefined ? { mediaType, url } : { mediaType, data };
     const kind = `${mediaType}${data === undefined ? " by URL" : ""}`;
+    if (filename) texts.push(`(File ${JSON.stringify(filename)})`);
     if (data !== undefined && /^text\/|^application\/(json|xml|yaml)$/.test(mediaType)) {
       texts.push(new TextDecoder().decode(Buffer.from(data, "base64")));
     } else if (dialect.reads?.(file)) files.push(file);
-    // Leave a note instead of throwing. The caller did not choose a tool's file, and the file stays in the history, so
-    // an error would fail every later call of this conversation.
-    else if (role === "tool") texts.push(`(A file was left out, as you cannot read ${kind}.)`);
-    else throw new Error(`It cannot read an attachment of ${kind}. Convert the file, or use another provider.`);
+    // Only the caller's new file can still be replaced. Any other stays in the history, so an error would fail every later
+    // call of this conversation.
+    else if (!isNewest) texts.push(`(A file was left out, as you cannot read ${kind}.)`);
+    else {
+      const message = `It cannot read an attachment of ${kind}. Convert the file, or use another provider.`;
+      throw new ProviderError(message, { code: "unreadable_file" });
+    }
   }
   return { text: paragraphs(texts) || (files.length > 0 ? "(attached)" : BLANK), files };
 }

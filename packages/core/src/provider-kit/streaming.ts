@@ -1,4 +1,5 @@
 import { LimitError } from "../messages/errors.js";
+import type { ChatRequest } from "../messages/provider.js";
 import type { Limits } from "../task/limits.js";
 import type { TokenCounts } from "./pricing.js";
 
@@ -8,9 +9,9 @@ export interface Streaming {
   untilEnd<Event>(events: AsyncIterable<Event>, isEnd: (event: Event) => boolean): AsyncIterable<Event>;
   /**
    * Counts a piece of a tool call's arguments, and throws a LimitError once the reply is clearly over the app's limits.
-   * `call` is any value that tells the reply's calls apart.
+   * `call` is any value that tells the reply's calls apart. Once the tool's `name` is given, the caller sees the pieces.
    */
-  countArguments(call: unknown, piece: string): void;
+  countArguments(call: unknown, piece: string, name?: string): void;
   /** Reports this request's tokens so far, so that they are charged even if `send` goes on to throw. */
   countTokens(tokens: TokenCounts | undefined): void;
 }
@@ -25,8 +26,9 @@ export function streaming(
   request: AbortController,
   limits: ReplyLimits | undefined,
   countTokens: Streaming["countTokens"],
+  onToolInput: ChatRequest["onToolInput"],
 ): Streaming {
-  const sizes = new Map<unknown, { chars: number; escapes: number }>();
+  const sizes = new Map<unknown, { index: number; name?: string | undefined; chars: number; escapes: number }>();
 
   function refuse(limit: keyof ReplyLimits, value: number, what: string): never {
     // Aborting closes the connection, and makes defineProvider rethrow this error as it is.
@@ -53,10 +55,9 @@ export function streaming(
       }
     },
 
-    countArguments(call, piece) {
-      if (!limits) return;
-      const { maxArgumentChars, maxToolCallsPerReply } = limits;
-      const size = sizes.get(call) ?? { chars: 0, escapes: 0 };
+    countArguments(call, piece, name) {
+      const { maxArgumentChars = Infinity, maxToolCallsPerReply = Infinity } = limits ?? {};
+      const size = sizes.get(call) ?? { index: sizes.size, chars: 0, escapes: 0 };
       if (sizes.set(call, size).size > maxToolCallsPerReply) {
         refuse("maxToolCallsPerReply", maxToolCallsPerReply, `A reply with ${sizes.size} tool calls or more`);
       }
@@ -67,6 +68,8 @@ export function streaming(
       if (Math.max(size.chars - 5 * size.escapes, size.chars / 6) > 2 * maxArgumentChars) {
         refuse("maxArgumentChars", maxArgumentChars, `A tool call with ${size.chars} characters of arguments or more`);
       }
+      size.name ||= name;
+      if (piece && size.name) onToolInput?.({ index: size.index, name: size.name, text: piece });
     },
   };
 }

@@ -3,6 +3,7 @@ import type { Context, NestedRunOptions, ToolContext, Untyped } from "../define/
 import type { Definition } from "../define/definition.js";
 import type { Message } from "../messages/message.js";
 import { handled } from "../stopping/handled.js";
+import { emitter } from "./emit.js";
 import { readOnly } from "./read-only.js";
 import type { Task } from "./task.js";
 
@@ -13,16 +14,25 @@ export const metaOf = ({ span }: Task): Context["meta"] => (span ? (values) => s
 /** The `ctx` through which user code sees a task. Methods are getters, so that `({ meta }) => …` keeps them bound. */
 class TaskContext {
   readonly #task: Task;
+  readonly #author: string;
   readonly #pathPrefix: string;
 
-  /** `pathPrefix` goes before the path segment of each nested run that this context starts. */
-  constructor(task: Task, pathPrefix = "") {
+  /**
+   * `author` is the agent or step that is named on what this context adds. `pathPrefix` goes before the path segment of
+   * each nested run that it starts.
+   */
+  constructor(task: Task, author = "", pathPrefix = "") {
     this.#task = task;
+    this.#author = author;
     this.#pathPrefix = pathPrefix;
   }
 
   protected static taskOf(context: TaskContext): Task {
     return context.#task;
+  }
+
+  protected static authorOf(context: TaskContext): string {
+    return context.#author;
   }
 
   get run() {
@@ -55,6 +65,9 @@ class TaskContext {
       if (!task.aborted && !task.closed) task.onProgress?.(value);
     };
   }
+  get emit() {
+    return emitter(this.#task, this.#author, this.#pathPrefix);
+  }
   get runWorkflow() {
     // A nested run that nobody awaits is aborted with its step. That rejection must not crash the process.
     return <Output>(definition: Definition<Output>, options: NestedRunOptions) =>
@@ -64,14 +77,6 @@ class TaskContext {
 
 /** The `ctx` of hooks, function steps and middleware. */
 export class StepContext extends TaskContext implements Context {
-  readonly #author: string;
-
-  /** `author` is the agent or step that is named on the messages which this context adds. */
-  constructor(task: Task, author: string, pathPrefix?: string) {
-    super(task, pathPrefix);
-    this.#author = author;
-  }
-
   get state() {
     return TaskContext.taskOf(this).conversation.state;
   }
@@ -84,7 +89,7 @@ export class StepContext extends TaskContext implements Context {
       const task = TaskContext.taskOf(this);
       // Code that ignored an abort may still be running. It must not write into a history that has moved on.
       if (task.aborted || task.closed) return;
-      const message: Message = { role: "user", content: rewritten(task, content), agent: this.#author };
+      const message: Message = { role: "user", content: rewritten(task, content), agent: TaskContext.authorOf(this) };
       (task.pendingMessages ?? this.state.history).push(Object.freeze(message));
     };
   }

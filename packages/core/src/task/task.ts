@@ -2,6 +2,7 @@ import type { Message } from "../messages/message.js";
 import type { NodeKind } from "../observe/event.js";
 import type { Thrown } from "../observe/outcome.js";
 import type { Span } from "../observe/span.js";
+import type { Call } from "../onion/call.js";
 import { Scope } from "../stopping/scope.js";
 import type { Conversation } from "./conversation.js";
 import type { Frame } from "./frame.js";
@@ -19,6 +20,8 @@ export class Task extends Scope {
   pendingMessages: Message[] | undefined;
   /** `ctx.progress`. Only a tool call has one, and only while the run keeps a log of parts. */
   onProgress: ((value: unknown) => void) | undefined;
+  /** The model call or tool call that this task was made for. A fork has none of its own. */
+  call: Call | undefined;
   /** How many children have had each path segment. */
   #segments: Map<string, number> | undefined;
 

@@ -20,7 +20,8 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
   const checks: unknown[] = [];
   const meta = (values: object) => void Object.assign(recorded, values);
   const inv: object = {
-    ...{ id, path, signal, meta, recorded, checks, replaced: false, addedMessages: [], agent: { name: "Agent" } },
+    ...{ id, path, signal, meta, recorded, checks, replaced: false, agent: { name: "Agent" } },
+    ...{ addedMessages: [], emitted: [] },
     // `next` gets the copy, so that a test can see what the attempt changed.
     attempt: (next: (copy: object) => unknown, changes?: object) => next({ ...inv, ...changes }),
     beforeExecute: (check: unknown) => void checks.push(check),

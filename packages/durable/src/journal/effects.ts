@@ -1,4 +1,4 @@
-import type { ChatInvocation, ChatTurn, ToolInvocation } from "@thenajs/core";
+import type { ChatInvocation, ChatTurn, Emitted, ToolInvocation } from "@thenajs/core";
 
 type Call = ChatInvocation | ToolInvocation;
 
@@ -6,6 +6,8 @@ type Call = ChatInvocation | ToolInvocation;
 export interface Effects {
   /** The texts that they gave to `ctx.addMessage()`. */
   added?: string[] | undefined;
+  /** What they, and the runs nested in the call, gave to `ctx.emit()`. */
+  emitted?: Emitted[] | undefined;
   /** The tools that the model was shown, if it called any other. Core lists them in its answer to that call. */
   offered?: string[] | undefined;
 }
@@ -13,15 +15,22 @@ export interface Effects {
 /** Call this before `next()`, and call the function that it returns afterwards, with the model's reply if any. */
 export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
   const addedOutside = inv.addedMessages.length;
+  const emittedOutside = new Set(inv.emitted);
   return (reply) => {
+    const emitted = inv.emitted.filter((one) => !emittedOutside.has(one));
     const added = inv.addedMessages.slice(addedOutside);
     const offered = "offeredTools" in inv ? [...inv.offeredTools] : [];
     const callsAnother = reply?.assistant.toolCalls?.some(({ name }) => !offered.includes(name));
-    return { added: added.length ? added : undefined, offered: callsAnother ? offered : undefined };
+    return {
+      added: added.length ? added : undefined,
+      emitted: emitted.length ? emitted : undefined,
+      offered: callsAnother ? offered : undefined,
+    };
   };
 }
 
-export function repeatEffects(inv: Call, { added = [], offered }: Effects): void {
+export function repeatEffects(inv: Call, { added = [], emitted = [], offered }: Effects): void {
   for (const text of added) inv.ctx.addMessage(text);
+  for (const { name, value, id } of emitted) inv.ctx.emit(name, value, { id });
   if (offered && "tools" in inv) inv.tools = inv.tools.filter(({ name }) => offered.includes(name));
 }

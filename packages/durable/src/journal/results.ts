@@ -14,7 +14,8 @@ export function resultOf(answer: Answer, { isSleep, args }: Pick<StoredQuestion,
       ? { content: `Slept for ${args.seconds} seconds.` }
       : { content: "The sleep was cut short.", isError: true };
   }
-  if (output !== undefined) return { content: typeof output === "string" ? output : JSON.stringify(output) };
+  if (typeof output === "string") return { content: output };
+  if (output !== undefined) return { content: JSON.stringify(output), isJson: true };
   // An abort or a deadline answers an open question with a no, whatever its kind.
   return { content: error ?? reasonOf(answer) ?? "No result was given.", isError: true };
 }

@@ -47,7 +47,7 @@ export function callAssembler(stream: Streaming) {
     call.id ||= piece.id;
     call.name ||= piece.name;
     call.data ??= piece.data;
-    stream.countArguments(call, isRepeat && call.arguments === "" ? "" : piece.arguments);
+    stream.countArguments(call, isRepeat && call.arguments === "" ? "" : piece.arguments, call.name);
     call.arguments += piece.arguments;
     byIndex.set(delta.index, call);
     if (piece.id) byId.set(piece.id, call);

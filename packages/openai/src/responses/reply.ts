@@ -25,6 +25,10 @@ export async function readReply(
     const event = sent.json as Responses.ResponseStreamEvent;
     deltas.write(event);
     switch (event.type) {
+      case "response.output_item.added":
+        if (event.item?.type === "function_call" && event.output_index !== undefined)
+          stream.countArguments(event.output_index, "", event.item.name);
+        break;
       case "response.function_call_arguments.delta":
         streamedCalls.add(event.output_index);
         stream.countArguments(event.output_index, event.delta ?? "");
@@ -32,7 +36,7 @@ export async function readReply(
       case "response.output_item.done":
         // Some servers send each call whole, with no deltas.
         if (event.item.type === "function_call" && !streamedCalls.has(event.output_index))
-          stream.countArguments(event.item, event.item.arguments ?? "");
+          stream.countArguments(event.output_index ?? event.item, event.item.arguments ?? "");
         finished.push(event.item);
         break;
       case "response.completed":

@@ -48,7 +48,7 @@ export async function prepare(plan: AgentPlan, task: Task, team: Team | undefine
     prompt = (await callWithContext(task, name, (ctx) => hooks.beforePrompt?.(prompt, ctx))) ?? prompt;
     checkValue(`Agent "${name}"`, prompt, "beforePrompt()", is.string);
   }
-  const view = new AgentView(name, prompt, task.conversation.state, team && { team, toolbox });
+  const view = new AgentView(plan, prompt, task.conversation.state, toolbox, team);
   const readsInbox = task.conversation === run.conversation;
   return { plan, task, identity, hooks, provider, toolbox, view, readsInbox, corrections: 0, lastCall: undefined };
 }

@@ -1,4 +1,5 @@
 import type { RunState } from "../define/context.js";
+import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
 import type { Message } from "../messages/message.js";
@@ -52,10 +53,11 @@ export class AgentView {
   #lastReplyIsOwn = true;
 
   constructor(
-    private readonly agent: string,
+    private readonly plan: AgentPlan,
     prompt: string,
     private readonly state: RunState,
-    private readonly inTeam?: { team: Team; toolbox: Toolbox },
+    private readonly toolbox: Toolbox,
+    private readonly team: Team | undefined,
   ) {
     this.#messages = system(prompt);
     this.#memoryAt = this.#messages.length;
@@ -79,17 +81,25 @@ export class AgentView {
 
   #readNext(history: Message[]): void {
     const message = history[this.#read++] as Message;
-    const { agent = this.agent, toolCalls } = message;
-    if (!toolCalls || agent === this.agent || !this.inTeam?.team.has(agent)) return void this.#add(message);
+    const { agent = this.plan.name, toolCalls } = message;
+    if (!toolCalls || agent === this.plan.name || !this.#isTeammate(agent)) return void this.#add(message);
     const results = history.slice(this.#read, this.#read + toolCalls.length);
     this.#read += results.length;
-    for (const one of forTeammate(message, results, this.inTeam.toolbox)) this.#add(one);
+    for (const one of forTeammate(message, results, this.toolbox)) this.#add(one);
+  }
+
+  /**
+   * An agent that was renamed or removed is everyone's teammate. Otherwise no agent would be shown its tool calls, and
+   * the model could make them again.
+   */
+  #isTeammate(agent: string): boolean {
+    return this.team?.has(agent) || !this.plan.workflowAgents.has(agent);
   }
 
   #add(message: Message): void {
     if (message.role === "assistant") {
-      const { agent = this.agent } = message;
-      this.#lastReplyIsOwn = agent === this.agent || this.inTeam?.team.has(agent) === true;
+      const { agent = this.plan.name } = message;
+      this.#lastReplyIsOwn = agent === this.plan.name || this.#isTeammate(agent);
       if (this.#lastReplyIsOwn) {
         if (this.#messages.length > this.#memoryAt + (this.#memory ? 1 : 0)) this.#endWithUserTurn();
         this.#messages.push(message);
@@ -102,12 +112,12 @@ export class AgentView {
     const last = this.#messages.at(-1);
     if (last?.role === "user" || last?.role === "tool") return;
     const known = last && goOnAfter.get(last);
-    const goOn = known?.agent === this.agent ? known : this.#userMessage("Go on.");
+    const goOn = known?.agent === this.plan.name ? known : this.#userMessage("Go on.");
     if (last) goOnAfter.set(last, goOn);
     this.#messages.push(goOn);
   }
 
   #userMessage(content: string): Message {
-    return Object.freeze({ role: "user", content, agent: this.agent });
+    return Object.freeze({ role: "user", content, agent: this.plan.name });
   }
 }

@@ -22,6 +22,8 @@ export interface AgentPlan extends Omit<AgentOptions<unknown>, "name" | "prompt"
   transfers: Map<string, AgentPlan>;
   /** Only an agent that is a step, and has handoffs, has a team. */
   team?: Team;
+  /** Every agent that can write to this agent's history: the steps of its workflow, and their handoff targets. */
+  workflowAgents: ReadonlyMap<string, AgentPlan>;
 }
 
 export interface WorkflowPlan extends WorkflowOptions<Plan[]> {
@@ -130,7 +132,7 @@ function planAgent(definition: object, place: string, agents: Agents): AgentPlan
     return made;
   };
   const fields = { ...rest, kind: "agent", name, definition, makeHooks, prompt: readPrompt(owner, prompt) } as const;
-  const plan: AgentPlan = { ...fields, toolbox: toolbox(owner, []), transfers: new Map() };
+  const plan: AgentPlan = { ...fields, toolbox: toolbox(owner, []), transfers: new Map(), workflowAgents: agents };
   // Before its targets are planned, because they may hand back to this agent.
   agents.set(name, plan);
 

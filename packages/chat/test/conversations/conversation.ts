@@ -6,6 +6,7 @@ import { type Listed, memory } from "@thenajs/store";
 import { idsOn, Ledger, type Page, type Post, REFUSED } from "./ledger.js";
 import { LOCK_MS, type Server, startServer, type World } from "./server.js";
 import { Dice, sleep } from "./simulation.js";
+import { type Reading, Tab } from "./tab.js";
 
 const WEIGHTS = {
   say: 5,
@@ -23,8 +24,14 @@ const WEIGHTS = {
   stall: 1,
   outage: 1,
   deploy: 2,
+  loseJournal: 2,
+  sayInTab: 4,
+  answerInTab: 4,
+  reconnectTab: 2,
 };
 type Action = keyof typeof WEIGHTS;
+
+const AG_UI = "/ag-ui";
 
 /** Longer than a question's deadline, a lease and the longest back-off together. */
 const PATIENCE_MS = 90_000;
@@ -38,6 +45,8 @@ export async function converse(seed: number, actions = Object.keys(WEIGHTS) as A
 
 class Conversation {
   readonly ledger = new Ledger();
+  readonly #tab = new Tab(this.ledger);
+  #isTabAsking = false;
   readonly #world: World;
   readonly #staff: ReturnType<typeof durable>;
   /** A handler that gets no request, and so has no worker. */
@@ -71,7 +80,7 @@ class Conversation {
   async play(actions: Action[]): Promise<void> {
     const { dice } = this;
     for (let count = 1 + dice.below(2); count--; ) this.#servers.push(await this.#startServer());
-    await this.say();
+    await (dice.chance(0.5) ? this.say() : this.sayInTab());
     for (let count = 2 + dice.below(8); count--; ) {
       await sleep(dice.below(dice.pick([3, 30, 300, 1500])));
       const action = dice.pick(actions);
@@ -102,6 +111,14 @@ class Conversation {
     const isStreaming = () =>
       [...this.#streams].some(({ server }) => this.#servers.includes(server) && !server.health.isDead);
     if (!(await this.#until(async () => !isStreaming()))) ledger.fault("a stream never ends");
+    await this.#tab.catchUp();
+    if (page && this.#tab.hasReply && (await this.reconnectTab())) {
+      if (!(await this.#until(async () => !isStreaming()))) ledger.fault("a stream never ends");
+      const { reading } = this.#tab;
+      await this.#tab.catchUp();
+      const isReplaced = ledger.posts.some(({ id, mayBeCut }) => id === this.#tab.newest?.id && mayBeCut);
+      if (reading?.isWhole && !isReplaced) this.#tab.compare((await this.load()) ?? page);
+    }
     const isKept = (key: string) => key.startsWith("chat:") || page?.messages.some(({ id }) => key.includes(`:${id}.`));
     await this.#expectOnly(isKept, "the store holds more than the thread");
   }
@@ -114,11 +131,8 @@ class Conversation {
   }
 
   async repeat(): Promise<void> {
-    const first = this.dice.pick(this.ledger.posts);
-    if (first.mayBeCut || first.deleted) return;
-    const post = this.ledger.post(first.id, first.text);
-    post.hasPhoto = first.hasPhoto === true;
-    await this.#submit(post, "", { ...bodyOf(post), ...(this.dice.chance(0.3) && { messageId: post.id }) });
+    const bodyFor = (post: Post) => ({ ...bodyOf(post), ...(this.dice.chance(0.3) && { messageId: post.id }) });
+    await this.#postAgain(this.dice.pick(this.ledger.posts), "", bodyFor);
   }
 
   async send(): Promise<void> {
@@ -154,6 +168,50 @@ class Conversation {
       return { ...part, state: "approval-responded", approval: { id: question.id, approved } };
     });
     await this.#request("POST", "", { id: "t", messageId: message.id, messages: [{ ...message, parts }] });
+  }
+
+  sayInTab = () =>
+    this.#inTab(async (tab) => {
+      const post = this.#newPost();
+      post.hasPhoto = this.dice.chance(0.15);
+      tab.write(post);
+      return this.#submit(post, AG_UI, tab.body());
+    });
+
+  reconnectTab = () => this.#inTab(() => this.#runTabAgain());
+
+  answerInTab = () =>
+    this.#inTab(() =>
+      this.#runTabAgain(({ reason, metadata }) => {
+        if (this.dice.chance(0.15)) {
+          // To cancel every question is to stop the turn.
+          for (const post of this.ledger.posts) post.mayStop = true;
+          return { status: "cancelled" };
+        }
+        if (!metadata?.canAnswer || this.dice.chance(0.15)) return {};
+        return {
+          payload: reason === "result" ? { output: "Oslo" } : { approved: this.#decide("the tab", metadata.args) },
+        };
+      }),
+    );
+
+  /** Erases a run behind the handler's back, as `forget()` does, or a store that evicts it. Its process may die too. */
+  async loseJournal(): Promise<void> {
+    const { store } = this.#world;
+    const run = this.dice.pick(await this.#staff.runs());
+    if (!run) return;
+    const key = `run:${run.runId}`;
+    const post = this.ledger.posts[Number((await store.read(key))?.lines[0]?.match(/"post":(\d+)/)?.[1])];
+    const thread = await this.#reader.threads.get("ann", "t");
+    const turn = thread?.messages.find(({ id }) => id === run.runId)?.metadata;
+    if (!post) return;
+    if (!turn || ["done", "failed", "stopped"].includes(turn.status)) return; // Known fault: its live log stays.
+    if (turn?.status === "paused" && !turn.questions.length) return; // Known fault: a turn that sleeps sticks.
+    if (turn?.status === "running" || turn?.status === "stuck") return; // Known fault: the model gets no note.
+    if (this.dice.chance(0.3)) for (const { kill } of this.#servers) kill();
+    await store.remove(key);
+    this.ledger.tell(`the journal of post ${post.number} is lost, whose turn is ${turn?.status}`);
+    post.hasLostJournal = post.mayFail = this.#mayHaveLostRun = true;
   }
 
   /** Resolves to whether there was a question. */
@@ -198,7 +256,8 @@ class Conversation {
     const { dice } = this;
     const { release } = this.#world;
     const removedTool = dice.pick(["charge", "cancel", "refund", "helper"]);
-    const change = dice.pick([{ isRenamed: !release.isRenamed }, { hasStep: !release.hasStep }, { removedTool }, {}]);
+    const flag = dice.pick(["isRenamed", "isMerged", "hasStep"] as const);
+    const change = dice.chance(0.6) ? { [flag]: !release[flag] } : dice.pick([{ removedTool }, {}]);
     this.#world.release = { ...release, ...change };
     this.ledger.tell(`a deploy of ${JSON.stringify(this.#world.release)}`);
     for (const { app, kill } of [...this.#servers]) {
@@ -206,6 +265,34 @@ class Conversation {
       kill();
       await this.#server();
     }
+  }
+
+  /** A tab makes one request at a time. */
+  async #inTab(ask: (tab: Tab) => Promise<boolean>): Promise<boolean> {
+    if (this.#isTabAsking) return false;
+    this.#isTabAsking = true;
+    await this.#tab.catchUp();
+    const isOk = await ask(this.#tab);
+    this.#isTabAsking = false;
+    return isOk;
+  }
+
+  async #runTabAgain(answerTo?: Parameters<Tab["body"]>[0]): Promise<boolean> {
+    const { ledger } = this;
+    const tab = this.#tab;
+    const first = ledger.posts.find(({ id }) => id === tab.newest?.id);
+    if (!first) return false;
+    // With no reply in it, the request looks like the one that first brought the message.
+    if (!tab.hasReply) return this.#postAgain(first, AG_UI, () => tab.body());
+    const post = Object.assign(ledger.post("none", "No wish."), { isReconnect: true, mayBeCut: true });
+    return (await this.#request("POST", AG_UI, tab.body(answerTo), post))?.ok === true;
+  }
+
+  async #postAgain(first: Post, path: string, bodyFor: (post: Post) => object): Promise<boolean> {
+    if (first.mayBeCut || first.deleted) return false;
+    const post = this.ledger.post(first.id, first.text);
+    post.hasPhoto = first.hasPhoto === true;
+    return this.#submit(post, path, bodyFor(post));
   }
 
   #newPost(id = `m${this.ledger.posts.length}`, mayBeRefused = true): Post {
@@ -274,13 +361,28 @@ class Conversation {
     const response = await Promise.race([server.chat.fetch(request), server.died]);
     this.ledger.tell(`${method} ${path} gives ${response?.status}`);
     if (response?.headers.get("content-type") !== "text/event-stream") return response;
-    if (this.dice.chance(0.5)) void response.body?.cancel();
-    else {
-      const stream = { server };
-      this.#streams.add(stream);
-      void response.text().then((text) => this.#streams.delete(stream) && this.ledger.checkText("a stream", text));
-    }
+    const reading = this.#read(response, server);
+    if (path === AG_UI) this.#tab.reading = reading;
+    if (!this.#world.isCalm && this.dice.chance(path === AG_UI ? 0.2 : 0.5)) reading.drop();
     return response;
+  }
+
+  #read({ body }: Response, server: Server): Reading {
+    const stream = { server };
+    const reader = (body as ReadableStream<Uint8Array>).getReader();
+    const drop = () => void (this.#streams.delete(stream) && reader.cancel());
+    const reading = { text: "", isWhole: false, drop };
+    const readAll = async () => {
+      for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+        // What a dead process writes reaches nobody.
+        if (!server.health.isDead) reading.text += Buffer.from(piece.value).toString();
+      }
+      reading.isWhole = this.#streams.delete(stream) && !server.health.isDead;
+      this.ledger.checkText("a stream", reading.text);
+    };
+    this.#streams.add(stream);
+    void readAll();
+    return reading;
   }
 
   #startServer = () => startServer(this.#world, `process ${++this.#started}`);

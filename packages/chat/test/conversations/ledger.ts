@@ -13,6 +13,10 @@ export interface Post {
   id: string;
   text: string;
   hasPhoto?: boolean;
+  /** It is an AG-UI reconnect or answer, and must begin no turn. */
+  isReconnect?: boolean;
+  /** The run of its turn was erased, so its calls are known only as far as the thread has them. */
+  hasLostJournal?: boolean;
   isAccepted?: boolean;
   /** Stop, an edit or a deletion came after it was accepted, and has been answered. */
   isStopped?: boolean;
@@ -21,7 +25,6 @@ export interface Post {
   mayFail?: boolean;
   mayBeCut?: boolean;
   wasRead?: boolean;
-  wasAnswered?: boolean;
   /** The thread of this post has been deleted, or may have been. */
   deleted?: "yes" | "maybe";
 }
@@ -72,8 +75,6 @@ export function claimsIn(messages: Message[]): [id: string, claim: Claim | undef
 export class Ledger {
   readonly posts: Post[] = [];
   readonly calls = new Map<string, Call>();
-  /** The names that the first agent has had. */
-  readonly agents = new Set<string>();
   readonly faults: string[] = [];
   readonly story: string[] = [];
   readonly #began = Date.now();
@@ -122,6 +123,10 @@ export class Ledger {
     if (text.includes(REMOVED)) this.fault(`${reader} got text that a hook removed`, text);
   }
 
+  checkResult(reader: string, id: string, result: string): void {
+    this.#checkClaim(reader, id, claimIn(result), result);
+  }
+
   read(messages: Message[]): void {
     for (const post of this.posts) post.wasRead ||= messages.some(({ content }) => content === post.text);
   }
@@ -131,6 +136,7 @@ export class Ledger {
     this.checkText("the model", text);
     if (text.includes(REFUSED)) this.fault("the model got a refused message", messages);
     if (post.isStopped) this.fault("the model was called after Stop", post.number);
+    if (post.isReconnect) this.fault("a reconnect began a turn", post.number);
     const claims = claimsIn(messages);
     for (const [id, claim] of claims) this.#checkClaim("the model", id, claim, messages);
     if (reader === "Helper" || post.deleted) return;
@@ -155,8 +161,9 @@ export class Ledger {
     for (const { id, agent, post: maker } of this.made) {
       // Inside a turn, an agent knows only what its sub-agent reports.
       if (agent === "Helper" && maker === post) continue;
-      // Of a turn that has finished, core shows an agent with a new name only the answer.
-      if (maker.wasAnswered && agent !== reader && this.agents.size > 1) continue;
+      // With no journal, all that can be said is that any call may have been made.
+      if (maker.hasLostJournal && text.includes("may have been made")) continue;
+      if (maker.hasLostJournal && maker.mayBeCut) continue; // Known fault: a cut drops the note of the loss.
       const isTold = claims.some(([other, claim]) => other === id && claim);
       if (!isTold) this.fault("the model was not told of an effect", [id, messages]);
     }
@@ -184,7 +191,7 @@ export class Ledger {
     if (new Set(ids).size < ids.length) this.fault("the page shows a message twice", page);
     if (page.status === "running" || page.status === "stuck") return;
     for (const { id, name, agent, post } of made) {
-      if (agent !== "Helper" && name !== hidden && !post.deleted && !told.has(id))
+      if (agent !== "Helper" && name !== hidden && !post.deleted && !post.hasLostJournal && !told.has(id))
         this.fault("the page does not show an effect", [id, page]);
     }
   }

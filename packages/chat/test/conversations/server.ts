@@ -26,7 +26,7 @@ export interface World {
   dice: Dice;
   ledger: Ledger;
   store: Store;
-  release: { isRenamed?: boolean; hasStep?: boolean; removedTool?: string };
+  release: { isRenamed?: boolean; isMerged?: boolean; hasStep?: boolean; removedTool?: string };
   hasHooks: boolean;
   isServerless: boolean;
   hiddenTool: string;
@@ -119,7 +119,7 @@ function define(
   hasStalled: () => boolean,
 ) {
   const { dice, ledger, hasHooks } = world;
-  const { isRenamed, hasStep, removedTool } = world.release;
+  const { isRenamed, isMerged, hasStep, removedTool } = world.release;
 
   const effect = (name: string) =>
     tool({
@@ -167,7 +167,6 @@ function define(
   };
 
   const desk = isRenamed ? "Front" : "Desk";
-  ledger.agents.add(desk);
   const provider = (agent: string) => (run: RunContext<{ post: number }>) => ({
     name: "drawn",
     model: "drawn",
@@ -191,7 +190,7 @@ function define(
   const shared = { prompt: "Serve.", provider: provider(desk), ...hooks };
   const allTools = removedTool === "helper" ? tools : [...tools, agentTool(helper, { name: "helper" })];
   const billing = agent({ ...shared, name: "Billing", tools: allTools });
-  const first = agent({ ...shared, name: desk, tools: allTools, handoffs: [billing] });
+  const first = agent({ ...shared, name: desk, tools: allTools, handoffs: isMerged ? [] : [billing] });
   return workflow({ name: "Shop", steps: hasStep ? [() => {}, first] : [first] });
 }
 
@@ -206,7 +205,6 @@ function reply({ dice, ledger, isCalm }: World, { messages, tools }: ChatRequest
   }
   if (isCalm || !dice.chance([0.8, 0.3, 0.2][rounds] ?? 0)) {
     ledger.tell(`the ${isNested ? "sub-agent" : "model"} answers post ${post.number}`);
-    post.wasAnswered ||= !isNested;
     const report = isNested ? claimsIn(messages).map(([id, claim]) => `;${id} ${claim ?? ""};`) : [];
     return { role: "assistant", content: `Here you are. ${report.join("")}` };
   }

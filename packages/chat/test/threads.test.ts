@@ -248,7 +248,8 @@ test("a turn reads only the new lines of its thread, and still sees what another
   }
   const one = await desk(() => "One.", { store: { store: { ...inner, read } } });
   const other = await desk(() => "Other.", { store: { store: inner } });
-  const say = async ({ request }, id, more = {}) => (await request("POST", "", { ...submission(id, id), ...more })).text();
+  const say = async ({ request }, id, more = {}) =>
+    (await request("POST", "", { ...submission(id, id), ...more })).text();
   for (let turn = 0; turn < 30; turn++) await say(one, `m${turn}`);
   linesRead = 0;
   await say(one, "last");

@@ -116,8 +116,10 @@ class Conversation {
       if (!(await this.#until(async () => !isStreaming()))) ledger.fault("a stream never ends");
       const { reading } = this.#tab;
       await this.#tab.catchUp();
-      const isReplaced = ledger.posts.some(({ id, mayBeCut }) => id === this.#tab.newest?.id && mayBeCut);
-      if (reading?.isWhole && !isReplaced) this.#tab.compare((await this.load()) ?? page);
+      // The tab may have seen more of a turn than was stored, if that turn was replaced or has lost its journal.
+      const own = ledger.posts.filter(({ id }) => id === this.#tab.newest?.id);
+      if (reading?.isWhole && !own.some((post) => post.mayBeCut || post.hasLostJournal))
+        this.#tab.compare((await this.load()) ?? page);
     }
     const isKept = (key: string) => key.startsWith("chat:") || page?.messages.some(({ id }) => key.includes(`:${id}.`));
     await this.#expectOnly(isKept, "the store holds more than the thread");

@@ -66,7 +66,9 @@ export async function desk(turns, { store = { dir: tempDir() }, define = undefin
     });
   const locate = journal.tool({ name: "locate", description: "Asks the browser.", schema: z.object({}) });
   const tools = [effect("lookup"), effect("cancel"), effect("refund"), locate];
-  const app = Thena.create(define?.({ provider, tools }) ?? agent({ name: "Desk", provider, prompt: "Help.", tools }));
+  const app = Thena.create(
+    define?.({ provider, tools, journal }) ?? agent({ name: "Desk", provider, prompt: "Help.", tools }),
+  );
   await app.use(journal);
   await app.use(guard({ ask: ["cancel", "refund"], approve: journal.approver }));
   onTestFinished(() => app.dispose());

@@ -187,3 +187,20 @@ test("a sent message is shown once while Stop has closed its own turn, and not y
   await expect.poll(async () => (await shop.journal.runs()).length).toBe(1);
   expect(JSON.stringify((await shop.load()).messages).match(/Not Tuesday/g)).toHaveLength(1);
 });
+
+test("a turn that sleeps and loses its journal is closed, and a regeneration still tells the model", async () => {
+  const store = memory();
+  const define = ({ provider, tools, journal }) =>
+    agent({ name: "Desk", provider, prompt: "Help.", tools: [...tools, journal.sleepTool({ maxMs: 60_000 })] });
+  const nap = { toolCalls: [{ name: "sleep", arguments: { seconds: 60 } }] };
+  const shop = await desk([calls("lookup"), nap, "Again."], { store: { store }, define, showTool: () => false });
+  await (await shop.request("POST", "", submission("m1", "Go"))).text();
+  const [{ runId }] = await shop.journal.runs();
+  await expect.poll(() => shop.journal.forget(runId, { force: true })).toBeUndefined();
+  expect((await shop.load()).messages[1].metadata).toMatchObject({
+    status: "failed",
+    error: expect.stringContaining("record is lost"),
+  });
+  await (await shop.request("POST", "", { ...submission("m1", "Go"), trigger: "regenerate-message" })).text();
+  expect(said(shop.provider.requests[2]).join()).toContain("is lost");
+});

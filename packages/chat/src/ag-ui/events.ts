@@ -57,7 +57,8 @@ export function runEnd(
 ): Event {
   if (error) return { type: "RUN_ERROR", message: error, code: status === "running" ? "disconnected" : status };
   const finished = { type: "RUN_FINISHED", threadId: run.threadId, runId: run.runId } as const;
-  if (status === "paused")
+  // A turn that sleeps is paused with no question, and the client refuses an empty list of interrupts.
+  if (status === "paused" && questions.length)
     return {
       ...finished,
       outcome: { type: "interrupt", interrupts: questions.map((question) => interrupt(question, items)) },

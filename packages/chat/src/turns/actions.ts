@@ -33,6 +33,8 @@ export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): P
   try {
     if (next.needsCaller) await giveCaller(asked);
     if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
+    // A turn that sleeps has no question whose absence would show that its run is gone.
+    if (status === "paused" && !next.questions?.length) await options.journal.inspect(id);
     if (status === "paused" && !(await allAreOpen(asked, next))) await markAnswered(asked, next);
   } catch (error) {
     if (!isLost(error)) throw error;
@@ -109,6 +111,7 @@ export async function submit(asked: ThreadRequest, posted: PostedMessage, intent
     if (same) {
       // A crash may have kept a turn that is cut from cleaning up, so this turn takes that over.
       turn.replaces = { ids: cut.flatMap((other) => [...(other.replaces?.ids ?? []), other.id]), effects };
+      if (cut.some((other) => other.isLost || other.replaces?.isLost)) turn.replaces.isLost = true;
       turn.absorbed = cut.flatMap((other) => other.absorbed ?? []);
     }
     const calls = effects

@@ -21,7 +21,7 @@ import {
   type Turn,
 } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { progressAtPause, TURN_FAILED } from "./closing.js";
+import { progressAtPause } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
@@ -30,6 +30,7 @@ import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
+const TURN_FAILED = "Something went wrong. Please try again.";
 const TURN_STUCK =
   "This turn cannot go on at the moment. It is tried again, unless you stop it or write a new message.";
 

@@ -5,11 +5,11 @@ import { Files } from "../threads/files.js";
 import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { applyChange, changeBetween, isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { removeLiveLog } from "./live-log.js";
+import { LiveReader, removeLiveLog } from "./live-log.js";
 import { inBackground, type Service, unlessLost } from "./service.js";
 import { type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
 
-export const TURN_FAILED = "Something went wrong. Please try again.";
+const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
 
 /** The key of the signal that a waiting turn's run waits for. */
 export const YOUR_TURN = "turn";
@@ -24,12 +24,16 @@ export const progressAtPause = ({ history, ...rest }: RunState, turn: Turn): Pro
 export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
   let wasOpen = false;
   await thread.read();
+  const open = thread.turn(id);
+  const shown = open && (await new LiveReader(thread.store).read(open));
+  // Before the turn ends, as no run is left to bring a worker back after a crash.
+  await removeLiveLog(thread.store, id);
   await thread.commit(() => {
     const found = thread.turn(id);
     wasOpen = found !== undefined && isOpen(found);
     if (!found || !wasOpen) return undefined;
-    const items = closeAll(found.items, OUTCOME_TEXTS.unknown);
-    const error = status === "failed" ? TURN_FAILED : undefined;
+    const items = closeAll(shown && found.pauses === open.pauses ? shown : found.items, OUTCOME_TEXTS.unknown);
+    const error = status === "failed" ? TURN_LOST : undefined;
     const turn = { ...found, status, error, items, questions: undefined, calls: undefined, needsCaller: undefined };
     if (found.status === "waiting") return { set: [turn] };
 
@@ -43,10 +47,10 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
       notes: undefined,
       isSuperseded: false,
     });
-    const effects = found.items.flatMap((item) =>
+    const effects = items.flatMap((item) =>
       item.type === "tool" ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const) : [],
     );
-    return { set: [{ ...turn, change: changeBetween(before, state), effects }] };
+    return { set: [{ ...turn, change: changeBetween(before, state), effects, isLost: true }] };
   });
   if (!wasOpen) return;
   report(service.options, new Error(`Run "${id}" has lost its journal, so its turn was closed, and not run again.`));

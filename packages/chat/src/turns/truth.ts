@@ -37,7 +37,7 @@ const OUTCOMES: Record<CallOutcome, string> = {
 };
 const SUPERSEDED = "was not made: the user wrote a new message instead of answering";
 const LOST =
-  "The record of the last turn is lost. Any tool call of it may have been made. Check before you repeat one.";
+  "The record of an earlier turn is lost. Any tool call of it may have been made. Check before you repeat one.";
 
 const note = (...lines: string[]): Message => ({ role: "user", content: `[Note from the system] ${lines.join("\n")}` });
 
@@ -51,6 +51,7 @@ export function stateBefore(turns: Turn[], turn: Turn): RunState {
   let state: RunState = { history: [], memory: [], notes: {} };
   for (const { id, replaces, change } of turns) {
     if (replaces?.effects.length) state.history.push(noteOfCut(replaces.effects));
+    if (replaces?.isLost) state.history.push(note(LOST));
     if (id === turn.id) break;
     state = applyChange(state, change);
   }
@@ -86,7 +87,7 @@ export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSu
   const hasReply = Boolean(calls?.length) || added.some(({ role }) => role === "assistant");
   // The message may be the cause of the failure, or a plugin may have refused it.
   if (!hasReply && (isFailed ? calls !== undefined || !turn.items.length : !added.length && !shown.length))
-    return before;
+    return calls ? before : { ...before, history: [...before.history, note(LOST)] };
 
   const identify = ({ role, content, id }: Message) => `${role} ${id} ${content}`;
   const known = new Set(added.map(identify));
@@ -111,10 +112,9 @@ export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSu
       const content = result ?? `This call ${outcome}.`;
       corrected.set(id, { content, ...(call.outcome !== "done" && { isError: true }) });
     }
-    // The note repeats each effect, as an agent of a later release may not be shown this agent's calls.
-    if (isInHistory && !mayHaveActed(call)) continue;
+    if (isInHistory) continue;
     const line = describe(call.name, call.written, outcome);
-    told.push(isInHistory || result === undefined ? line : `${line} Its result: ${JSON.stringify(result)}`);
+    told.push(result === undefined ? line : `${line} Its result: ${JSON.stringify(result)}`);
   }
   if (!calls) {
     for (const { id, hasResult } of best.calls)

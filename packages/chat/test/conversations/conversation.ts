@@ -207,9 +207,7 @@ class Conversation {
     const thread = await this.#reader.threads.get("ann", "t");
     const turn = thread?.messages.find(({ id }) => id === run.runId)?.metadata;
     if (!post) return;
-    if (!turn || ["done", "failed", "stopped"].includes(turn.status)) return; // Known fault: its live log stays.
-    if (turn?.status === "paused" && !turn.questions.length) return; // Known fault: a turn that sleeps sticks.
-    if (turn?.status === "running" || turn?.status === "stuck") return; // Known fault: the model gets no note.
+    if (!turn || ["done", "failed", "stopped"].includes(turn.status)) return; // Only its run leads to the live log of a turn that has ended.
     if (this.dice.chance(0.3)) for (const { kill } of this.#servers) kill();
     await store.remove(key);
     this.ledger.tell(`the journal of post ${post.number} is lost, whose turn is ${turn?.status}`);

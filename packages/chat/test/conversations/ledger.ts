@@ -163,7 +163,6 @@ export class Ledger {
       if (agent === "Helper" && maker === post) continue;
       // With no journal, all that can be said is that any call may have been made.
       if (maker.hasLostJournal && text.includes("may have been made")) continue;
-      if (maker.hasLostJournal && maker.mayBeCut) continue; // Known fault: a cut drops the note of the loss.
       const isTold = claims.some(([other, claim]) => other === id && claim);
       if (!isTold) this.fault("the model was not told of an effect", [id, messages]);
     }

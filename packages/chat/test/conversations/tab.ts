@@ -45,7 +45,6 @@ export class Tab {
     this.reading = undefined;
     if (!reading) return;
     reading.drop();
-    if (reading.text.includes('"interrupts":[]')) reading.isWhole = false; // Known fault: the client refuses the end of a turn that sleeps.
     const fetch = async () => new Response(reading.text, { headers: { "content-type": "text/event-stream" } });
     const client = new HttpAgent({ url: "http://localhost", threadId: "t", initialMessages: this.messages, fetch });
     await client.runAgent({ runId: "r" }).catch((error) => {

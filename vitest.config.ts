@@ -10,7 +10,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@thenajs\/([\w-]+)$/, replacement: `${root}packages/$1/src/index.ts` },
-      { find: /^@thenajs\/([\w-]+)\/(\w+)$/, replacement: `${root}packages/$1/src/$2.ts` },
+      { find: /^@thenajs\/([\w-]+)\/([\w-]+)$/, replacement: `${root}packages/$1/src/$2.ts` },
       { find: /^#support\/(.+)$/, replacement: `${root}tests/support/$1.ts` },
     ],
   },

@@ -9,18 +9,16 @@ export interface ThenaAgentConfig extends Omit<HttpAgentConfig, "url"> {
 /** Notes what each run has left on the page. A clone of an agent shares its subscribers, so this holds no agent. */
 const remember: AgentSubscriber = {
   onRunFinalized({ agent, messages, input }) {
-    (agent as ThenaAgent).seen = { threadId: input.threadId, messages: messages.map(({ id, role }) => ({ id, role })) };
+    (agent as ThenaAgent).seen = { threadId: input.threadId, messages: messages.map((message) => ({ ...message })) };
   },
   onRunErrorEvent({ agent, event, messages }) {
     if (event.code === "failed") (agent as ThenaAgent).failedId = lastOfUser(messages)?.id;
   },
 };
 
-type Shown = Pick<Message, "id" | "role">;
+const lastOfUser = (messages: readonly Message[]) => messages.findLast(({ role }) => role === "user");
 
-const lastOfUser = (messages: readonly Shown[]) => messages.findLast(({ role }) => role === "user");
-
-function hasReplyTo(messages: Shown[], id: string | undefined): boolean {
+function hasReplyTo(messages: Message[], id: string | undefined): boolean {
   const at = messages.findIndex((message) => message.id === id);
   return at >= 0 && messages.slice(at).some(({ role }) => role === "assistant");
 }
@@ -35,7 +33,7 @@ function hasReplyTo(messages: Shown[], id: string | undefined): boolean {
 export class ThenaAgent extends HttpAgent {
   // `clone()` calls no constructor, so these cannot be private fields.
   /** @internal */
-  seen?: { threadId: string; messages: Shown[] } | undefined;
+  seen?: { threadId: string; messages: Message[] } | undefined;
   /** @internal */
   failedId?: string | undefined;
 
@@ -66,9 +64,11 @@ export class ThenaAgent extends HttpAgent {
 
   protected override requestInit(input: RunAgentInput): RequestInit {
     const seen = this.seen?.threadId === input.threadId ? this.seen.messages : [];
-    const id = lastOfUser(input.messages)?.id;
+    const { id, content } = lastOfUser(input.messages) ?? {};
+    const isEdited = JSON.stringify(seen.find((message) => message.id === id)?.content) !== JSON.stringify(content);
     // A message that is posted again is a repeat, unless the page has had its reply and has dropped it.
-    const isRegenerated = id && !hasReplyTo(input.messages, id) && (hasReplyTo(seen, id) || this.failedId === id);
+    const isRegenerated =
+      id && !isEdited && !hasReplyTo(input.messages, id) && (hasReplyTo(seen, id) || this.failedId === id);
     this.failedId = undefined;
     const thena = { seenId: lastOfUser(seen)?.id, mayCut: true, isRegenerated: Boolean(isRegenerated) };
     const init = super.requestInit(input);

@@ -36,7 +36,7 @@ export async function readReply(
       case "response.output_item.done":
         // Some servers send each call whole, with no deltas.
         if (event.item.type === "function_call" && !streamedCalls.has(event.output_index))
-          stream.countArguments(event.output_index ?? event.item, event.item.arguments ?? "");
+          stream.countArguments(event.output_index ?? event.item, event.item.arguments ?? "", event.item.name);
         finished.push(event.item);
         break;
       case "response.completed":

@@ -11,7 +11,7 @@ import {
   type ToolOutput,
   type Untyped,
 } from "@thenajs/core";
-import { plainTool, unmatchedPatterns } from "@thenajs/core/plugin";
+import { parentPaths, plainTool, unmatchedPatterns } from "@thenajs/core/plugin";
 import { decode, encode, isCacheableOutput, isCacheableTurn, isToolOutput, isTurn } from "./entry.js";
 import { chatKey, toolKeys } from "./key.js";
 import { type CacheOptions, checkCacheOptions } from "./options.js";
@@ -139,18 +139,25 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
 
   const isListed = typeof tools === "function" ? tools : byName(patterns);
 
+  /** For each run, the paths of the tool calls that have had a tool call nested in them. */
+  const callers = new WeakMap<object, Set<string>>();
+
   const cacheTool = plainTool<Data>(async (inv, next) => {
     unmatched.seeCall(inv.tool.name);
+    const outer = parentPaths(inv.path).filter((path) => path.includes("/tool:"));
+    for (const path of outer) callers.set(inv.run, (callers.get(inv.run) ?? new Set<string>()).add(path));
     const key = mayBeCached(inv.tool) && (await isListed(inv)) && toolKey(inv, scopeOf(inv.run));
     if (!key) return next();
-    const emittedOutside = inv.emitted?.length;
+    // A hit gives only the result. It would hide nested calls from a guard, and would leave out what else the tool did.
+    const sideEffects = () => JSON.stringify([inv.emitted?.length, inv.run.state.memory]);
+    const before = sideEffects();
+    const isOnlyItsResult = () => sideEffects() === before && !callers.get(inv.run)?.has(inv.path);
     return serve<ToolOutput | string>({
       key,
       inv,
       next,
       isResult: isToolOutput,
-      // A hit would leave the page without what the tool has emitted.
-      isCacheable: (output) => isCacheableOutput(output) && inv.emitted?.length === emittedOutside,
+      isCacheable: (output) => isCacheableOutput(output) && isOnlyItsResult(),
       encode,
     });
   });

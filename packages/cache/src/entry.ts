@@ -50,6 +50,8 @@ export function isTurn(value: unknown): value is ChatTurn {
 export async function isCacheableTurn(turn: ChatTurn, output: Schema | undefined): Promise<boolean> {
   const { assistant, finishReason } = turn;
   const { content, toolCalls = [] } = assistant;
+  // A hit would not reach the layer that removed the tool, so its call would run.
+  if (turn.removedTools) return false;
   if (finishReason === "length" || finishReason === "content_filter") return false;
   if (toolCalls.length > 0) return toolCalls.every(isValidToolCall);
   if (content.trim() === "") return false;

@@ -20,13 +20,19 @@ export function scopeNames<Data>(scope: Scope<Data> | undefined): (run: RunConte
       return name;
     };
   }
-  return ({ data }) => {
-    if (data == null || (isPlainObject(data) && Reflect.ownKeys(data).length === 0)) return "global";
+  return ({ data, tags }) => {
+    if (data == null || (isPlainObject(data) && Reflect.ownKeys(data).length === 0)) return nameOfTags(tags);
     throw new TypeError(
       'cache() needs a "scope", as this run has data, which may shape its results. Say who may share them: ' +
         '"run", "global", or a function such as (run) => run.data.tenant.',
     );
   };
+}
+
+/** Tags may name a tenant. The tag `cache` only asks for a new answer, which is to replace the entry of the other tags. */
+function nameOfTags({ cache: _, ...tags }: RunContext["tags"] = {}): string {
+  const entries = Object.entries(tags).sort(([a], [b]) => (a < b ? -1 : 1));
+  return entries.length ? `tagged ${JSON.stringify(entries)}` : "global";
 }
 
 function checkName(name: unknown): string {

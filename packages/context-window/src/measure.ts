@@ -67,7 +67,7 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
       if (!countTokens) return 0;
       let tokens = inv.output ? outputTokens(inv.output) : 0;
       for (const message of system) tokens += measure(message).tokens;
-      for (const tool of inv.tools) tokens += toolTokens(tool);
+      for (const tool of inv.tools) if (!Object(tool).deferred) tokens += toolTokens(tool);
       return tokens;
     }
 

@@ -264,11 +264,11 @@ describe("masking", () => {
     return setup({ turns, tools, plugins: [writes({ apiKey: "hunter2" })], app });
   };
 
-  test("secrets are masked in all that is observed, and in nothing else", async () => {
+  test("secrets are masked in all that is observed and in a tool's error, and in nothing else", async () => {
     const { run, events, provider } = await leaky({});
     expect(await run({ prompt: KEY })).toBe(KEY);
     expect(JSON.stringify(events)).not.toMatch(/sk-a1|hunter2/);
-    expect(provider.requests[1].messages[3].content).toBe(`${KEY} 7`);
+    expect(provider.requests[1].messages[3].content).toBe("[redacted] 7");
   });
 
   test("redact turns it off, or adds to it", async () => {

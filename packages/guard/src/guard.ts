@@ -1,4 +1,5 @@
 import {
+  matchTools,
   messageOf,
   type PlainToolMiddleware,
   type ThenaPlugin,
@@ -6,9 +7,10 @@ import {
   type ToolOutput,
   type Untyped,
 } from "@thenajs/core";
-import { plainTool, unmatchedPatterns } from "@thenajs/core/plugin";
+import { plainTool, type ToolPattern, unmatchedPatterns } from "@thenajs/core/plugin";
 import { snapshot } from "./arguments.js";
 import { createJudge, fingerprintOf } from "./judge.js";
+import { nearlySpells } from "./misspelt.js";
 import { checkGuardOptions, type GuardOptions } from "./options.js";
 import { patternsOf } from "./rules.js";
 import { type Decision, refuses, type Verdict } from "./verdict.js";
@@ -29,6 +31,19 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
   const { judge, memory } = createJudge(options);
   const patterns = patternsOf(options);
   const unmatched = unmatchedPatterns("guard()", patterns);
+
+  /** A rule with a slip in its pattern would let through the very tool that it was written for. */
+  function misspelt(name: string): Verdict | undefined {
+    const listOf = ({ option }: ToolPattern) => option.replace(/\[\d+\]/, "");
+    // A list that has this tool too has the near name for another tool.
+    const isCovered = (list: string) => patterns.some((one) => listOf(one) === list && matchTools([one.pattern])(name));
+    const slip = unmatched
+      .list()
+      .find((one) => listOf(one) !== "allow" && nearlySpells(one.pattern, name) && !isCovered(listOf(one)));
+    if (!slip) return undefined;
+    const reason = `The pattern "${slip.pattern}" in the guard's ${slip.option} matches no tool, and nearly spells this one. Correct or remove that pattern.`;
+    return { decision: "deny", rule: `misspelt ${slip.option}: ${slip.pattern}`, reason };
+  }
 
   /** Reports a verdict to `meta` and `onDecision`. Returns the error result for the model if the call must not run. */
   function enforce(inv: ToolInvocation<Data>, verdict: Verdict): ToolOutput | undefined {
@@ -54,7 +69,7 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
       const { tool } = inv;
       unmatched.seeCall(tool.name);
       const fingerprint = fingerprintOf(inv);
-      const refusal = enforce(inv, await judge(inv, fingerprint, approvals));
+      const refusal = enforce(inv, misspelt(tool.name) ?? (await judge(inv, fingerprint, approvals)));
       if (refusal) return refusal;
 
       // An inner layer may change the arguments or swap the tool. If one does, judge the call again before it runs.
@@ -62,7 +77,7 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
         const finalFingerprint = fingerprintOf(final);
         if (finalFingerprint === fingerprint && final.tool === tool) return undefined;
         unmatched.seeCall(final.tool.name);
-        const verdict = await judge(final, finalFingerprint, approvals);
+        const verdict = misspelt(final.tool.name) ?? (await judge(final, finalFingerprint, approvals));
         const changedAgain = !refuses(verdict) && fingerprintOf(final) !== finalFingerprint;
         return enforce(final, changedAgain ? STILL_CHANGING : verdict);
       });

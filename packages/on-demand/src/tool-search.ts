@@ -80,9 +80,9 @@ export function toolSearch<Data = Untyped>(options: ToolSearchOptions<Data> = {}
       if (!names) return next();
       const found = new Set(inv.messages.flatMap(foundBy));
       if (typeof inv.toolChoice === "object") found.add(inv.toolChoice.name);
-      const shown = inv.tools.filter(({ name }) => found.has(name) || !names.has(name));
-      inv.meta({ toolsHidden: inv.tools.length - shown.length });
-      inv.tools = shown;
+      const isHidden = (name: string) => names.has(name) && !found.has(name);
+      inv.meta({ toolsHidden: inv.tools.filter(({ name }) => isHidden(name)).length });
+      inv.tools = inv.tools.map((spec) => (isHidden(spec.name) ? { ...spec, deferred: true } : spec));
       return next();
     },
   };

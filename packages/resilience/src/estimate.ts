@@ -28,6 +28,7 @@ function lengthOfSchema(schema: JsonSchema): number {
 /** Estimates a request's tokens. The result is never 0, which would let a call through after the limit is used up. */
 export function estimateTokens({ messages, tools }: Pick<ChatRequest, "messages" | "tools">): number {
   let chars = 1 + lengthOfHistory(messages);
-  for (const { description, parameters } of tools) chars += description.length + lengthOfSchema(parameters);
+  for (const { description, parameters, deferred } of tools)
+    if (!deferred) chars += description.length + lengthOfSchema(parameters);
   return Math.ceil(chars / CHARS_PER_TOKEN);
 }

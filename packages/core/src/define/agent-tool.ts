@@ -26,6 +26,8 @@ const takesTask = simpleSchema<{ task: string }>(
   ({ task }) => (is.text.test(task) ? undefined : `task: must be ${is.text.expected}`),
 );
 
+const CUT_BY: Record<string, string> = { length: "the token limit", content_filter: "a content filter" };
+
 /** The key under which a tool holds the definition that it runs, so that `Thena.create` can check that too. */
 export const RUNS = Symbol.for("thena.runs");
 
@@ -48,7 +50,13 @@ export function agentTool(definition: Definition, options: AgentToolOptions = {}
     annotations: { reentrant: true },
     async execute({ task }, ctx) {
       try {
-        const output = await ctx.runWorkflow(definition, { prompt: task, budget: options.budget });
+        let cutBy: string | undefined;
+        const onFinish = (reason = "stop") => {
+          cutBy = CUT_BY[reason];
+        };
+        const output = await ctx.runWorkflow(definition, { prompt: task, budget: options.budget, onFinish });
+        if (cutBy && typeof output === "string")
+          return `${output}\n\n[This answer is not complete: ${cutBy} cut it off.]`;
         // Wrapped, so that an output such as `{ content, isError }` is sent as JSON and not taken for a `ToolOutput`.
         return isPlainObject(output) ? { toJSON: () => output } : output;
       } catch (cause) {

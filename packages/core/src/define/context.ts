@@ -1,5 +1,6 @@
 import { is } from "../checks/options.js";
 import type { Attachment, Message } from "../messages/message.js";
+import type { FinishReason } from "../messages/provider.js";
 import type { Definition } from "./definition.js";
 
 /** The default of `run.data`, `ctx.shared` and a middleware's `args`: untyped until the app says what they are. */
@@ -70,6 +71,8 @@ export interface NestedRunOptions {
   budget?: Budget;
   /** Goes into the nested run's path. Give one when several start in no fixed order, so that each keeps its path. */
   key?: string;
+  /** Learns why the last answer of the nested run ended, such as `"length"` for one that was cut off. */
+  onFinish?(reason: FinishReason | undefined): void;
 }
 
 /** What `ctx.emit()` was given. An `id` that it was not given is made from the place in the run, and starts with "at:". */

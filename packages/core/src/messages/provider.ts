@@ -17,6 +17,8 @@ export interface ToolSpec {
   name: string;
   description: string;
   parameters: JsonSchema;
+  /** A layer sets this to keep the tool from the model for now. Unlike a tool that it removes, this one still runs if it is called. */
+  deferred?: boolean | undefined;
 }
 
 /** Whether the model may call tools, must call one, or must call the one that is named. */
@@ -39,6 +41,8 @@ export interface ChatTurn {
   finishReason?: FinishReason;
   /** Core repairs nothing in this reply. A plugin sets it to replay a run that was stored before there were repairs. */
   asWritten?: boolean;
+  /** Set by core: the tools that the model called although a layer had removed them. Those calls are refused. */
+  removedTools?: string[];
 }
 
 export interface ChatRequest {

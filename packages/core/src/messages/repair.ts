@@ -7,7 +7,11 @@ import type { JsonSchema } from "./provider.js";
  * Mends two slips that models make, where the schema leaves no doubt: an array or object written as a JSON string, and
  * `null` for a property that was meant to be left out. Returns a copy, and the places that it changed.
  */
-export function repair(written: unknown, root: JsonSchema): { value: unknown; places: string[] } {
+export function repair(
+  written: unknown,
+  root: JsonSchema,
+  { keepsNulls = false } = {},
+): { value: unknown; places: string[] } {
   const places: string[] = [];
   const open = (schemas: unknown[]) => schemas.flatMap((schema) => alternativesOf(schema as JsonSchema, root));
 
@@ -24,7 +28,8 @@ export function repair(written: unknown, root: JsonSchema): { value: unknown; pl
     const objects = schemas.filter((schema) => allows([schema], "object"));
     const entries = Object.entries(value).flatMap(([key, item]) => {
       const inner = open(objects.map((schema) => propertyOf(schema, key)));
-      const meansLeftOut = item === null && !allows(inner, "null") && objects.some((one) => isOptional(one, key));
+      const meansLeftOut =
+        item === null && !keepsNulls && !allows(inner, "null") && objects.some((one) => isOptional(one, key));
       if (!meansLeftOut) return [[key, mend(item, inner, [...path, key])]];
       places.push([...path, key].join("."));
       return [];

@@ -44,18 +44,25 @@ export const isSchema = is.rule(
 /** The result of a check, and the places that had to be repaired first. */
 export type Repaired = Checked & { repaired?: string[] };
 
+type RepairRules = Parameters<typeof repair>[2];
+
 /** Checks a value that a model wrote. Only if it does not fit as written is it repaired, and checked again. */
-export function checkOrRepair(schema: Schema, written: unknown): Repaired | Promise<Repaired> {
+export function checkOrRepair(schema: Schema, written: unknown, rules?: RepairRules): Repaired | Promise<Repaired> {
   const checked = validateCopy(schema, written);
-  if (checked instanceof Promise) return checked.then((settled) => orRepair(schema, written, settled));
-  return orRepair(schema, written, checked);
+  if (checked instanceof Promise) return checked.then((settled) => orRepair(schema, written, settled, rules));
+  return orRepair(schema, written, checked, rules);
 }
 
 const validateCopy = (schema: Schema, value: unknown) => schema["~standard"].validate(deepCopy(value));
 
-function orRepair(schema: Schema, written: unknown, checked: Checked): Repaired | Promise<Repaired> {
+function orRepair(
+  schema: Schema,
+  written: unknown,
+  checked: Checked,
+  rules?: RepairRules,
+): Repaired | Promise<Repaired> {
   if (!checked.issues) return checked;
-  const { value, places } = repair(written, jsonSchemaOf(schema));
+  const { value, places } = repair(written, jsonSchemaOf(schema), rules);
   if (places.length === 0) return checked;
   return Promise.resolve(validateCopy(schema, value)).then((again) => ({ ...again, repaired: places }));
 }

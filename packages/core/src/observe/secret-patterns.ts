@@ -31,7 +31,7 @@ const NEXT_ARGUMENT = [
   raw`${QUOTE},${NEWLINE}?${SPACE}(?=${QUOTE}(?!-|[\w-]{1,64}${QUOTE}:))`,
   raw`(?<=- --[\w-]{1,48})${NEWLINE} {0,32}- (?!-)`,
 ].join("|");
-const FLAG_END = raw`(?<=--[\w-]{1,48})(?:${NEXT_ARGUMENT})`;
+const FLAG_END = raw`(?<=(?:--|[\s"']-(?=[a-z]))[\w-]{1,48})(?:${NEXT_ARGUMENT})`;
 const XML_NAME_END = raw`(?:(?<=<[\w:.-]{1,32} (?:name|key)=${QUOTE}[\w.-]{1,64})${QUOTE}>|</key>${NEWLINE}?${SPACE}<string>)`;
 const NAMED = `${SECRET_NAME}(?:${LABEL_END}|${FLAG_END})`;
 const SCHEME = "(?:bearer|basic|token|api-?key|bot) ";
@@ -143,6 +143,21 @@ export const SHAPED: { hint: RegExp; pattern: RegExp }[] = [
       /(:\/\/(?!\[)[^\s:/@"]{0,256}:)(?:[^\s/"]{1,256}(?=@)|(?!\d{1,5}\b|[$<{[]|port\b)[^\s"@\\]{1,256}(?=@|$))/gi,
   },
   { hint: /curl /, pattern: /( (?:-u|--user) ["']?[\w.@-]{1,64}:)(?![$\d]{1,5}\b|\$)[^\s"'\\]+/g },
+  // A name such as STRIPE_KEY holds a secret only if its value looks random. SORT_KEY=created_at does not.
+  {
+    hint: /_KEY=/,
+    pattern: new RegExp(
+      raw`(_KEY(?<!(?:PUBLIC|PUBLISHABLE|PUB|SITE|CACHE|SORT|PARTITION|PRIMARY|IDEMPOTENCY)_KEY)=(?:${QUOTE})?)` +
+        raw`(?=[\w+/=-]{0,64}\d)(?![\w/-]{1,200}\.[a-z]{2,4}\b|/)[\w+/=-]{12}[\w+/=.-]*`,
+      "g",
+    ),
+  },
+  // SQL, where no sign comes between the word and its value.
+  {
+    hint: /password '|identified /i,
+    pattern: /((?:password|identified(?: with \w{1,32})? by) ')(?![ ,.:]|s\b)(?:[^'\r\n]|''){1,256}(?=')/gi,
+  },
+  { hint: /-(?:store|key)pass /, pattern: /( -(?:src|dest)?(?:store|key)pass ["']?)(?![-$<])[^\s"'\\]+/g },
   {
     hint: /bearer|basic/i,
     pattern: new RegExp(

@@ -37,6 +37,10 @@ export class Call {
   }
 }
 
+const isDeferred = (spec: ToolSpec) => spec.deferred;
+
+export const shownOf = (tools: ToolSpec[]) => (tools.some(isDeferred) ? tools.filter((spec) => !spec.deferred) : tools);
+
 export class CallToModel extends Call {
   /** There is none unless the caller listens, and a provider then need not stream. */
   readonly live = this.task.frame.run.subscribers?.wantsText
@@ -51,12 +55,14 @@ export class CallToModel extends Call {
   lastAttempt: ChatAttempt | undefined;
   /** The tools that a provider was last given. A layer may put others back into `inv.tools` after `next()`. */
   toolsSent: ToolSpec[] | undefined;
+  /** See `ChatTurn`. It is kept here too, since a layer may make the turn anew. */
+  removedTools: string[] | undefined;
   /** Whether the reply's slips may be repaired. Those of a reply that was cut off may not. */
   mayRepair = false;
 
   /** The names of the tools that the layers left in the request. */
   get offeredTools(): string[] {
-    return (this.toolsSent ?? this.lastAttempt?.inv.tools)?.map((spec) => spec.name) ?? [];
+    return shownOf(this.toolsSent ?? this.lastAttempt?.inv.tools ?? []).map((spec) => spec.name);
   }
 }
 

@@ -4,6 +4,7 @@ import { ProviderError } from "../messages/errors.js";
 import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import { jsonSchemaOf } from "../messages/schema.js";
 import { HasSignal } from "./attempt.js";
+import { shownOf } from "./call.js";
 import { type ChatAttempt, copySampling, whileOpen } from "./chat-attempt.js";
 import { compose, type Layer } from "./compose.js";
 import type { ChatInvocation } from "./invocation.js";
@@ -47,7 +48,7 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
   start(attempt) {
     const { provider, messages, tools, sampling } = attempt.inv;
     if (attempt.task.span) {
-      const names = tools.map(({ name }) => name);
+      const names = shownOf(tools).map(({ name }) => name);
       attempt.call.sent = { provider, messages: messages.slice(), tools: names, sampling: copySampling(sampling) };
     }
     return provider.chat(new ProviderRequest(attempt));
@@ -61,7 +62,9 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
       throw new TypeError(`Provider "${name}" returned ${show(turn)} that is no ChatTurn. ${cure}`);
     }
     chargeCall(attempt, turn);
-    return turn;
+    const removedTools = removedAmong(turn, attempt);
+    attempt.call.removedTools = removedTools;
+    return removedTools ? { ...turn, removedTools } : turn;
   },
   threw(attempt, error) {
     attempt.providerCall.status = "threw";
@@ -71,10 +74,21 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
   },
 };
 
+/** Judged by the provider's own reply, so that a layer may still rename tools, or make calls out of the model's text. */
+function removedAmong({ assistant }: ChatTurn, { inv, call }: ChatAttempt): string[] | undefined {
+  let removed: string[] | undefined;
+  for (const { name } of assistant.toolCalls ?? []) {
+    if (inv.tools.some((spec) => spec.name === name) || !call.agent.toolbox.byName.has(name)) continue;
+    removed ??= [];
+    removed.push(name);
+  }
+  return removed;
+}
+
 /** Checked here, because only now is it known which tools the plugins have left in the request. */
 function checkToolChoice({ toolChoice, tools, agent }: ChatInvocation): void {
   if (toolChoice === undefined || toolChoice === "auto" || toolChoice === "none") return;
-  if (tools.some(({ name }) => toolChoice === "required" || toolChoice.name === name)) return;
+  if (shownOf(tools).some(({ name }) => toolChoice === "required" || toolChoice.name === name)) return;
   const missing = toolChoice === "required" ? "no tools" : `no tool named "${toolChoice.name}"`;
   throw new TypeError(
     `Agent "${agent.name}": "toolChoice" cannot be met, as the model is shown ${missing}. Change either.`,
@@ -97,7 +111,7 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     const { inv, task } = attempt;
     this.messages = inv.messages;
     this.limits = task.frame.run.app.limits;
-    this.tools = inv.tools;
+    this.tools = shownOf(inv.tools);
     this.toolChoice = inv.toolChoice;
     this.sampling = inv.sampling;
     this.output = inv.output && jsonSchemaOf(inv.output);

@@ -2,6 +2,7 @@ import { isPlainObject } from "../checks/json.js";
 import { show } from "../checks/options.js";
 import { endsRun, LimitError, messageOf } from "../messages/errors.js";
 import { isAttachment, type ToolOutput } from "../messages/message.js";
+import { maskSecrets } from "../observe/mask.js";
 
 const KEYS = new Set(["content", "isError", "isJson", "attachments", "data", "error"]);
 
@@ -38,7 +39,10 @@ export function resultOf(value: unknown, tool: string): ToolOutput {
 const onlyAnError = ({ content, isError, error }: ToolOutput) =>
   Boolean(error) && !content.trim() && isError === undefined;
 
-const withErrorAsText = (output: ToolOutput) => ({ ...output, content: messageOf(output.error), isError: true });
+/** An error often quotes a connection string or a header. The model would repeat it, and the history would keep it. */
+const shownError = (error: unknown) => maskSecrets(messageOf(error));
+
+const withErrorAsText = (output: ToolOutput) => ({ ...output, content: shownError(output.error), isError: true });
 
 export function withinLimit(output: ToolOutput, tool: string, maxChars: number): ToolOutput {
   let size = output.content.length;
@@ -52,6 +56,7 @@ const failed = (error: Error): ToolOutput => ({ content: error.message, isError:
 
 function asJson(value: unknown, tool: string): ToolOutput {
   try {
+    if (value instanceof Uint8Array) return { content: textIn(value) };
     // A tool that returns nothing has done its work. Calling that an error would have the model do it again.
     const content = JSON.stringify(value ?? null, loseNothing);
     if (content === undefined) throw new TypeError(`it is ${show(value)}`);
@@ -62,9 +67,21 @@ function asJson(value: unknown, tool: string): ToolOutput {
   }
 }
 
+/** A tool may return a file as it has read it. As JSON, that would be a list of numbers. */
+function textIn(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new TypeError("it has bytes that are no UTF-8 text. Return a file in { content, attachments }");
+  }
+}
+
 /** A JSON replacer. Without it an error, `Map`, promise, `Response` or generator would reach the model as `{}`. */
-function loseNothing(_key: string, value: unknown): unknown {
+function loseNothing(this: Record<string, unknown>, key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
+  // `value` is what a Buffer's `toJSON` has made of it.
+  const given = this[key];
+  if (given instanceof Uint8Array) return textIn(given);
   if (value instanceof Error) return { name: value.name, message: value.message };
   const kind = (value as Map<never, never>)[Symbol.toStringTag];
   if (kind && Object.keys(value).length === 0) throw new TypeError(`its ${kind} would come out empty`);
@@ -74,5 +91,5 @@ function loseNothing(_key: string, value: unknown): unknown {
 /** Turns what a tool threw into an error result that the model can work around. Rethrows what must end the run. */
 export function errorResultOf(error: unknown): ToolOutput {
   if (endsRun(error)) throw error;
-  return { content: messageOf(error) || "The tool failed.", isError: true, error };
+  return { content: shownError(error) || "The tool failed.", isError: true, error };
 }

@@ -20,6 +20,7 @@ const MAX_NAMES = 1000;
 export function unmatchedPatterns(owner: string, patterns: readonly ToolPattern[]) {
   let unmatched = patterns.map((one) => ({ ...one, matches: matchTools([one.pattern]) }));
   const names = new Set<string>();
+  const warned = new Set<ToolPattern>();
   const watched = new WeakSet<RunContext>();
   /** The transfers and sub-agents that were offered, and whether each has been called. */
   const leadToAgents = new Map<string, boolean>();
@@ -57,7 +58,7 @@ export function unmatchedPatterns(owner: string, patterns: readonly ToolPattern[
 
   function warn(): void {
     if ([...leadToAgents.values()].includes(false)) return;
-    for (const { option, pattern } of unmatched.splice(0)) {
+    for (const { option, pattern } of unmatched.filter((one) => !warned.has(one) && warned.add(one))) {
       process.emitWarning(
         `${owner}: "${pattern}" in ${option} matches no tool seen so far, so it has had no effect. ` +
           `The closest tool is "${closest(pattern, names)}". Correct the pattern, unless it is for a tool of other runs.`,
@@ -66,7 +67,7 @@ export function unmatchedPatterns(owner: string, patterns: readonly ToolPattern[
     }
   }
 
-  return { seeAgent, seeRequest, seeCall };
+  return { seeAgent, seeRequest, seeCall, list: (): readonly ToolPattern[] => unmatched };
 }
 
 /** The name whose pairs of adjacent letters overlap most with the pattern's (the Dice coefficient). */

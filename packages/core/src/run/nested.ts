@@ -34,7 +34,9 @@ export async function runNested(caller: Task, pathPrefix: string, definition: De
   task.shared = {};
   task.pendingMessages = undefined;
   try {
-    return await task.complete(runPlan(plan, task));
+    const output = await task.complete(runPlan(plan, task));
+    options.onFinish?.(task.conversation.finishReason);
+    return output;
   } catch (error) {
     caller.throwIfStopped();
     throw task.isLimitOf(error) ? asOrdinaryError(error as BudgetExceededError) : error;

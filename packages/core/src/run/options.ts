@@ -63,7 +63,7 @@ export const OBSERVE_RULES = {
 
 const INPUT_RULES = { prompt: is.required(is.string), attachments: isAttachments, budget: isBudget };
 
-export const NESTED_RUN_RULES = { ...INPUT_RULES, key: is.text };
+export const NESTED_RUN_RULES = { ...INPUT_RULES, key: is.text, onFinish: is.function };
 
 export const RUN_RULES = {
   ...INPUT_RULES,

@@ -1,7 +1,10 @@
 import { readFile } from "node:fs/promises";
+import type { ToolInvocation } from "@thenajs/core";
+import { RunPaused } from "../errors.js";
+import { toJson } from "../journal/values.js";
 import { isFirstRecordingOf } from "../legacy/cassettes.js";
 import { parseCassette, type RecordedRun } from "./format.js";
-import type { Mask } from "./mask.js";
+import { MASK, type Mask } from "./mask.js";
 import type { Mode } from "./mode.js";
 import { recordRun, saverOf } from "./recorder.js";
 import { type Invocation, replayRun } from "./replayer.js";
@@ -40,6 +43,7 @@ export function auto(file: string, masked: Mask): Mode {
       const deliverSent = replaySentUntilDiverged(old.sent ?? {}, masked, progress);
       const modeFor = (call: Invocation) => {
         progress.hasDiverged ||= !replay.succeeded(call);
+        if (progress.hasDiverged && "args" in call && replay.replayedCalls().length) refuseMasked(call, file);
         return progress.hasDiverged ? recording : replay;
       };
       return {
@@ -48,8 +52,9 @@ export function auto(file: string, masked: Mask): Mode {
         deliverSent: (place, next) => recording.deliverSent(place, () => deliverSent(place, next)),
         async end(failed) {
           const replayed = replay.replayedCalls();
-          // A run that failed during its replay has not shown that the rest of its recording is out of date.
-          if (!progress.hasDiverged && (failed || replayed.length === old.calls.length)) return;
+          // A run that has failed, as for want of a key, has not shown that a paid recording is out of date.
+          if (failed && !(failed.error instanceof RunPaused && progress.hasDiverged)) return;
+          if (!progress.hasDiverged && replayed.length === old.calls.length) return;
           const { calls } = recording.recorded;
           // A hook of a replayed call may have made one of that call's nested calls again.
           const madeAgain = new Set(calls.map(({ path }) => path));
@@ -61,4 +66,12 @@ export function auto(file: string, masked: Mask): Mode {
       };
     },
   };
+}
+
+/** A replayed reply or result has its secrets masked, and a real tool would take the mask for the value. */
+function refuseMasked({ name, args, run }: ToolInvocation, file: string): void {
+  if (!toJson(args).includes(MASK)) return;
+  const message = `The run has left the cassette ${file}, and "${name}" would really run with a value that was replayed as ${MASK}. Record it again with mode: "record".`;
+  run.abort(new Error(message));
+  throw run.signal.reason;
 }

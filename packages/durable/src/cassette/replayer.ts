@@ -42,7 +42,7 @@ export function replayer(file: string, masked: Mask): Mode {
       // With no exact match, use the closest unused run. Older cassettes have no `state`, and an error can show a diff.
       const request = runRequest(input);
       const { prompt, state } = request;
-      const prompts = [prompt, maskedAsAtFirst(input.prompt)];
+      const prompts = [prompt, input.prompt, maskedAsAtFirst(input.prompt)];
       let index = runs.findIndex((recorded) => isSameRun(recorded, request));
       if (index < 0) index = runs.findIndex((recorded) => recorded.prompt === prompt && recorded.state === state);
       if (index < 0) index = runs.findIndex((recorded) => prompts.includes(recorded.prompt));
@@ -93,10 +93,12 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
   /** The recorded call at this place, and how the request differs from it, if it does. */
   function compare(inv: Invocation) {
     const call = pending.get(inv.path) ?? skipped.get(inv.path);
-    const changesBy = ({ chatRequest, toolRequest }: typeof requests) =>
-      call && diff(call.request, "args" in inv ? toolRequest(inv) : chatRequest(inv));
+    const changesBy = ({ chatRequest, toolRequest }: typeof requests, stored = call?.request) =>
+      stored && diff(stored, "args" in inv ? toolRequest(inv) : chatRequest(inv));
     const changes = changesBy(requests);
-    return { call, changes: changes && changesBy(asAtFirst) ? changes : undefined };
+    // The release that made the recording may have known fewer kinds of secret.
+    const isChanged = changes && changesBy(asAtFirst) && changesBy(requests, masked(call?.request));
+    return { call, changes: isChanged ? changes : undefined };
   }
 
   async function replay<Key extends "turn" | "output">(inv: Invocation, key: Key) {

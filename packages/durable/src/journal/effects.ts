@@ -8,6 +8,8 @@ export interface Effects {
   added?: string[] | undefined;
   /** What they, and the runs nested in the call, gave to `ctx.emit()`. */
   emitted?: Emitted[] | undefined;
+  /** The run's `state.memory`, if it changed during the call. */
+  memory?: string[] | undefined;
   /** The tools that the model was shown, if it called any other. Core lists them in its answer to that call. */
   offered?: string[] | undefined;
 }
@@ -16,7 +18,10 @@ export interface Effects {
 export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
   const addedOutside = inv.addedMessages.length;
   const emittedOutside = new Set(inv.emitted);
+  const memoryBefore = [...inv.run.state.memory];
   return (reply) => {
+    const { memory } = inv.run.state;
+    const isSame = memory.length === memoryBefore.length && memory.every((fact, at) => fact === memoryBefore[at]);
     const emitted = inv.emitted.filter((one) => !emittedOutside.has(one));
     const added = inv.addedMessages.slice(addedOutside);
     const offered = "offeredTools" in inv ? [...inv.offeredTools] : [];
@@ -24,13 +29,15 @@ export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
     return {
       added: added.length ? added : undefined,
       emitted: emitted.length ? emitted : undefined,
+      memory: isSame ? undefined : [...memory],
       offered: callsAnother ? offered : undefined,
     };
   };
 }
 
-export function repeatEffects(inv: Call, { added = [], emitted = [], offered }: Effects): void {
+export function repeatEffects(inv: Call, { added = [], emitted = [], memory, offered }: Effects): void {
   for (const text of added) inv.ctx.addMessage(text);
   for (const { name, value, id } of emitted) inv.ctx.emit(name, value, { id });
+  if (memory) inv.run.state.memory.splice(0, Infinity, ...memory);
   if (offered && "tools" in inv) inv.tools = inv.tools.filter(({ name }) => offered.includes(name));
 }

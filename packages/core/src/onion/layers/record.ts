@@ -23,7 +23,9 @@ export const recordTool: ToolLayer = (inner) => (attempt) => {
   return attempt.task.completeCall(attempt, inner, finishTool);
 };
 
-function finishChat({ assistant, usage, finishReason, asWritten }: ChatTurn, { call }: ChatAttempt): ChatTurn {
+function finishChat(turn: ChatTurn, { call }: ChatAttempt): ChatTurn {
+  const { assistant, usage, finishReason, asWritten } = turn;
+  call.removedTools ??= turn.removedTools;
   call.mayRepair = !asWritten && finishReason !== "length" && finishReason !== "content_filter";
   call.turn = { assistant: replyForHistory(assistant, call.task, call.agent.plan.name), usage, finishReason };
   call.live?.finish(call.turn);
@@ -66,7 +68,7 @@ function unsentRequest({ task: { span }, lastAttempt }: CallToModel) {
   // A layer that answers is never checked for what it left in `inv`.
   if (!Array.isArray(messages) || !Array.isArray(tools)) return undefined;
   const { prompt, newMessages, from } = span.observation.unsentMessages.describe(messages.filter(Boolean));
-  const names = tools.map((spec) => spec?.name);
+  const names = tools.filter((spec) => !spec?.deferred).map((spec) => spec?.name);
   return { prompt, newMessages, newMessagesFrom: from, tools: names, sampling: snapshot(sampling) };
 }
 

@@ -82,7 +82,7 @@ function invocationOf(call: CallToTool, written: unknown): ValidationInvocation 
 function check(call: CallToTool, given: unknown): Validation | Promise<Validation> {
   const { toolCall, agent, task } = call;
   const tool = agent.toolbox.byName.get(toolCall.name);
-  if (!tool) return refusal(noSuchTool(call));
+  if (!tool || agent.lastCall?.removedTools?.includes(tool.name)) return refusal(noSuchTool(call));
 
   const mayRepair = agent.lastCall?.mayRepair;
   const written = typeof given === "string" && mayRepair ? repair(given, { type: "object" }).value : given;
@@ -93,9 +93,13 @@ function check(call: CallToTool, given: unknown): Validation | Promise<Validatio
   if (written !== given) task.span?.meta({ repaired: ["(all)"] });
   if (mayRepair && hasRoundedInteger(written)) return refusal(`"${tool.name}" was not run. ${ROUNDED}`);
 
+  // Leaving a property out may mean "all of them", which is not what a model means by `null`.
+  const keepsNulls = tool.annotations?.destructive === true;
   let checked: Repaired | Promise<Repaired>;
   try {
-    checked = mayRepair ? checkOrRepair(tool.schema, written) : tool.schema["~standard"].validate(deepCopy(written));
+    checked = mayRepair
+      ? checkOrRepair(tool.schema, written, { keepsNulls })
+      : tool.schema["~standard"].validate(deepCopy(written));
   } catch (error) {
     checked = Promise.reject(error);
   }

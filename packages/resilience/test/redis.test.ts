@@ -1,7 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,6 +8,7 @@ import { rateLimit } from "@thenajs/resilience";
 import { build } from "esbuild";
 import { Redis } from "ioredis";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { startProxy } from "#support/proxy";
 import { hasRedis, startRedis } from "#support/redis";
 import { agentOf, calling, model, never, reply, stage, toolOf } from "./stage.js";
 
@@ -212,22 +212,12 @@ describe.skipIf(!hasRedis)("on Redis", () => {
   });
 
   test("a connection that goes dead without closing, as in a failover, is replaced", async () => {
-    const sockets: Socket[] = [];
-    const proxy = createServer({ allowHalfOpen: true }, (near) => {
-      const far = connect(server.port, "127.0.0.1");
-      for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
-      near.pipe(far).pipe(near);
-    }).listen(0, "127.0.0.1");
-    await once(proxy, "listening");
-    const url = `redis://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const proxy = await startProxy(server.port);
+    const url = `redis://${proxy.address}`;
     const { app, start } = await stage(model("p", "hi"), [rateLimit({ requestsPerMinute: 99, redis: url })]);
-    onTestFinished(async () => {
-      await app.dispose();
-      for (const socket of sockets) socket.destroy();
-      proxy.close();
-    });
+    onTestFinished(() => app.dispose());
 
-    for (const socket of sockets) socket.unpipe();
+    proxy.silence();
     expect(await start()).toMatchObject({ reason: "redis" });
     await until(async () => (await start()) === "hi");
   });

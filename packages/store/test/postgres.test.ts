@@ -6,9 +6,9 @@ import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { hasPgBouncer, hasPostgres, usePostgres } from "#support/postgres";
 import { start, useBundle } from "#support/processes";
+import { startProxy } from "#support/proxy";
 import { tempDir } from "#support/stores";
 import { keysIn, linesOf, put, times } from "./logs.js";
-import { startProxy } from "./proxy.js";
 
 test("a single client, and a schema that is no plain name, are refused", () => {
   expect(() => postgres(new pg.Client() as never)).toThrow("or a Pool");

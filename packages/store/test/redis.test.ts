@@ -4,9 +4,9 @@ import { checkStore } from "@thenajs/store/testing";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "#support/programs";
+import { startProxy } from "#support/proxy";
 import { hasRedis, startRedis } from "#support/redis";
 import { keysIn, linesOf, put } from "./logs.js";
-import { startProxy } from "./proxy.js";
 
 const until = (check: () => unknown) => vi.waitUntil(check, { timeout: 30_000, interval: 20 });
 const create = () => ({ expect: undefined, version: crypto.randomUUID() });

@@ -1,7 +1,16 @@
+export interface Result<Row = unknown> {
+  rows: Row[];
+  rowCount: number | null;
+}
+
 export interface PostgresClient {
   /** The server process that the client was told it has. */
   readonly processID?: number | null;
-  query(statement: { text: string; values?: unknown[]; name?: string }): Promise<{ rows: unknown[] }>;
+  query(statement: {
+    text: string;
+    values?: unknown[];
+    name?: string;
+  }): Promise<{ rows: unknown[]; rowCount: number | null }>;
   release(destroy?: boolean): void;
   on(event: "error", listener: () => void): unknown;
   off(event: "error", listener: () => void): unknown;
@@ -12,6 +21,8 @@ export interface Statement {
   values?: unknown[];
   /** The statement is prepared under this name where that is safe. The name must stand for this text in every process. */
   name?: string;
+  /** The statement is a shortcut that pays only if its plan is kept. Where it cannot be prepared, it does nothing. */
+  isShortcut?: true;
 }
 
 /**
@@ -33,12 +44,14 @@ async function isDirect(client: PostgresClient): Promise<boolean> {
   return Number(Object(row).pid) === client.processID;
 }
 
-export async function rowsOf(client: PostgresClient, { text, values = [], name }: Statement): Promise<unknown[]> {
+export async function execute(client: PostgresClient, statement: Statement): Promise<Result> {
+  const { text, values = [], name, isShortcut } = statement;
   if (name && !keepsSession.has(client)) keepsSession.set(client, await isDirect(client));
   for (let tries = 1; ; tries++) {
     const isPrepared = name && keepsSession.get(client);
+    if (isShortcut && !isPrepared) return { rows: [], rowCount: 0 };
     try {
-      return (await client.query(isPrepared ? { text, values, name } : { text, values })).rows;
+      return await client.query(isPrepared ? { text, values, name } : { text, values });
     } catch (error) {
       const { code } = Object(error);
       if (isPrepared && NOT_OUR_SESSION.includes(code)) keepsSession.set(client, false);

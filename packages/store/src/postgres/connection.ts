@@ -1,5 +1,5 @@
 import { reasonOf, withDeadline } from "../deadline.js";
-import { type PostgresClient, rowsOf, type Statement } from "./client.js";
+import { execute, type PostgresClient, type Result, type Statement } from "./client.js";
 
 /** A `Pool` of the `pg` package. The store never ends a pool that it was given. */
 export interface PostgresPool {
@@ -27,7 +27,7 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
 
   return {
     /** Runs one statement, or several without `values`, as one transaction. */
-    query<Row>(statement: Statement): Promise<Row[]> {
+    query<Row>(statement: Statement): Promise<Result<Row>> {
       let held: PostgresClient | undefined;
       function release(isBroken: boolean): void {
         if (!isBroken) held?.off("error", ignore);
@@ -42,9 +42,9 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
         held = await checkOut();
         held.on("error", ignore);
         try {
-          const rows = isLate() ? [] : await rowsOf(held, statement);
+          const result = isLate() ? undefined : await execute(held, statement);
           release(false);
-          return rows as Row[];
+          return result as Result<Row>;
         } catch (error) {
           // After a failover the old primary is read-only, and only a new socket finds the new one.
           release(true);

@@ -3,10 +3,11 @@ import { DamagedLog } from "../damaged.js";
 import { checkTimeout, DEFAULT_TIMEOUT_MS, reasonOf } from "../deadline.js";
 import type { Head, Store } from "../store.js";
 import { decode } from "../text.js";
+import type { Result, Statement } from "./client.js";
 import { isPostgres, type PostgresPool, postgresConnection } from "./connection.js";
 import { inGroups } from "./groups.js";
 import { DEFAULT_SCHEMA, namesIn, schemaSql } from "./schema.js";
-import { MAX_INTEGER, toWrite, type Write, writeStatements } from "./writes.js";
+import { appendStatements, MAX_INTEGER, toWrite, type Write, writeStatements } from "./writes.js";
 
 export interface PostgresOptions {
   /** The schema of the store's tables. The default is "thena". */
@@ -32,9 +33,9 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
   const connection = postgresConnection(target, timeoutMs);
   let making: Promise<unknown> | undefined;
 
-  async function query<Row>(text: string, values: unknown[], name = ""): Promise<Row[]> {
+  async function run<Row>(statement: Statement): Promise<Result<Row>> {
     try {
-      return await connection.query({ text, values, name });
+      return await connection.query(statement);
     } catch (error) {
       if (!isMissing(error)) throw error;
     }
@@ -42,18 +43,23 @@ export function postgres(target: string | PostgresPool, options: PostgresOptions
     making ??= connection.query({ text: schemaSql(schema) }).catch((error) => error);
     const cause = await making;
     making = undefined;
-    return connection.query<Row>({ text, values, name }).catch((error) => {
+    return connection.query<Row>(statement).catch((error) => {
       if (!isMissing(error)) throw error;
       const problem = `The store's tables in the schema "${schema}" are missing, and could not be made (${reasonOf(cause)}).`;
       throw new Error(`${problem} Run the SQL of schemaSql() as a role that may create them.`, { cause });
     });
   }
-  const call = async <Result>(expression: string, ...values: unknown[]) =>
-    (await query<{ result: Result }>(`SELECT ${expression} AS result`, values))[0]?.result as Result;
+  const query = async <Row>(text: string, values: unknown[]) => (await run<Row>({ text, values })).rows;
+  const call = async <Value>(expression: string, ...values: unknown[]) =>
+    (await query<{ result: Value }>(`SELECT ${expression} AS result`, values))[0]?.result as Value;
 
   const statementFor = writeStatements(write);
+  const appendFor = appendStatements(logs, lines);
   const groups = inGroups<Write>(async (writes) => {
-    const [row] = await query<{ outcomes: string }>(...statementFor(writes));
+    const append = appendFor(writes);
+    // If that has changed nothing, the function tells a repeated write from a refused one.
+    if (append && (await run(append)).rowCount) return [true];
+    const [row] = (await run<{ outcomes: string }>(statementFor(writes))).rows;
     return Array.from(row?.outcomes ?? "", (letter) => letter === "t");
   });
 

@@ -70,8 +70,8 @@ export interface DurablePlugin extends ThenaPlugin {
   result<Output = Untyped>(runId: string, options?: WaitOptions): Promise<RunResult<Output>>;
   /** Stores a message for a queued run's next model call. Resolves to false if the run has ended. */
   send(runId: string, text: string, options?: { id?: string | undefined }): Promise<boolean>;
-  /** Ends a run as failed, wherever it is. Resolves to false if there was no run to abort. */
-  abort(runId: string, reason?: string): Promise<boolean>;
+  /** Ends a run as failed, wherever it is. Resolves to false if there was no run to abort, or none in this `queue`. */
+  abort(runId: string, reason?: string, options?: { queue?: string | undefined }): Promise<boolean>;
   /** Drives the runs of a queue on `app`, which must use this journal. */
   worker<Data>(app: App<Data, Untyped>, options?: WorkerOptions<Data>): Worker;
   /** Tells `listener` whenever this process gives a queued run a due time. Returns a function that stops this. */
@@ -152,7 +152,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     enqueue: (run) => enqueue(runs, run),
     result: (runId, wait) => result(runs, runId, wait),
     send: (runId, text, sending) => send(runs, runId, text, sending),
-    abort: (runId, reason) => abort(runs, runId, reason),
+    abort: (runId, reason, aborting) => abort(runs, runId, reason, aborting),
     worker(app, working) {
       const worker = new QueueWorker(runs, app, working);
       for (const other of workers) if (other.isClosed) workers.delete(other);

@@ -83,10 +83,7 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
 
   async function abort(runId: string, reason?: string): Promise<boolean> {
     await reach("abort()", runId);
-    const run = await journal.inspect(runId).catch((error) => {
-      if (error?.code !== "run_unknown") throw error;
-    });
-    return run?.queue === name && journal.abort(runId, reason);
+    return journal.abort(runId, reason, { queue: name });
   }
 
   async function answer(id: string, decision: Answer): Promise<Question> {

@@ -3,7 +3,7 @@
 import { isInside } from "@thenajs/core/plugin";
 import type { Answer } from "./answers.js";
 import type { Ending, Entry, RunInput, Status } from "./entries.js";
-import { locatorOf, type StoredQuestion } from "./questions.js";
+import { isOverdue, locatorOf, type StoredQuestion } from "./questions.js";
 import type { SavedError } from "./values.js";
 
 export interface Closed {
@@ -52,6 +52,10 @@ const ABORTED: Closed = {
 const WITHDRAWN: Closed = { how: "withdrawn" };
 
 export const hasEnded = (status: string | undefined) => status === "done" || status === "failed";
+
+/** The entries that close the questions whose deadline has passed. */
+export const expiriesIn = ({ open }: Standing, now: number): Entry[] =>
+  open.filter((question) => isOverdue(question, now)).map(({ id }) => ({ type: "expired", id }));
 
 /** Returns the standing after one more entry. It changes nothing, as the write of that entry may still be refused. */
 export function after(run: Standing, entry: Entry): Standing {

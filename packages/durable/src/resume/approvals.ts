@@ -34,7 +34,7 @@ export interface Terms extends Pick<StoredQuestion, "isSleep"> {
 /** What is known of a question before it is stored. */
 type Request = Omit<ApprovalRequest, "run" | "takeOverDeadline"> & Terms & Pick<Question, "id" | "kind">;
 
-interface ApprovalsOptions {
+interface Parts {
   journal: Lease;
   index: JournalIndex;
   replay: Replay;
@@ -65,15 +65,13 @@ export class Approvals {
   pause: RunPaused | undefined;
   /** The ids of the questions that the pause waits for, sleeps included. */
   readonly waitsFor: string[] = [];
-  readonly #options: ApprovalsOptions;
   readonly #asking = new Set<Promise<unknown>>();
   /** The ids of the questions that the journal has, by their subject. */
   readonly #ids = new Map<string, string>();
   readonly #unanswered: Question[] = [];
 
-  constructor(options: ApprovalsOptions) {
-    this.#options = options;
-    const { open, closed } = options.journal.log.standing;
+  constructor(private readonly parts: Parts) {
+    const { open, closed } = parts.journal.log.standing;
     for (const id of [...closed.keys(), ...open.map((question) => question.id)]) this.#remember(id);
   }
 
@@ -100,7 +98,7 @@ export class Approvals {
 
   /** The result of a call that was refused, if the latest answer about it was a no. */
   refusalAt(path: string): ToolOutput | undefined {
-    const question = this.#options.index.questions.get(path)?.at(-1)?.question;
+    const question = this.parts.index.questions.get(path)?.at(-1)?.question;
     const answer = question?.kind === "approval" ? this.#answerTo(question.id) : undefined;
     return question && answer !== undefined && !isYes(answer) ? refusalOf(answer, question) : undefined;
   }
@@ -112,7 +110,7 @@ export class Approvals {
   async enforce({ path, tool: { name }, args }: ToolInvocation): Promise<ToolOutput | undefined> {
     if (!this.#ids.size) return undefined;
     const id = this.#idOf("approval", path, name, args);
-    const asked = this.#options.index.questions.get(path) ?? [];
+    const asked = this.parts.index.questions.get(path) ?? [];
     const questions = new Map(asked.map(({ question }): [string, Request] => [question.id, requestFor(question)]));
     if (!questions.has(id) && this.#ids.has(subjectOf("approval", id))) {
       questions.set(id, { id, kind: "approval", path, name, args });
@@ -136,7 +134,7 @@ export class Approvals {
   }
 
   #idOf(kind: Question["kind"], path: string, name: string, args: unknown): string {
-    const { runId, standing } = this.#options.journal.log;
+    const { runId, standing } = this.parts.journal.log;
     const began = standing.began as number;
     const hash = callHash(runId, began, path, name, args);
     return this.#ids.get(subjectOf(kind, hash)) ?? newQuestionId(runId, began, kind, hash);
@@ -144,9 +142,9 @@ export class Approvals {
 
   #remember = (id: string) => this.#ids.set(subjectOf(id.startsWith("result-") ? "result" : "approval", id), id);
 
-  #answerTo = (id: string) => this.#options.journal.log.standing.closed.get(id)?.answer;
+  #answerTo = (id: string) => this.parts.journal.log.standing.closed.get(id)?.answer;
 
-  #openQuestion = (id: string) => this.#options.journal.log.standing.open.find((question) => question.id === id);
+  #openQuestion = (id: string) => this.parts.journal.log.standing.open.find((question) => question.id === id);
 
   /** Returns the stored answer to a question, or pauses the run. */
   async #decide(request: Request): Promise<Answer> {
@@ -161,12 +159,12 @@ export class Approvals {
     await this.settle();
     // The replay cannot reach the calls nested in this one, so the calls that wait for it have to pause too.
     const pause = this.pause as RunPaused;
-    this.#options.replay.interrupt(pause);
+    this.parts.replay.interrupt(pause);
     throw pause;
   }
 
   async #ask(request: Request): Promise<Answer | undefined> {
-    const { journal, run } = this.#options;
+    const { journal, run } = this.parts;
     const { id, path, name, kind, key, isSleep } = request;
     const outer = parentPaths(path).find((parent) => this.unrepeatable.has(parent));
     if (outer) {
@@ -198,7 +196,7 @@ export class Approvals {
   }
 
   async #store({ expireAfterMs, ...request }: Request): Promise<StoredQuestion> {
-    const { journal, run, tags } = this.#options;
+    const { journal, run, tags } = this.parts;
     const call = this.openCalls.get(request.path);
     const askedAt = journal.log.store.lastNow();
     const expiresAt = expireAfterMs === undefined ? undefined : askedAt + expireAfterMs;

@@ -29,7 +29,7 @@ type Call = ChatInvocation | ToolInvocation;
 /** What the journal answers in place of a call that it cannot make. */
 type GivenUp = { output: ToolOutput; givenUp?: "unknown" | "not_run" };
 
-interface CallsOptions {
+interface Parts {
   index: JournalIndex;
   checkpoints: Checkpoints;
   replay: Replay;
@@ -44,42 +44,19 @@ interface CallsOptions {
 
 /** The chat and tool middleware of one run. Each replays a call from the journal, or makes the call and journals it. */
 export class Calls {
-  readonly failures: Failures;
   replayed = 0;
-  readonly #index: JournalIndex;
-  readonly #checkpoints: Checkpoints;
-  readonly #replay: Replay;
-  readonly #journal: Lease;
-  readonly #approvals: Approvals;
-  readonly #deliveries: Deliveries;
-  readonly #validations: Validations;
-  readonly #rehearsal: Rehearsal | undefined;
-  readonly #isStreamed: boolean;
-  readonly #countsChatCalls: boolean;
 
-  constructor(options: CallsOptions) {
-    const { index, checkpoints, replay, journal, approvals, deliveries, failures, input } = options;
-    this.#validations = options.validations;
-    this.#rehearsal = options.rehearsal;
-    this.#isStreamed = input.stream === true;
-    this.#countsChatCalls = input.budget?.maxChatCalls !== undefined;
-    this.failures = failures;
-    this.#deliveries = deliveries;
-    this.#approvals = approvals;
-    this.#index = index;
-    this.#checkpoints = checkpoints;
-    this.#replay = replay;
-    this.#journal = journal;
-  }
+  constructor(private readonly parts: Parts) {}
 
   async chat(inv: ChatInvocation, next: () => Promise<ChatTurn>): Promise<ChatTurn> {
+    const { journal, failures, input } = this.parts;
     const { path } = inv;
     const identity = identifyChat(inv);
     const outcome = await this.#replayOutcome(inv, identity);
     if (outcome?.type === "reply") {
       // `Checkpoints` restores the usage. Left on the reply, it would be reported as spent again.
       const { usage: _alreadySpent, ...reply } = outcome.turn;
-      this.failures.answers.replied(inv, reply);
+      failures.answers.replied(inv, reply);
       return outcome.repairable ? reply : { ...reply, asWritten: true };
     }
 
@@ -87,12 +64,12 @@ export class Calls {
     let started = false;
     inv.beforeExecute(async (final) => {
       // The start of a model call matters only to a budget of calls, which must count those that a crash cut short.
-      await this.#start(final, undefined, this.#countsChatCalls);
+      await this.#start(final, undefined, input.budget?.maxChatCalls !== undefined);
       started = true;
     });
     const reply = await next().catch((error) => this.#fail(inv, error, { ...identity, ...effects() }, started));
     await this.#finishReplay(inv);
-    const writing = this.#journal.write({
+    const writing = journal.write({
       type: "reply",
       path,
       ...identity,
@@ -102,22 +79,23 @@ export class Calls {
     });
     // Nobody outside sees a reply that only leads to tools, and each tool waits for the write of its own start. So the
     // two can share one write. If that write fails, the lease aborts the run.
-    if (reply.assistant.toolCalls?.length && !inv.onToken && !this.#isStreamed) writing.catch(() => {});
+    if (reply.assistant.toolCalls?.length && !inv.onToken && !input.stream) writing.catch(() => {});
     else await writing;
-    this.failures.answers.replied(inv, reply);
+    failures.answers.replied(inv, reply);
     return reply;
   }
 
   async tool(inv: ToolInvocation, next: () => Promise<ToolOutput>): Promise<ToolOutput> {
+    const { index, validations } = this.parts;
     const { path, name } = inv;
-    const admission = this.#validations.take(inv.id);
+    const admission = validations.take(inv.id);
     const identity = identifyTool(inv, admission?.valid);
     const outcome = await this.#replayOutcome(inv, identity, admission);
     if (outcome?.type === "result") return reviveOutput(outcome.output);
 
     const effects = watchEffects(inv);
     const { output, givenUp }: GivenUp =
-      this.#index.unfinished.get(path) === false || admission?.obstacle
+      index.unfinished.get(path) === false || admission?.obstacle
         ? await this.#giveUp(inv, admission?.obstacle)
         : { output: await this.#runTool(inv, next, identity, effects) };
 
@@ -141,12 +119,13 @@ export class Calls {
 
   /** Ends a call that has started and may not run again, or whose tool or schema no longer takes it. */
   async #giveUp(inv: ToolInvocation, obstacle: ToolOutput | undefined): Promise<GivenUp> {
+    const { index, checkpoints, approvals } = this.parts;
     const { path, name, run } = inv;
     // This drops the calls that are nested in this one.
     await this.#finishReplay(inv);
-    if (this.#checkpoints.takeRepeat(path)) run.spend({ toolCalls: 1 }, path);
-    const repeatable = this.#index.unfinished.get(path);
-    const refusal = repeatable === false ? undefined : this.#approvals.refusalAt(path);
+    if (checkpoints.takeRepeat(path)) run.spend({ toolCalls: 1 }, path);
+    const repeatable = index.unfinished.get(path);
+    const refusal = repeatable === false ? undefined : approvals.refusalAt(path);
     if (refusal) return { output: refusal };
     if (repeatable !== undefined) {
       inv.meta({ outcomeUnknown: true });
@@ -158,21 +137,21 @@ export class Calls {
 
   /** Passes a tool call to the inner layers. Whatever they decide, the tool starts only if no question holds it back. */
   async #runTool(inv: ToolInvocation, next: () => Promise<ToolOutput>, identity: Identity, effects: () => Effects) {
+    const { index, checkpoints, replay, approvals, rehearsal } = this.parts;
     const { path, name } = inv;
-    const approvals = this.#approvals;
     const call = { identity, toolCallId: inv.toolCallId, started: false };
     inv.beforeExecute(async (final) => {
-      this.#replay.passedLayers(inv);
+      replay.passedLayers(inv);
       const refusal = await approvals.enforce(final);
       if (refusal) return refusal;
       const repeatable = isRepeatable(final.tool);
-      if (this.#rehearsal && !final.tool.annotations?.reentrant) {
-        this.#rehearsal.isPartial ||= this.#replay.hasPendingInside(path);
+      if (rehearsal && !final.tool.annotations?.reentrant) {
+        rehearsal.isPartial ||= replay.hasPendingInside(path);
         await this.#finishReplay(final);
       }
-      const isRepeat = this.#checkpoints.takeRepeat(path);
+      const isRepeat = checkpoints.takeRepeat(path);
       if (isRepeat) inv.meta({ repeated: true });
-      else if (call.started) this.#index.forgetInside(path);
+      else if (call.started) index.forgetInside(path);
       // Skip `#start` for a repeat. The journal already has its start, and waiting for the replay would block the
       // journalled calls nested in this tool.
       if (!isRepeat || !repeatable)
@@ -185,8 +164,8 @@ export class Calls {
     try {
       // Pause on an open question at once, unless an inner layer has nested calls to replay first. After a no, the
       // call still goes to the inner layers, so that the guard can report it.
-      if (!this.#replay.hasPendingInside(path)) await approvals.enforce(inv);
-      else if (this.#index.unfinished.has(path)) inv.markReentered();
+      if (!replay.hasPendingInside(path)) await approvals.enforce(inv);
+      else if (index.unfinished.has(path)) inv.markReentered();
       const output = await next();
       // A layer such as a cache can answer without the tool. A refused call must not get that answer either.
       return call.started || output.isError ? output : ((await approvals.enforce(inv)) ?? output);
@@ -203,24 +182,25 @@ export class Calls {
    * `undefined` once the replay allows that. Refuses the resume if the journal has a different call at this path.
    */
   async #replayOutcome(inv: Call, identity: Identity, admission?: Admission): Promise<Outcome | undefined> {
+    const { index, checkpoints, replay, approvals, failures, rehearsal } = this.parts;
     const { path } = inv;
-    const outcome = this.#index.outcomes.get(path);
-    const known = this.#index.identityAt(path);
+    const outcome = index.outcomes.get(path);
+    const known = index.identityAt(path);
     const difference = known && !admission?.hasChanged && describeDifference(known, identity);
     if (difference && !("args" in inv && !known.valid && (await onlyGainedDefaults(inv, known, admission?.written)))) {
-      throw this.#approvals.pause ?? refuseResume(inv.run, `at ${path} its journal has ${difference}`);
+      throw approvals.pause ?? refuseResume(inv.run, `at ${path} its journal has ${difference}`);
     }
-    this.failures.callBegan(inv.id);
-    await this.#replay.waitUntilNext(inv);
-    this.#rehearsal?.passed(path);
+    failures.callBegan(inv.id);
+    await replay.waitUntilNext(inv);
+    rehearsal?.passed(path);
 
     if (!outcome) {
       // A call with journalled calls nested in it must not wait for the replay, which can reach those calls only
       // through it. Unless it is a repeat, it is about to be counted, so the budget needs the full usage now.
-      if (!this.#replay.hasPendingInside(path)) await this.#finishReplay(inv);
+      if (!replay.hasPendingInside(path)) await this.#finishReplay(inv);
       else {
-        this.#replay.enteredLayers(inv);
-        if (!this.#index.unfinished.get(path)) this.#checkpoints.restoreUsage();
+        replay.enteredLayers(inv);
+        if (!index.unfinished.get(path)) checkpoints.restoreUsage();
       }
     }
     if (!outcome || outcome.type === "refusal") return undefined;
@@ -231,32 +211,34 @@ export class Calls {
     repeatEffects(inv, outcome);
     if (outcome.type !== "failure") return outcome;
     const error = reviveError(outcome.error, outcome.fromProvider);
-    this.failures.add({ path, error, replayed: true });
+    failures.add({ path, error, replayed: true });
     throw error;
   }
 
   /** Waits until every journalled call is replayed, and restores the remaining usage and notes. */
   async #finishReplay(inv: Call): Promise<void> {
-    await this.#replay.waitUntilComplete(inv);
-    const { missed } = this.#deliveries;
+    const { checkpoints, replay, deliveries, rehearsal } = this.parts;
+    await replay.waitUntilComplete(inv);
+    const { missed } = deliveries;
     if (missed) throw refuseResume(inv.run, `its journal goes on with ${missed}, but it has come to ${inv.path}`);
-    if (this.#rehearsal) await this.#rehearsal.holdBack(inv);
-    this.#checkpoints.restoreAll();
+    if (rehearsal) await rehearsal.holdBack(inv);
+    checkpoints.restoreAll();
   }
 
   /** Stores the start of an attempt before it executes, so that a resume knows that it may have had an effect. */
   async #start(inv: Call, more?: Omit<Start, "type" | "path">, isSynced = true) {
+    const { journal } = this.parts;
     await this.#finishReplay(inv);
     const start: Start = { type: "start", path: inv.path, ...more };
-    if (isSynced) await this.#journal.write(start);
-    else this.#journal.add(start);
-    if (inv.signal.aborted) this.#journal.add({ type: "unstart", path: inv.path });
+    if (isSynced) await journal.write(start);
+    else journal.add(start);
+    if (inv.signal.aborted) journal.add({ type: "unstart", path: inv.path });
     inv.signal.throwIfAborted();
   }
 
   async #finish(inv: Call, outcome: Outcome): Promise<void> {
     await this.#finishReplay(inv);
-    await this.#journal.write(outcome);
+    await this.parts.journal.write(outcome);
   }
 
   /**
@@ -267,23 +249,24 @@ export class Calls {
    * failure, so a resume can make the call again.
    */
   #fail({ path, ctx, run }: Call, error: unknown, call: Identity & Effects, started: boolean): never {
+    const { index, journal, failures } = this.parts;
     const { tool, valid } = call;
     const isBudget = error instanceof BudgetExceededError;
     // A replay takes almost no time, so it would not exceed a nested run's `maxDurationMs` again. Store that error as a
     // failure. For the other limits a refusal is enough, as a resume checks them against the restored usage.
     const nestedRunTimedOut = isBudget && error.limit === "maxDurationMs" && !run.signal.aborted;
     if (nestedRunTimedOut || !(ctx.signal.aborted || error instanceof RunInterrupt)) {
-      this.#journal.add({
+      journal.add({
         type: "failure",
         path,
         ...call,
         error: saveError(error),
         fromProvider: started && !tool && !isBudget,
       });
-    } else if (isBudget && !(tool && started) && !this.#index.unfinished.has(path)) {
-      this.#journal.add({ type: "refusal", path, tool, valid });
+    } else if (isBudget && !(tool && started) && !index.unfinished.has(path)) {
+      journal.add({ type: "refusal", path, tool, valid });
     } else throw error;
-    this.failures.add({ path, error, replayed: false });
+    failures.add({ path, error, replayed: false });
     throw error;
   }
 }

@@ -14,8 +14,6 @@ type Charge = [path: string, amounts: Partial<RunUsage>];
  * as the replay advances, so that a step that runs again reads the values that it read the first time.
  */
 export class Checkpoints {
-  readonly #run: RunContext;
-  readonly #lines: Line[];
   /** The charges of each line. They are spent by path, so that a nested run's own budget counts them too. */
   readonly #charges: Charge[][];
   /** For each line, the most usage that may be restored up to it. See `ceilingsOf`. */
@@ -32,9 +30,12 @@ export class Checkpoints {
   #notesLine = 0;
   #isRestored = false;
 
-  constructor(run: RunContext, lines: Line[], index: JournalIndex, firstNotes: object = {}) {
-    this.#run = run;
-    this.#lines = lines;
+  constructor(
+    private readonly run: RunContext,
+    private readonly lines: Line[],
+    index: JournalIndex,
+    firstNotes: object = {},
+  ) {
     this.#notes = JSON.parse(JSON.stringify(firstNotes));
     this.#charges = lines.map(() => []);
     for (const [path, attempts] of index.starts) {
@@ -59,26 +60,26 @@ export class Checkpoints {
     this.restoreUsage(last);
     const touched = new Set<string>();
     for (; this.#notesLine <= last; this.#notesLine++) {
-      for (const change of this.#lines[this.#notesLine]?.notes ?? []) {
+      for (const change of this.lines[this.#notesLine]?.notes ?? []) {
         applyChange(this.#notes, change);
         touched.add(change[0][0] as string);
       }
     }
-    for (const name of touched) applyChange(this.#run.notes, [[name], structuredClone(this.#notes[name])]);
+    for (const name of touched) applyChange(this.run.notes, [[name], structuredClone(this.#notes[name])]);
   }
 
-  restoreUsage(last = this.#lines.length - 1): void {
+  restoreUsage(last = this.lines.length - 1): void {
     for (; this.#usageLine <= last; this.#usageLine++) {
-      for (const [path, amounts] of this.#charges[this.#usageLine] ?? []) this.#run.spend(amounts, path);
-      const usage = this.#lines[this.#usageLine]?.usage;
+      for (const [path, amounts] of this.#charges[this.#usageLine] ?? []) this.run.spend(amounts, path);
+      const usage = this.lines[this.#usageLine]?.usage;
       const ceiling = this.#ceilings[this.#usageLine];
       if (!usage || !ceiling) continue;
 
       // Restore the usage that no call accounts for: time, discarded attempts, and what a layer spent itself.
       const most = { ...ceiling, toolCalls: ceiling.toolCalls - this.#repeats.size };
-      const rest = { ...this.#run.usage() };
+      const rest = { ...this.run.usage() };
       for (const name of AMOUNTS) rest[name] = Math.max(0, Math.min(usage[name], most[name]) - rest[name]);
-      this.#run.spend(rest);
+      this.run.spend(rest);
     }
   }
 
@@ -88,21 +89,21 @@ export class Checkpoints {
 
   /** Restores all that is left. From here on, new lines carry checkpoints. */
   restoreAll(): void {
-    if (!this.#isRestored) this.restoreThrough(this.#lines.length - 1);
+    if (!this.#isRestored) this.restoreThrough(this.lines.length - 1);
     this.#isRestored = true;
   }
 
   /** Makes the run end with the full usage and notes of its journal, even if it stopped during the replay. */
   close(): void {
     this.restoreAll();
-    this.#run.spend({ toolCalls: this.#repeats.size });
+    this.run.spend({ toolCalls: this.#repeats.size });
     this.#repeats.clear();
   }
 
   /** What to store with the next line. Empty during the replay, when usage and notes are only partly restored. */
   checkpoint(): Checkpoint {
     if (!this.#isRestored) return {};
-    const { chatCalls, toolCalls, tokens, costUsd, elapsedMs } = this.#run.usage();
+    const { chatCalls, toolCalls, tokens, costUsd, elapsedMs } = this.run.usage();
     const usage = {
       chatCalls,
       toolCalls: toolCalls + this.#repeats.size,
@@ -110,7 +111,7 @@ export class Checkpoints {
       costUsd,
       elapsedMs: Math.round(elapsedMs),
     };
-    const now = JSON.parse(JSON.stringify(this.#run.notes));
+    const now = JSON.parse(JSON.stringify(this.run.notes));
     const notes = changesBetween(this.#notes, now);
     this.#notes = now;
     return notes.length ? { usage, notes } : { usage };

@@ -5,7 +5,7 @@ import type { Checkpoints } from "./checkpoints.js";
 import type { Failures } from "./failures.js";
 import type { Replay } from "./replay.js";
 
-interface DeliveriesOptions {
+interface Parts {
   lines: Line[];
   checkpoints: Checkpoints;
   failures: Failures;
@@ -15,20 +15,18 @@ interface DeliveriesOptions {
 
 /** Stores the messages of `handle.send()` before a model sees them, and delivers them at the same place on a resume. */
 export class Deliveries {
-  readonly #options: DeliveriesOptions;
   /** The stored messages that this run has not come to yet, by the path of the model call that read them. */
   readonly #pending = new Map<string, Message[]>();
   readonly #storedIds = new Set<string | undefined>();
   /** A finished run keeps its output, so it reads no new message. */
   readonly #isFinished: boolean;
 
-  constructor(options: DeliveriesOptions) {
-    this.#options = options;
-    for (const { at, messages } of deliveriesIn(options.lines)) {
+  constructor(private readonly parts: Parts) {
+    for (const { at, messages } of deliveriesIn(parts.lines)) {
       if (messages.length) this.#pending.set(at, [...(this.#pending.get(at) ?? []), ...messages]);
       for (const { id } of messages) this.#storedIds.add(id);
     }
-    this.#isFinished = entriesOf(options.lines, "end").some(({ status }) => status === "done");
+    this.#isFinished = entriesOf(parts.lines, "end").some(({ status }) => status === "done");
   }
 
   /** Describes the first stored message that the run has not come to, if there is one. */
@@ -39,7 +37,7 @@ export class Deliveries {
 
   async deliver(inv: DeliveryInvocation, next: () => Promise<Message[]>): Promise<Message[]> {
     const { path, signal } = inv;
-    const { checkpoints, failures, replay, journal } = this.#options;
+    const { checkpoints, failures, replay, journal } = this.parts;
     const stored = this.#pending.get(path) ?? [];
     if (this.#pending.delete(path)) failures.wentOn();
     // New messages stay in the inbox during the replay. The journalled replies were written without them.

@@ -1,6 +1,6 @@
-import { type ExecutionEvent, type RunContext, RunInterrupt, type RunInvocation } from "@thenajs/core";
+import { type ExecutionEvent, RunInterrupt, type RunInvocation } from "@thenajs/core";
 import { isOwn, ResumeRefused, RunPaused, refuseResume } from "../errors.js";
-import type { Ending, Line } from "../journal/entries.js";
+import type { Ending } from "../journal/entries.js";
 import { saveError } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
 import { AddedMessages } from "./added-messages.js";
@@ -40,7 +40,6 @@ const placeOf = ({ path, tool }: JournalledCall) => (tool ? `${path} (a call of 
  * - `Rehearsal` stops a resume that `check()` has started.
  */
 export class DurableRun {
-  readonly run: RunContext;
   readonly replay: Replay;
   readonly calls: Calls;
   readonly approvals: Approvals;
@@ -48,46 +47,46 @@ export class DurableRun {
   readonly validations: Validations;
   readonly added: AddedMessages;
   readonly rehearsal: Rehearsal | undefined;
-  readonly #inv: RunInvocation;
-  readonly #lines: Line[];
+  readonly #failures = new Failures();
   readonly #checkpoints: Checkpoints;
-  readonly #journal: Lease;
+  readonly #isResume: boolean;
 
-  constructor(inv: RunInvocation, journal: Lease, { isRehearsal = false } = {}) {
-    const { lines: read, standing } = journal.log;
-    const lines = [...read];
-    const { run } = inv;
+  constructor(
+    private readonly inv: RunInvocation,
+    private readonly journal: Lease,
+    { isRehearsal = false } = {},
+  ) {
+    const { run, input } = inv;
+    const lines = [...journal.log.lines];
     const index = new JournalIndex(lines);
-    this.run = run;
-    this.#inv = inv;
-    this.#lines = lines;
-    this.#checkpoints = new Checkpoints(run, lines, index, inv.input.state?.notes);
-    this.#journal = journal;
-    journal.checkpoint = () => this.#checkpoints.checkpoint();
+    const checkpoints = new Checkpoints(run, lines, index, input.state?.notes);
+    this.#checkpoints = checkpoints;
+    this.#isResume = lines.some(({ entries }) => entries.some(({ type }) => !BEFORE_A_RUN.has(type)));
+    journal.checkpoint = () => checkpoints.checkpoint();
     const refuse = (why: string, cure?: string) => this.approvals.pause ?? refuseResume(run, why, cure);
     this.replay = new Replay({
       order: index.replayOrder,
-      onRelease: ({ line }) => this.#checkpoints.restoreThrough(line),
+      onRelease: ({ line }) => checkpoints.restoreThrough(line),
       onDiverged: (expected, found) =>
         refuse(`its journal goes on at ${placeOf(expected)}, but it has come to ${found}`),
       onHeld: (path) => refuse(`a plugin holds back ${path}, whose nested calls must be replayed first`, HELD_CURE),
     });
     // A resume that was given no tags keeps those in the journal.
-    const tags = Object.keys(run.tags).length ? run.tags : (standing.input?.tags ?? {});
+    const tags = Object.keys(run.tags).length ? run.tags : (journal.log.standing.input?.tags ?? {});
     this.approvals = new Approvals({ journal, tags, index, replay: this.replay, run });
     const { replay, approvals } = this;
-    const shared = { checkpoints: this.#checkpoints, failures: new Failures(), replay, journal: this.#journal };
-    this.deliveries = new Deliveries({ ...shared, lines });
-    this.validations = new Validations({ index, journal, approvals });
+    const shared = { checkpoints, failures: this.#failures, replay, journal, index, approvals, lines, input };
+    this.deliveries = new Deliveries(shared);
+    this.validations = new Validations(shared);
     this.added = new AddedMessages(lines, replay, journal);
     this.rehearsal = isRehearsal ? new Rehearsal(run, replay, this.deliveries, index.repeats) : undefined;
     const { deliveries, validations, rehearsal } = this;
-    this.calls = new Calls({ ...shared, index, approvals, deliveries, validations, rehearsal, input: inv.input });
+    this.calls = new Calls({ ...shared, deliveries, validations, rehearsal });
   }
 
   observe(event: ExecutionEvent): void {
     this.replay.observe(event);
-    this.calls.failures.answers.observe(event);
+    this.#failures.answers.observe(event);
   }
 
   async drive(next: () => Promise<unknown>): Promise<unknown> {
@@ -97,7 +96,7 @@ export class DurableRun {
       output = await next();
       const { expected } = this.replay;
       const missed = expected ? placeOf(expected) : this.deliveries.missed;
-      if (missed) throw refuseResume(this.run, `it ended without coming to ${missed}, which is in its journal`);
+      if (missed) throw refuseResume(this.inv.run, `it ended without coming to ${missed}, which is in its journal`);
     } catch (error) {
       await this.#close({ error });
       throw error;
@@ -108,11 +107,11 @@ export class DurableRun {
 
   /** Sets how the run ended, and journals which failed calls the next resume should make again. */
   async #close(failed?: { error: unknown }): Promise<void> {
-    const journal = this.#journal;
+    const { journal } = this;
     const wentPastJournal = this.#checkpoints.isRestored;
     this.replay.stop();
     this.#checkpoints.close();
-    if (this.#isResume) this.#inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
+    if (this.#isResume) this.inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
     try {
       await this.approvals.settle();
       await journal.settle();
@@ -122,18 +121,14 @@ export class DurableRun {
     }
   }
 
-  get #isResume(): boolean {
-    return this.#lines.some(({ entries }) => entries.some(({ type }) => !BEFORE_A_RUN.has(type)));
-  }
-
   #endingFor(failed: { error: unknown } | undefined, wentPastJournal: boolean): Ending | undefined {
-    const { run, replay } = this;
-    const journal = this.#journal;
+    const { replay, journal } = this;
+    const { run } = this.inv;
     const { status: before } = journal.log.standing;
     const error = failed?.error;
     const isPaused = isOwn(RunPaused, error, run.runId);
     const isRefused = isOwn(ResumeRefused, error, run.runId);
-    const retries = failed && !isRefused ? this.calls.failures.notSurvived(error) : new Set<string>();
+    const retries = failed && !isRefused ? this.#failures.notSurvived(error) : new Set<string>();
 
     // A run that ended during its replay adds no call to the journal, so that the original code can still resume it.
     // The exception is a replayed failure that was about to end the run when its process died. Every resume would

@@ -34,7 +34,6 @@ interface ReplayOptions {
  * workflow is refused before it has any effect.
  */
 export class Replay {
-  readonly #options: ReplayOptions;
   /** The journalled calls that have not been replayed yet, by path. */
   readonly #pending: Map<string, JournalledCall>;
   /** How many pending calls are nested in each path. */
@@ -55,15 +54,14 @@ export class Replay {
   #graceTimer: NodeJS.Timeout | undefined;
   #stopped = false;
 
-  constructor(options: ReplayOptions) {
-    this.#options = options;
+  constructor(private readonly options: ReplayOptions) {
     this.#pending = new Map(options.order.map((call) => [call.path, call]));
     for (const { path } of options.order) this.#countInParents(path, 1);
   }
 
   /** The next call to replay, or `undefined` once the replay is complete. */
   get expected(): JournalledCall | undefined {
-    const { order } = this.#options;
+    const { order } = this.options;
     let call = order[this.#next];
     while (call && !this.#pending.has(call.path)) call = order[++this.#next];
     return call;
@@ -166,7 +164,7 @@ export class Replay {
     else if (!release) this.#checkDiverged(expected);
     else {
       this.#drop(expected.path);
-      this.#options.onRelease(expected);
+      this.options.onRelease(expected);
       release();
       this.#schedule();
     }
@@ -187,8 +185,8 @@ export class Replay {
     const startsNestedRun = ({ kind, parentId = "" }: ExecutionEvent) =>
       ["workflow", "agent"].includes(kind) &&
       ["agent", "step", "chat", "tool"].includes(this.#openSpans.get(parentId)?.kind ?? "");
-    const diverged = () => this.#options.onDiverged(expected, found);
-    if (held) this.#graceTimer = setTimeout(() => this.#options.onHeld(held), HELD_MS);
+    const diverged = () => this.options.onDiverged(expected, found);
+    if (held) this.#graceTimer = setTimeout(() => this.options.onHeld(held), HELD_MS);
     else if (spans.some(startsNestedRun)) this.#graceTimer = setTimeout(diverged, GRACE_MS);
     else diverged();
   }

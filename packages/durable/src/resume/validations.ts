@@ -22,7 +22,7 @@ export interface Admission {
   obstacle?: ToolOutput;
 }
 
-interface ValidationsOptions {
+interface Parts {
   index: JournalIndex;
   journal: Lease;
   approvals: Approvals;
@@ -33,16 +33,13 @@ interface ValidationsOptions {
  * other call gets what the journal has, so a changed tool or schema cannot strand a run.
  */
 export class Validations {
-  readonly #options: ValidationsOptions;
   /** By the id of the call. */
   readonly #admitted = new Map<string, Admission>();
 
-  constructor(options: ValidationsOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly parts: Parts) {}
 
   async validate(inv: ValidationInvocation, next: Next): Promise<Validation> {
-    const { index, journal } = this.#options;
+    const { index, journal } = this.parts;
     const { path, name } = inv;
     const known = index.identityAt(path);
     if (known?.valid && known.tool?.name === name) return this.#resume(inv, next, known.valid);
@@ -70,7 +67,7 @@ export class Validations {
   }
 
   async #resume(inv: ValidationInvocation, next: Next, valid: Validated): Promise<Validation> {
-    const { index, approvals } = this.#options;
+    const { index, approvals } = this.parts;
     const { path, tool } = inv;
     const stored = reviveArgs(valid, inv.arguments);
     const isSame = (now: Validation): now is Valid => "args" in now && digest(now.args) === digest(stored);

@@ -3,7 +3,7 @@ import { messageOf } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
 import { DamagedLog, type Store } from "@thenajs/store";
 import { RunLocked, RunPaused } from "../errors.js";
-import { GRACE_MS, unlessAborted, within } from "./waiting.js";
+import { GRACE_MS, noAnswerIn, unlessAborted } from "./waiting.js";
 
 /** The store failed or stalled while it served `runId`. The run is not at fault, so a worker hands it back. */
 class StoreFailure extends Error {
@@ -42,8 +42,8 @@ const STOPPED_RETRY_MS = 100;
 /** A call that has taken this long to fail has had its tries inside the store's client. */
 const SLOW_FAILURE_MS = 1000;
 
-/** Most calls end in this time, and so are spared the cost of listening to the caller's signal. */
-const QUICK_MS = 100;
+/** How often a call that waits looks at its limits. Most calls end sooner, and listening to a signal would cost more. */
+const LOOK_MS = 100;
 
 /** Node drops its list of timers of one length when the last is cleared, unless that is unref'd. Making it again is slow. */
 const cancel = (timer: NodeJS.Timeout) => clearTimeout(timer.unref?.() ?? timer);
@@ -118,46 +118,38 @@ export class GuardedStore implements Omit<Store, "close"> {
 
   /** Applies the time limits to other work on the store. */
   wait<T>(call: Promise<T>): Promise<T> {
-    if (this.hasStalled || this.caller.signal.aborted) return this.#waitLong(call, 0);
+    const { signal, msLeft } = this.caller;
+    const limitMs = Math.min(Math.max(msLeft?.() ?? Infinity, 0) + GRACE_MS, this.timeoutMs);
+    // A caller that has stopped waits for one stalled call. Later calls are still sent, but are not waited for.
+    const isHopeless = this.hasStalled && (signal.aborted || limitMs <= GRACE_MS);
     return new Promise((resolve, reject) => {
-      let isLong = false;
-      const timer = setTimeout(() => {
-        isLong = true;
-        resolve(this.#waitLong(call, QUICK_MS));
-      }, QUICK_MS);
+      let waitedMs = 0;
+      let stoppedMs = 0;
+      let isGivenUp = false;
+      const look = () => {
+        waitedMs += LOOK_MS;
+        if (signal.aborted) stoppedMs += LOOK_MS;
+        isGivenUp = isHopeless || waitedMs >= limitMs || stoppedMs >= GRACE_MS;
+        if (!isGivenUp) return void timer.refresh();
+        this.hasStalled = true;
+        reject(this.#failure(signal.aborted ? signal.reason : noAnswerIn(isHopeless ? 0 : limitMs)));
+      };
+      const timer: NodeJS.Timeout = setTimeout(look, isHopeless ? 0 : LOOK_MS);
+      const end = () => {
+        cancel(timer);
+        if (!isGivenUp) this.hasStalled = false;
+      };
       call.then(
         (result) => {
-          cancel(timer);
-          if (!isLong) this.hasStalled = false;
+          end();
           resolve(result);
         },
         (cause) => {
-          cancel(timer);
+          end();
           reject(this.#failure(cause));
         },
       );
     });
-  }
-
-  async #waitLong<T>(call: Promise<T>, waitedMs: number): Promise<T> {
-    const { signal, msLeft } = this.caller;
-    let isPending = true;
-    const watched = call.finally(() => {
-      isPending = false;
-    });
-    const ms = Math.min(Math.max((msLeft?.() ?? Infinity) + waitedMs, 0) + GRACE_MS, this.timeoutMs);
-    try {
-      // A caller that has stopped waits for one stalled call. Later calls are still sent, but are not waited for.
-      const isHopeless = !waitedMs && this.hasStalled && (signal.aborted || ms <= GRACE_MS);
-      const graceMs = signal.aborted ? GRACE_MS - waitedMs : GRACE_MS;
-      // The timer of `within` is the outer wait, so that it is cleared when the signal ends the inner one.
-      const result = await within(unlessAborted(watched, signal, graceMs), isHopeless ? 0 : ms, waitedMs);
-      this.hasStalled = false;
-      return result;
-    } catch (cause) {
-      this.hasStalled = isPending;
-      throw this.#failure(cause);
-    }
   }
 
   #failure(cause: unknown): unknown {

@@ -114,14 +114,6 @@ export function listingsOf(runId: string, head: RunHead, locators: string[] = []
   return listings;
 }
 
-/** False only if `listingsOf` gives the same for both heads, as it does for most writes of a run that is under way. */
-export const mayMove = (a: RunHead, b: RunHead) =>
-  !(a.custody.holder && b.custody.holder) ||
-  a.status !== b.status ||
-  a.tags !== b.tags ||
-  a.queue !== b.queue ||
-  a.questions !== b.questions;
-
 export const damaged = (runId: string, where: string) =>
   Object.assign(
     new Error(

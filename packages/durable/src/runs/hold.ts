@@ -45,8 +45,6 @@ export async function hold<Result>(
   async function drive(): Promise<Result> {
     if (lease.signal.aborted) stop();
     lease.signal.addEventListener("abort", stop);
-    // A resume's new budget and tags wait for its first write, as a refused resume must leave them out.
-    if (!isLent) for (const entry of entriesForInput(log.standing, given)) lease.add(entry);
     return use(lease);
   }
 
@@ -57,12 +55,16 @@ export async function hold<Result>(
       // A worker stores the ending itself, together with the result.
       return await drive();
     }
+    let changes: Entry[] = [];
     await takeLease(runs, lease, () => {
       const { queued, input: first } = log.standing;
       if (queued) throw belongsToQueue(runId, queued.queue);
       const entries = entriesForInput(log.standing, given);
+      changes = first ? entries : [];
       return first ? [] : entries;
     });
+    // A resume's new budget and tags wait for its first write, as a refused resume must leave them out.
+    for (const entry of changes) lease.add(entry);
     return await drive().finally(() => lease.release());
   } catch (error) {
     // Report why the run stopped, and not the write that was given up because of it.

@@ -2,13 +2,12 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { messageOf } from "@thenajs/core";
 import { RunLocked } from "../errors.js";
 import type { Checkpoint, Ending, Entry, Line } from "../journal/entries.js";
-import { isOverdue } from "../journal/questions.js";
-import type { Standing } from "../journal/standing.js";
+import { expiriesIn } from "../journal/standing.js";
 import { saveError } from "../journal/values.js";
 import { isStoreFailure } from "./guarded.js";
 import { type Custody, keyOf } from "./head.js";
 import { fateOf, isHeld, newToken, retireToken } from "./holder.js";
-import { type Draft, type Frozen, freeze, type RunLog } from "./run-log.js";
+import { type Draft, freeze, type RunLog } from "./run-log.js";
 
 export const underWayElsewhere = (runId: string) =>
   new RunLocked(runId, `Run "${runId}" is already under way, here or in another process. Wait for it to end.`);
@@ -18,9 +17,6 @@ const lostLease = (runId: string) =>
     runId,
     `Run "${runId}" lost its lock, and another process may be driving it. If this one was only busy, raise lockMs.`,
   );
-
-export const expiriesIn = ({ open }: Standing, now: number): Entry[] =>
-  open.filter((question) => isOverdue(question, now)).map(({ id }) => ({ type: "expired", id }));
 
 /**
  * The right to drive one run, and the writer of its journal. Taking a lease changes the log's version, so the next write
@@ -39,7 +35,7 @@ export class Lease {
   ending: Ending | undefined;
   readonly #token = newToken();
   readonly #stop = new AbortController();
-  #queued: Frozen[] = [];
+  #queued: Entry[] = [];
   /** The latest call of the store. Calls take turns, as each builds on the version that the last one left. */
   #turn: Promise<unknown> = Promise.resolve();
   #nextWrite: Promise<void> | undefined;
@@ -68,7 +64,7 @@ export class Lease {
         const { holder, deaths = 0, takes = 0 } = log.head.custody;
         if (holder?.token === this.#token) return undefined;
         if (isHeld(holder, now)) throw underWayElsewhere(log.runId);
-        const entries = admit(now)?.concat(expiriesIn(log.standing, now)).map(freeze);
+        const entries = admit(now)?.concat(expiriesIn(log.standing, now));
         const hasDied = holder && fateOf(holder) !== "alive";
         const custody = { holder: this.#holder(now), takes: takes + 1, ...(hasDied && { deaths: deaths + 1 }) };
         return entries && { entries, custody, sync: entries.length ? undefined : false };
@@ -89,7 +85,7 @@ export class Lease {
 
   /** The journal, with the entries that no write has taken yet. */
   get lines(): Line[] {
-    return [...this.log.lines, { at: 0, entries: this.#queued.map(([entry]) => entry) }];
+    return [...this.log.lines, { at: 0, entries: this.#queued }];
   }
 
   /** Queues the entry for the next `write()`, without starting a write. */
@@ -177,7 +173,7 @@ export class Lease {
     const { log } = this;
     // What could not be written for a reason of its own, such as its size, would fail every resume in the same way.
     const hasFailed = this.#failure && !isStoreFailure(this.#failure, log.runId);
-    const entries = hasFailed ? [freeze({ type: "end", status: "failed", error: saveError(this.#failure) })] : [];
+    const entries: Entry[] = hasFailed ? [{ type: "end", status: "failed", error: saveError(this.#failure) }] : [];
     await this.#commit(() => ({ entries, custody, sync: false }));
   }
 
@@ -193,7 +189,7 @@ export class Lease {
     try {
       if (this.#failure) throw this.#failure;
       const checkpoint = this.checkpoint();
-      const hasProgressed = entries.some(([{ type }]) => type === "reply" || type === "result");
+      const hasProgressed = entries.some(({ type }) => type === "reply" || type === "result");
       const progress = hasProgressed && { deaths: undefined, setbacks: undefined };
       await this.#commit(() => ({ entries, checkpoint, custody: { ...progress, ...custody } }));
     } catch (cause) {
@@ -212,10 +208,10 @@ export class Lease {
       const { entries = [], custody, ...rest } = make();
       const isRelease = custody && "holder" in custody;
       // Nobody else would end a run that was aborted while it was held.
-      const endsAbort = isRelease && this.log.standing.aborted !== undefined && entries.at(-1)?.[0].type !== "end";
+      const endsAbort = isRelease && this.log.standing.aborted !== undefined && entries.at(-1)?.type !== "end";
       return {
         ...rest,
-        entries: endsAbort ? [...entries, freeze({ type: "end", status: "failed" })] : entries,
+        entries: endsAbort ? [...entries, { type: "end", status: "failed" }] : entries,
         custody: { holder: this.#holder(now), ...custody },
       };
     });

@@ -3,12 +3,11 @@ import { checkOptions, is, isRunId, isTags } from "@thenajs/core";
 import type { Listed } from "@thenajs/store";
 import type { Status } from "../journal/entries.js";
 import { isOverdue, type Question, type StoredQuestion } from "../journal/questions.js";
+import { expiriesIn } from "../journal/standing.js";
 import { hasTags, type Tags } from "../journal/tags.js";
 import type { GuardedStore } from "./guarded.js";
 import { KEY_PREFIX, listedHead, listing, type RunHead, runIdOf } from "./head.js";
 import { isHeld } from "./holder.js";
-import { expiriesIn } from "./lease.js";
-import { freeze } from "./run-log.js";
 import type { Runs } from "./runs.js";
 
 export interface JournalledRun {
@@ -76,7 +75,7 @@ async function* walk(store: GuardedStore, names: string[], limit: number, range:
 
 export async function listRuns(runs: Runs, filter: RunsFilter = {}): Promise<JournalledRun[]> {
   checkOptions("runs()", filter, RUNS_RULES);
-  await runs.importAll();
+  await runs.importer.importAll();
   return findRuns(runs.view(), filter);
 }
 
@@ -109,7 +108,7 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
   checkOptions("pending()", filter, { runId: isRunId, tags: isTags, limit: is.count });
   const { runId, tags, limit = Infinity } = filter;
   const store = runs.view({ runId });
-  if (runId === undefined) await runs.importAll();
+  if (runId === undefined) await runs.importer.importAll();
   const names = listing.tagged("pending", tags);
   const heads =
     runId === undefined
@@ -143,7 +142,7 @@ async function storeExpiries(runs: Runs, runId: string): Promise<void> {
   try {
     const log = await runs.read(runId);
     await log.commit((now) => {
-      const entries = expiriesIn(log.standing, now).map(freeze);
+      const entries = expiriesIn(log.standing, now);
       return entries.length ? { entries } : undefined;
     });
   } catch {

@@ -5,11 +5,11 @@ import { checkOptions, is, isRunId } from "@thenajs/core";
 import { type Answer, isAnswer, isOutput, kindOf } from "../journal/answers.js";
 import type { Entry } from "../journal/entries.js";
 import { isOverdue, isQuestionId, locatorOf, type Question } from "../journal/questions.js";
-import { type Closed, hasEnded } from "../journal/standing.js";
+import { type Closed, expiriesIn, hasEnded } from "../journal/standing.js";
 import { toJson } from "../journal/values.js";
 import { listing, runIdOf } from "./head.js";
 import { isHeld } from "./holder.js";
-import { freeze, type RunLog } from "./run-log.js";
+import type { RunLog } from "./run-log.js";
 import type { Runs } from "./runs.js";
 
 const WANTS = {
@@ -24,7 +24,7 @@ const WHY_NOT_OPEN = {
   unknown: "no run has it, or its run was forgotten",
 };
 
-/** A worker offers each message to the run again after every write, so their number is limited. */
+/** Each message copies the list of those before it whenever the journal is read, so their number is limited. */
 const MAX_MESSAGES = 1000;
 
 const notOpen = (id: string, how: Closed["how"] | "unknown") =>
@@ -34,8 +34,6 @@ const notOpen = (id: string, how: Closed["how"] | "unknown") =>
 
 /** What a resume will read back. */
 const asStored = <Value>(value: Value): Value => JSON.parse(toJson(value));
-
-const draftOf = (...entries: Entry[]) => ({ entries: entries.map(freeze) });
 
 async function logThatAsked(runs: Runs, id: string): Promise<RunLog | undefined> {
   for (const listed of await runs.view().list(listing.question(locatorOf(id)), { limit: 100 })) {
@@ -50,7 +48,8 @@ export async function answer(runs: Runs, id: string, decision: Answer): Promise<
   checkOptions("answer()", { id, decision }, { id: is.required(isId), decision: is.required(isAnswer) });
   const entry: Entry = { type: "answer", id, answer: asStored(decision) };
   const log =
-    (await logThatAsked(runs, id)) ?? (await runs.importAll({ again: true }).then(() => logThatAsked(runs, id)));
+    (await logThatAsked(runs, id)) ??
+    (await runs.importer.importAll({ again: true }).then(() => logThatAsked(runs, id)));
   if (!log) throw notOpen(id, "unknown");
 
   let question: Question | undefined;
@@ -58,7 +57,7 @@ export async function answer(runs: Runs, id: string, decision: Answer): Promise<
     question = log.standing.open.find((open) => open.id === id && !open.isSleep);
     if (!question) throw notOpen(id, log.standing.closed.get(id)?.how ?? "unknown");
     if (isOverdue(question, now)) throw notOpen(id, "expired");
-    if (question.kind === kindOf(decision)) return draftOf(entry);
+    if (question.kind === kindOf(decision)) return { entries: [entry] };
     throw new TypeError(`Question "${id}" about "${question.name}" waits for ${WANTS[question.kind]}.`);
   });
   return question as Question;
@@ -72,8 +71,7 @@ export async function signal(runs: Runs, runId: string, key: string, output: unk
   return log.commit((now) => {
     if (log.standing.status === "done" || !log.standing.status) return undefined;
     // A signal that comes after its question's deadline must not answer it.
-    const overdue = log.standing.open.filter((question) => question.key === key && isOverdue(question, now));
-    return draftOf(...overdue.map(({ id }): Entry => ({ type: "expired", id })), entry);
+    return { entries: [...expiriesIn(log.standing, now), entry] };
   });
 }
 
@@ -86,20 +84,27 @@ export async function send(runs: Runs, runId: string, text: string, options: { i
     const { status, queued, messages } = log.standing;
     if (!status || hasEnded(status) || messages.some((message) => message.id === id)) return undefined;
     if (!queued) throw new Error(`Run "${runId}" was not enqueued. Use send() on the handle that app.run() returned.`);
-    if (messages.length < MAX_MESSAGES) return draftOf({ type: "message", id, text });
+    if (messages.length < MAX_MESSAGES) return { entries: [{ type: "message", id, text }] };
     throw new Error(`Run "${runId}" has been sent its limit of ${MAX_MESSAGES} messages. Start another run.`);
   });
   return log.standing.messages.some((message) => message.id === id);
 }
 
-export async function abort(runs: Runs, runId: string, reason = "The run was aborted."): Promise<boolean> {
-  checkOptions("abort()", { runId, reason }, { runId: is.required(isRunId), reason: is.string });
+export async function abort(
+  runs: Runs,
+  runId: string,
+  reason = "The run was aborted.",
+  options: { queue?: string | undefined } = {},
+): Promise<boolean> {
+  const rules = { runId: is.required(isRunId), reason: is.string, queue: is.text };
+  checkOptions("abort()", { runId, reason, ...options }, rules);
   const log = await runs.read(runId);
   return log.commit((now) => {
     if (!log.standing.status || hasEnded(log.standing.status)) return undefined;
+    if (options.queue !== undefined && options.queue !== log.head.queue) return undefined;
     const request: Entry = { type: "abort", reason };
-    if (isHeld(log.head.custody.holder, now)) return draftOf(request);
+    if (isHeld(log.head.custody.holder, now)) return { entries: [request] };
     // With the holder goes the lease of a process that has stalled, so that it cannot go on when it wakes.
-    return { ...draftOf(request, { type: "end", status: "failed" }), custody: { holder: undefined } };
+    return { entries: [request, { type: "end", status: "failed" }], custody: { holder: undefined } };
   });
 }

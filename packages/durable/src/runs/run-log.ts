@@ -3,18 +3,22 @@ import type { Change } from "@thenajs/store";
 import type { Checkpoint, Entry, Line } from "../journal/entries.js";
 import { after, NOT_BEGUN, type Standing } from "../journal/standing.js";
 import type { GuardedStore } from "./guarded.js";
-import { type Custody, damaged, headOf, keyOf, listingsOf, mayMove, NO_HEAD, parseHead } from "./head.js";
+import { type Custody, damaged, headOf, keyOf, listingsOf, NO_HEAD, parseHead } from "./head.js";
 
 /** A resume holds the whole journal in memory. */
 const MAX_JOURNAL_CHARS = 500 * 2 ** 20;
 
-/** An entry with its JSON, which is taken at once because the caller may go on to change the entry's parts. */
-export type Frozen = [entry: Entry, json: string];
-export const freeze = (entry: Entry): Frozen => [entry, JSON.stringify(entry)];
+const frozen = new WeakMap<Entry, string>();
+
+/** Takes the JSON of an entry that waits for a later write, because the caller may go on to change the entry's parts. */
+export function freeze(entry: Entry): Entry {
+  frozen.set(entry, JSON.stringify(entry));
+  return entry;
+}
 
 /** One write. */
 export interface Draft {
-  entries?: Frozen[] | undefined;
+  entries?: Entry[] | undefined;
   checkpoint?: Checkpoint | undefined;
   /** The fields of the custody that change. */
   custody?: Custody | undefined;
@@ -33,9 +37,8 @@ export class RunLog {
   version: string | undefined;
   /** True once lines that were seen here have gone, as after `forget()` or a failover. */
   hasShrunk = false;
-  /** The version of the last write that was made here. Only its listings are known to follow from `head`. */
-  #listedAt: string | undefined;
-  #length = 0;
+  /** The JSON of the log's listings, if the last write was made here. Most writes leave them as they are. */
+  #listed: string | undefined;
   #chars = 0;
   #lastLine: string | undefined;
 
@@ -48,11 +51,11 @@ export class RunLog {
   /** Takes in what others have written. Resolves to the text of the new lines. */
   async read(): Promise<string[]> {
     // Read the last known line again, to notice a log that has lost lines and gained others.
-    const overlap = this.#length ? 1 : 0;
-    const log = await this.store.read(keyOf(this.runId), this.#length - overlap);
+    const overlap = this.lines.length ? 1 : 0;
+    const log = await this.store.read(keyOf(this.runId), this.lines.length - overlap);
     if (overlap && log?.lines[0] !== this.#lastLine) {
       Object.assign(this, { lines: [], standing: NOT_BEGUN, hasShrunk: true });
-      this.#length = this.#chars = 0;
+      this.#chars = 0;
       return this.read();
     }
     const head = log ? parseHead(this.runId, log.head) : NO_HEAD;
@@ -65,6 +68,7 @@ export class RunLog {
     }
     this.head = head;
     this.version = log?.version;
+    this.#listed = undefined;
     return texts;
   }
 
@@ -90,37 +94,33 @@ export class RunLog {
 
   async #apply({ entries = [], checkpoint, custody, sync }: Draft, now: number): Promise<boolean> {
     const version = randomUUID().slice(-17);
+    const jsons = entries.map((entry) => frozen.get(entry) ?? JSON.stringify(entry));
     // A run that has reached the limit must still be able to fail.
-    const isFailing = entries.every(([entry]) => entry.type === "abort" || (entry.type === "end" && !entry.result));
-    if (!isFailing && entries.reduce((sum, [, json]) => sum + json.length, this.#chars) > MAX_JOURNAL_CHARS)
-      throw new JournalTooLarge(this.runId);
-    const text = entries.length ? formatLine(entries, { id: version, at: now, ...checkpoint }) : undefined;
-    const standing = entries.reduce((run, [entry]) => after(run, entry), this.standing);
+    const isFailing = entries.every((entry) => entry.type === "abort" || (entry.type === "end" && !entry.result));
+    if (!isFailing && jsons.reduce((sum, json) => sum + json.length, this.#chars) > MAX_JOURNAL_CHARS)
+      throw tooLarge(this.runId);
+    const text = entries.length ? formatLine(jsons, { id: version, at: now, ...checkpoint }) : undefined;
+    const standing = entries.reduce(after, this.standing);
     const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
     const change: Change = { expect: this.version, version, append: text ? [text] : [], head: JSON.stringify(head) };
     if (sync === false) change.sync = sync;
-    if (
-      this.#listedAt !== this.version ||
-      !this.version ||
-      mayMove(this.head, head) ||
-      standing.locators !== this.standing.locators
-    ) {
-      change.listings = listingsOf(this.runId, head, standing.locators);
-    }
+    const listings = listingsOf(this.runId, head, standing.locators);
+    const listed = JSON.stringify(listings);
+    if (listed !== this.#listed || !this.version) change.listings = listings;
     const isWritten = await this.store.write(keyOf(this.runId), change);
     // A write that was sent twice is refused if it landed and another has followed. The line's `id` shows that.
     if (!isWritten) return (await this.read()).includes(text as string);
     this.standing = standing;
     this.head = head;
-    this.version = this.#listedAt = version;
+    this.version = version;
+    this.#listed = listed;
     if (!text) return true;
-    this.lines.push({ at: now, ...checkpoint, entries: entries.map(([entry]) => entry) });
+    this.lines.push({ at: now, ...checkpoint, entries });
     this.#count(text);
     return true;
   }
 
   #count(text: string): void {
-    this.#length++;
     this.#chars += text.length;
     this.#lastLine = text;
   }
@@ -130,17 +130,14 @@ export class RunLog {
       const line: Line = JSON.parse(text);
       if (Array.isArray(line.entries)) return line;
     } catch {}
-    throw damaged(this.runId, `at line ${this.#length + 1}`);
+    throw damaged(this.runId, `at line ${this.lines.length + 1}`);
   }
 }
 
-const formatLine = (entries: Frozen[], fields: Omit<Line, "entries">) =>
-  `${JSON.stringify(fields).slice(0, -1)},"entries":[${entries.map(([, json]) => json).join(",")}]}`;
+const formatLine = (entries: string[], fields: Omit<Line, "entries">) =>
+  `${JSON.stringify(fields).slice(0, -1)},"entries":[${entries.join(",")}]}`;
 
-class JournalTooLarge extends Error {
-  constructor(runId: string) {
-    super(
-      `The journal of run "${runId}" needs more than the limit of 500 MiB. Have tools return references to large results, or split the work into several runs. forget() removes this one.`,
-    );
-  }
-}
+const tooLarge = (runId: string) =>
+  new Error(
+    `The journal of run "${runId}" needs more than the limit of 500 MiB. Have tools return references to large results, or split the work into several runs. forget() removes this one.`,
+  );

@@ -23,7 +23,10 @@ export interface Loan {
 
 /** Brings in what earlier releases stored. `legacy/` has the only one. */
 export interface Importer {
-  /** Imports all that no old process holds. Once it has every thread, it looks for more only if `again` is set. */
+  /**
+   * Imports all that no old process holds. Once it has every thread, it looks for more only if `again` is set.
+   * Give it no time limit, as there may be much to import.
+   */
   importAll(options?: { again: true }): Promise<void>;
   /** Imports one run, if it has old data. Resolves to whether it had. Throws `RunLocked` if an old process holds it. */
   importRun(runId: string): Promise<boolean>;
@@ -98,11 +101,6 @@ export class Runs {
     await this.prepare(log);
     const found = await log.store.read(keyOf(runId), Infinity);
     return found ? parseHead(runId, found.head) : NO_HEAD;
-  }
-
-  /** It has no time limit, as there may be much to import. The store limits each of its own calls. */
-  importAll(options?: { again: true }): Promise<void> {
-    return this.importer.importAll(options);
   }
 
   /** Makes sure that a run which an earlier release stored is not taken for a new one. */

@@ -32,11 +32,7 @@ export function unlessAborted<T>(work: T | Promise<T>, signal: AbortSignal | und
   });
 }
 
-/** Waits for `work`, but rejects after `ms`. The work itself goes on. `waitedMs` is time that has passed already. */
-export function within<T>(work: Promise<T>, ms: number, waitedMs = 0): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const giveUp = () => reject(new Error(`The store has not answered in ${Math.round(ms)} ms`));
-    const timer = setTimeout(giveUp, ms - waitedMs);
-    work.then(resolve, reject).then(() => clearTimeout(timer));
-  });
-}
+export const noAnswerIn = (ms: number) => new Error(`The store has not answered in ${Math.round(ms)} ms`);
+
+/** Waits for `work`, but rejects after `ms`. The work itself goes on. */
+export const within = <T>(work: Promise<T>, ms: number) => unlessAborted(work, AbortSignal.abort(noAnswerIn(ms)), ms);

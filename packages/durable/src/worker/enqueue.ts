@@ -7,7 +7,6 @@ import { isJson } from "../journal/values.js";
 import { isHeld } from "../runs/holder.js";
 import { underWayElsewhere } from "../runs/lease.js";
 import { isTime } from "../runs/listings.js";
-import { freeze } from "../runs/run-log.js";
 import type { Runs } from "../runs/runs.js";
 
 /** The options of `app.run` that can be stored for a worker. `data` must be JSON. */
@@ -67,7 +66,7 @@ export async function enqueue(runs: Runs, options: EnqueueOptions): Promise<stri
     if (queued && !(isFree && (status === "failed" || status === "stuck"))) return undefined;
     if (!isFree) throw underWayElsewhere(runId);
     const custody = { holder: undefined, deaths: undefined, setbacks: undefined, notBefore: undefined };
-    return { entries: entries.map(freeze), custody };
+    return { entries, custody };
   });
   return runId;
 }

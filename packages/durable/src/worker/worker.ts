@@ -117,7 +117,7 @@ export class QueueWorker<Data> implements Worker {
     this.#timer = setInterval(poll, pollMs);
     if (options.keepAlive === false) this.#timer.unref();
     // The caller may still be adding plugins to the app.
-    setImmediate(() => this.#isStopped || runs.importAll({ again: true }).catch(this.#report).then(poll));
+    setImmediate(() => this.#isStopped || runs.importer.importAll({ again: true }).catch(this.#report).then(poll));
   }
 
   get isClosed(): boolean {
@@ -133,7 +133,7 @@ export class QueueWorker<Data> implements Worker {
       !this.#looking &&
       (this.#backlog.isEmpty || !this.#isTaking) &&
       [...this.#active.values()].every(({ isTaken }) => isTaken);
-    await this.runs.importAll();
+    await this.runs.importer.importAll();
     this.#drains++;
     try {
       for (let driven = -1; msLeft() > 0; ) {
@@ -156,8 +156,8 @@ export class QueueWorker<Data> implements Worker {
     // A closed worker leaves the store alone, as a call would open its connection again.
     if (this.#isStopped) return Date.now();
     // A head is enough to tell that somebody else is at work, however long the journal is.
-    const { holder } = (await this.runs.head(runId)).custody;
-    const isElsewhere = !this.#active.has(runId) && isHeld(holder, await this.runs.view().now());
+    const first = await this.runs.head(runId);
+    const isElsewhere = !this.#active.has(runId) && isHeld(first.custody.holder, await this.runs.view().now());
     while (!this.#isStopped && !isElsewhere) {
       const restMs = this.#restsUntil - performance.now();
       if (restMs > 0) await this.#until(() => this.#isStopped, restMs);
@@ -172,7 +172,7 @@ export class QueueWorker<Data> implements Worker {
       }
     }
     if (this.#isStopped) return Date.now();
-    const { queue, dueAt, custody } = await this.runs.head(runId);
+    const { queue, dueAt, custody } = isElsewhere ? first : await this.runs.head(runId);
     if (queue !== this.#queue) return undefined;
     // Its holder may die, so a held run is worth another look when the lease would expire.
     return custody.holder ? custody.holder.renewedAt + custody.holder.lockMs + 1 : dueAt;
@@ -253,7 +253,7 @@ export class QueueWorker<Data> implements Worker {
       }
       this.#start(runId, false).catch(this.#report);
     }
-    for (const wake of this.#waiters) wake();
+    for (const check of this.#waiters) check();
   }
 
   #start(runId: string, isTaken: boolean, fresh?: Pick<ActiveRun, "create" | "around">): Promise<void> {
@@ -315,22 +315,18 @@ export class QueueWorker<Data> implements Worker {
   }
 
   /** Waits until `isSo`, or for `ms`. */
-  async #until(isSo: () => boolean, ms = Infinity): Promise<void> {
-    let wake = () => {};
-    let isLate = false;
-    const giveUp = () => {
-      isLate = true;
-      wake();
-    };
-    const timer = ms === Infinity ? undefined : setTimeout(giveUp, Math.max(ms, 0));
-    while (!isLate && !isSo()) {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-        this.#waiters.add(wake);
-      });
-      this.#waiters.delete(wake);
-    }
-    clearTimeout(timer);
+  #until(isSo: () => boolean, ms = Infinity): Promise<void> {
+    return new Promise((resolve) => {
+      const end = () => {
+        clearTimeout(timer);
+        this.#waiters.delete(check);
+        resolve();
+      };
+      const check = () => isSo() && end();
+      const timer = ms === Infinity ? undefined : setTimeout(end, Math.max(ms, 0));
+      this.#waiters.add(check);
+      check();
+    });
   }
 
   async #handBack(): Promise<void> {

@@ -114,9 +114,9 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     },
     run(inv, next) {
       const stage = checks.stageOf(inv.input.signal);
-      if (!stage) return hold(runs, inv, (lease) => active.drive(inv, new DurableRun(inv, lease), next));
+      if (!stage) return hold(runs, inv, (lease) => active.drive(inv.run, new DurableRun(inv, lease), next));
       stage.durableRun = new DurableRun(inv, stage.lease, { isRehearsal: true });
-      return active.drive(inv, stage.durableRun, next);
+      return active.drive(inv.run, stage.durableRun, next);
     },
     onEvent: (event) => active.observe(event),
     validateCall: (inv, next) => active.of(inv.run)?.validations.validate(inv, next) ?? next(),

@@ -51,6 +51,13 @@ export const isOwn = <Kind extends { runId: string }>(
   runId: string,
 ): error is Kind => error instanceof kind && error.runId === runId;
 
+/** The error itself, its cause, the cause of that, and so on. */
+export function causesOf(error: unknown): unknown[] {
+  const causes = new Set<unknown>();
+  for (let cause = error; cause && !causes.has(cause); cause = (cause as Error).cause) causes.add(cause);
+  return [...causes];
+}
+
 /**
  * Makes the error for a run that does not match its journal. Also aborts the run, so that a tool or step cannot catch
  * the error and go on.

@@ -103,6 +103,35 @@ describe("enqueue() and result()", () => {
   ])("refuse %o", async (options, message) => {
     await expect(newQueue().journal.enqueue({ ...run, ...options })).rejects.toThrow(message);
   });
+
+  test.each([
+    { budget: { maxTokens: -1 } },
+    { budget: { maxTurns: 3 } },
+    { budget: { maxDurationMs: "1h" } },
+    { state: { history: [{ role: "robot", content: "Hi." }] } },
+    { state: { history: [{ role: "assistant", content: "", toolCalls: [{ name: "mail" }] }] } },
+    { state: { memory: "one" } },
+    { state: { note: {} } },
+    { attachments: [{ mediaType: "image/png" }] },
+  ])("refuse %j at once, in the words of app.run()", async (options) => {
+    const { journal, work } = newQueue();
+    const { app, worker } = await work(idle());
+    const bad = { ...run, ...options } as never;
+    const refusal = await (async () => app.run(bad))().catch((error) => error);
+    expect(refusal).toBeInstanceOf(TypeError);
+    const why = refusal.message.replace(/^\S+\(\)/, "");
+    await expect(journal.enqueue(bad)).rejects.toThrow(`enqueue()${why}`);
+    await expect(worker.start(bad)).rejects.toThrow(`start()${why}`);
+    expect(await journal.runs()).toEqual([]);
+  });
+
+  test("do not wait for a run that has a damaged line", async () => {
+    const { store, journal } = newQueue();
+    await journal.enqueue(run);
+    const waiting = journal.result("r1");
+    await update(store, "run:r1", () => ({ append: ["{cut off"] }));
+    await expect(waiting).rejects.toMatchObject({ code: "run_damaged" });
+  });
 });
 
 describe("a queued run", () => {
@@ -115,6 +144,13 @@ describe("a queued run", () => {
     await journal.abort("r1");
     await journal.forget("r1");
     expect(await journal.runs()).toEqual([]);
+  });
+
+  test("is left alone by an abort() for another queue", async () => {
+    const { journal } = newQueue();
+    await journal.enqueue({ ...run, queue: "nightly" });
+    expect([await journal.abort("r1", "No.", { queue: "thena" }), await statusOf(journal)]).toEqual([false, "queued"]);
+    expect([await journal.abort("r1", "No.", { queue: "nightly" }), await statusOf(journal)]).toEqual([true, "failed"]);
   });
 
   test("is refused by forget() while it is held", async () => {

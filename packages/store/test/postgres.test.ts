@@ -82,10 +82,27 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     expect(await linesOf(store, "a")).toEqual(["1", "2"]);
   });
 
+  test("a lone append needs no function, and can be repeated or refused like any write", async () => {
+    const pool = newPool();
+    const store = postgres(pool, { schema: "appended" });
+    await store.write("a", { expect: undefined, version: "1", head: "h", listings: { l: "s" } });
+    const append = { expect: "1", version: "2", append: ["\0"] };
+    await pool.query("ALTER FUNCTION appended.write_v1 RENAME TO hidden");
+    expect(await store.write("a", append)).toBe(true);
+    await pool.query("ALTER FUNCTION appended.hidden RENAME TO write_v1");
+    expect([await store.write("a", append), await store.write("a", { ...append, version: "3" })]).toEqual([
+      true,
+      false,
+    ]);
+    expect(await store.read("a")).toMatchObject({ version: "2", head: "h", listings: { l: "s" }, lines: ["\0"] });
+  });
+
   test.skipIf(!hasPgBouncer())("behind PgBouncer, a write is not prepared", async () => {
     const pool = new pg.Pool({ connectionString: await server.pgBouncer(), max: 1 }).on("error", () => {});
     onTestFinished(() => pool.end());
-    await put(postgres(pool, { schema: "unprepared" }), "a");
+    const store = postgres(pool, { schema: "unprepared" });
+    for (const line of ["1", "2"]) await put(store, "a", { append: [line] });
+    expect(await linesOf(store, "a")).toEqual(["1", "2"]);
     expect((await pool.query("SELECT FROM pg_prepared_statements")).rowCount).toBe(0);
   });
 

@@ -1,10 +1,9 @@
-import type { ExecutionEvent, RunContext, RunInvocation } from "@thenajs/core";
+import type { ExecutionEvent, RunContext } from "@thenajs/core";
 import type { DurableRun } from "./durable-run.js";
 
 /** The runs that one `durable()` is driving. `check()` may rehearse a run beside the real one, so an id is not enough. */
 export class ActiveRuns {
-  /** By the id of the run, each with the ids of its open spans. */
-  readonly #byId = new Map<string, Map<DurableRun, Set<string | undefined>>>();
+  readonly #byId = new Map<string, Set<DurableRun>>();
   readonly #byContext = new WeakMap<RunContext, DurableRun>();
 
   /** A late call of a run that has ended finds nothing, and so is not journalled in a resume with the same id. */
@@ -12,9 +11,9 @@ export class ActiveRuns {
     return this.#byContext.get(run);
   }
 
-  async drive({ id, run }: RunInvocation, durableRun: DurableRun, next: () => Promise<unknown>): Promise<unknown> {
-    const namesakes = this.#byId.get(run.runId) ?? new Map<DurableRun, Set<string | undefined>>();
-    this.#byId.set(run.runId, namesakes.set(durableRun, new Set([id])));
+  async drive(run: RunContext, durableRun: DurableRun, next: () => Promise<unknown>): Promise<unknown> {
+    const namesakes = this.#byId.get(run.runId) ?? new Set();
+    this.#byId.set(run.runId, namesakes.add(durableRun));
     this.#byContext.set(run, durableRun);
     try {
       return await durableRun.drive(next);
@@ -26,9 +25,6 @@ export class ActiveRuns {
   }
 
   observe(event: ExecutionEvent): void {
-    for (const [durableRun, spans] of this.#byId.get(event.runId) ?? []) {
-      const isOwn = event.phase === "start" ? spans.has(event.parentId) && spans.add(event.id) : spans.delete(event.id);
-      if (isOwn) durableRun.observe(event);
-    }
+    for (const durableRun of this.#byId.get(event.runId) ?? []) durableRun.observe(event);
   }
 }

@@ -11,6 +11,7 @@ import { Deliveries } from "./deliveries.js";
 import { Failures } from "./failures.js";
 import { JournalIndex, type JournalledCall } from "./journal-index.js";
 import { Rehearsal } from "./rehearsal.js";
+import { RejectedAnswers } from "./rejected-answers.js";
 import { Replay } from "./replay.js";
 import { Validations } from "./validations.js";
 
@@ -47,7 +48,9 @@ export class DurableRun {
   readonly validations: Validations;
   readonly added: AddedMessages;
   readonly rehearsal: Rehearsal | undefined;
-  readonly #failures = new Failures();
+  /** The start event of every span below the root that has not ended, by id. */
+  readonly #openSpans = new Map<string, ExecutionEvent>();
+  readonly #failures = new Failures(new RejectedAnswers(this.#openSpans));
   readonly #checkpoints: Checkpoints;
   readonly #isResume: boolean;
 
@@ -66,6 +69,7 @@ export class DurableRun {
     const refuse = (why: string, cure?: string) => this.approvals.pause ?? refuseResume(run, why, cure);
     this.replay = new Replay({
       order: index.replayOrder,
+      openSpans: this.#openSpans,
       onRelease: ({ line }) => checkpoints.restoreThrough(line),
       onDiverged: (expected, found) =>
         refuse(`its journal goes on at ${placeOf(expected)}, but it has come to ${found}`),
@@ -84,9 +88,17 @@ export class DurableRun {
     this.calls = new Calls({ ...shared, deliveries, validations, rehearsal });
   }
 
+  /** It also gets the events of other runs that have the same id. */
   observe(event: ExecutionEvent): void {
-    this.replay.observe(event);
-    this.#failures.answers.observe(event);
+    const { phase, id, parentId = "" } = event;
+    if (phase === "start") {
+      if (parentId !== this.inv.id && !this.#openSpans.has(parentId)) return;
+      this.#openSpans.set(id, event);
+    } else {
+      if (!this.#openSpans.delete(id)) return;
+      this.#failures.answers.spanEnded(event);
+    }
+    this.replay.spansChanged();
   }
 
   async drive(next: () => Promise<unknown>): Promise<unknown> {

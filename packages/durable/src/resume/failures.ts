@@ -1,6 +1,7 @@
 import { RunInterrupt } from "@thenajs/core";
 import { hasCode } from "@thenajs/core/plugin";
-import { RejectedAnswers } from "./rejected-answers.js";
+import { causesOf } from "../errors.js";
+import type { RejectedAnswers } from "./rejected-answers.js";
 
 interface Failure {
   path: string;
@@ -16,7 +17,8 @@ export class Failures {
   readonly #all: Failure[] = [];
   /** The failures since the last call began. No journalled call depends on them, so they are safe to retry. */
   #latest: Failure[] = [];
-  readonly answers = new RejectedAnswers();
+
+  constructor(readonly answers: RejectedAnswers) {}
 
   add(failure: Failure): void {
     this.#all.push(failure);
@@ -35,9 +37,8 @@ export class Failures {
 
   /** The paths of the calls that a resume should make again, given the error that ended the run. */
   notSurvived(ending: unknown): Set<string> {
-    const causes = new Set<unknown>();
-    for (let cause = ending; cause && !causes.has(cause); cause = (cause as Error).cause) causes.add(cause);
-    const fatal = this.#all.filter(({ error }) => causes.has(error));
+    const causes = causesOf(ending);
+    const fatal = this.#all.filter(({ error }) => causes.includes(error));
 
     // Also retry the latest failures, in two cases. If another failure or an interrupt ended the run first, they may
     // have been about to end it too. If a failure was replayed and the run then failed again, a hook may have thrown
@@ -45,7 +46,7 @@ export class Failures {
     const endedByAnother = fatal.length > 0 || ending instanceof RunInterrupt;
     const suspects = this.#latest.filter(({ replayed }) => endedByAnother || replayed);
     // A reply that is empty or does not fit `output` is a failure too. Replayed, it would end every resume.
-    const isBadAnswer = [...causes].some((cause) => hasCode(cause, "empty_answer") || hasCode(cause, "invalid_answer"));
+    const isBadAnswer = causes.some((cause) => hasCode(cause, "empty_answer") || hasCode(cause, "invalid_answer"));
     return new Set([...[...fatal, ...suspects].map(({ path }) => path), ...(isBadAnswer ? this.answers.latest() : [])]);
   }
 }

@@ -5,30 +5,28 @@ import type { ChatInvocation, ChatTurn, ExecutionEvent } from "@thenajs/core";
  * and its error does not say which call it was.
  */
 export class RejectedAnswers {
-  /** The id of each open span's parent. */
-  readonly #parents = new Map<string, string | undefined>();
   /** The path of the answer that each agent is checking, by the id of the agent's span. */
   readonly #checking = new Map<string, string>();
   #rejected: string[] = [];
   /** True once the run has gone on after those rejections. A later rejection then replaces them. */
   #isSurvived = false;
 
-  observe({ phase, id, parentId, status }: ExecutionEvent): void {
-    if (phase === "start") return void this.#parents.set(id, parentId);
+  constructor(private readonly openSpans: ReadonlyMap<string, ExecutionEvent>) {}
+
+  spanEnded({ id, status }: ExecutionEvent): void {
     if (status === "error") this.#reject(id);
-    this.#parents.delete(id);
     this.#checking.delete(id);
   }
 
   replied({ id, path }: ChatInvocation, { assistant }: ChatTurn): void {
-    const agent = this.#parents.get(id);
+    const agent = this.#parentOf(id);
     if (agent && !assistant.toolCalls?.length) this.#checking.set(agent, path);
   }
 
   callBegan(id: string): void {
     this.#isSurvived = true;
     // A later call inside an agent depends on that agent's answer, so the answer has to stay in the journal.
-    for (let outer = this.#parents.get(id); outer; outer = this.#parents.get(outer)) this.#checking.delete(outer);
+    for (let outer = this.#parentOf(id); outer; outer = this.#parentOf(outer)) this.#checking.delete(outer);
   }
 
   /** The paths of the answers that were rejected last. Call it when the run has failed. */
@@ -37,6 +35,8 @@ export class RejectedAnswers {
     for (const agent of this.#checking.keys()) this.#reject(agent);
     return this.#rejected;
   }
+
+  #parentOf = (id: string) => this.openSpans.get(id)?.parentId;
 
   #reject(agent: string): void {
     const path = this.#checking.get(agent);

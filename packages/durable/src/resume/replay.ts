@@ -18,6 +18,8 @@ const HELD_MS = 120_000;
 
 interface ReplayOptions {
   order: JournalledCall[];
+  /** These tell a slow branch from one that was removed. */
+  openSpans: ReadonlyMap<string, ExecutionEvent>;
   /** Called just before a journalled call is released. */
   onRelease(call: JournalledCall): void;
   /** Called when the run can no longer reach the call `expected`. `found` is a call that it made instead. */
@@ -44,8 +46,6 @@ export class Replay {
   readonly #newCalls: (() => void)[] = [];
   /** The path of every blocked call, journalled or new, by the id of its span. */
   readonly #blocked = new Map<string, string>();
-  /** The start event of every span that has not ended, by id. */
-  readonly #openSpans = new Map<string, ExecutionEvent>();
   /** The path of each call that has pending calls nested in it and has not started, by the id of its span. */
   readonly #held = new Map<string, string>();
   #interruption: Error | undefined;
@@ -115,12 +115,8 @@ export class Replay {
     for (const release of [...this.#arrived.values(), ...this.#newCalls]) release();
   }
 
-  /** Tracks the open spans, which `#checkDiverged` needs to tell a slow branch from one that was removed. */
-  observe(event: ExecutionEvent): void {
-    if (!this.expected || event.depth === 0) return;
-    if (event.phase === "start") this.#openSpans.set(event.id, event);
-    else this.#openSpans.delete(event.id);
-    this.#schedule();
+  spansChanged(): void {
+    if (this.expected) this.#schedule();
   }
 
   stop(): void {
@@ -176,7 +172,7 @@ export class Replay {
    */
   #checkDiverged(expected: JournalledCall): void {
     const [found] = this.#blocked.values();
-    const spans = [...this.#openSpans.values()];
+    const spans = [...this.options.openSpans.values()];
     const parents = new Set(spans.map((span) => span.parentId));
     const unblocked = spans.filter(({ id }) => !parents.has(id) && !this.#blocked.has(id));
     if (!found || unblocked.some(({ id }) => !this.#held.has(id))) return;
@@ -184,7 +180,7 @@ export class Replay {
 
     const startsNestedRun = ({ kind, parentId = "" }: ExecutionEvent) =>
       ["workflow", "agent"].includes(kind) &&
-      ["agent", "step", "chat", "tool"].includes(this.#openSpans.get(parentId)?.kind ?? "");
+      ["agent", "step", "chat", "tool"].includes(this.options.openSpans.get(parentId)?.kind ?? "");
     const diverged = () => this.options.onDiverged(expected, found);
     if (held) this.#graceTimer = setTimeout(() => this.options.onHeld(held), HELD_MS);
     else if (spans.some(startsNestedRun)) this.#graceTimer = setTimeout(diverged, GRACE_MS);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@thenajs/core";
 import { brand } from "@thenajs/core/plugin";
 import { DamagedLog, type Store } from "@thenajs/store";
-import { RunLocked, RunPaused } from "../errors.js";
+import { causesOf, RunLocked, RunPaused } from "../errors.js";
 import { GRACE_MS, noAnswerIn, unlessAborted } from "./waiting.js";
 
 /** The store failed or stalled while it served `runId`. The run is not at fault, so a worker hands it back. */
@@ -19,14 +19,8 @@ class StoreFailure extends Error {
 brand(StoreFailure, "thena.durable.StoreFailure");
 
 /** True if `error`, or any of its causes, is a failure of the store of this run. */
-export function isStoreFailure(error: unknown, runId: string): boolean {
-  const seen = new Set<unknown>();
-  for (let cause = error; cause && !seen.has(cause); cause = (cause as Error).cause) {
-    if (cause instanceof StoreFailure && cause.runId === runId) return true;
-    seen.add(cause);
-  }
-  return false;
-}
+export const isStoreFailure = (error: unknown, runId: string) =>
+  causesOf(error).some((cause) => cause instanceof StoreFailure && cause.runId === runId);
 
 export interface Caller {
   runId?: string | undefined;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { checkOptions, is, isRunId, isTags, type RunOptions } from "@thenajs/core";
+import { type Budget, checkOptions, is, isRunId, isTags, type Rule, type RunOptions } from "@thenajs/core";
 import type { Entry } from "../journal/entries.js";
 import { entriesForInput } from "../journal/input.js";
 import type { Standing } from "../journal/standing.js";
@@ -27,12 +27,33 @@ export const isQueue = is.rule(
   (name) => is.text.test(name) && String(name).length <= 200,
 );
 
+// These refuse what `app.run()` would. The caller of `enqueue()` has gone by the time a worker finds that out.
+const isAttachments = is.list(
+  is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
+    const { mediaType, data, url } = Object(value);
+    return typeof mediaType === "string" && typeof (data ?? url) === "string";
+  }),
+);
+const isMessage = is.thatHas("a message ({ role, content })", {
+  role: is.required(is.oneOf("system", "user", "assistant", "tool")),
+  content: is.required(is.string),
+  attachments: isAttachments,
+  toolCalls: is.list(is.thatHas("a tool call", { id: is.required(is.text), name: is.required(is.string) })),
+});
+const BUDGET_RULES: Record<keyof Budget, Rule> = {
+  maxChatCalls: is.count,
+  maxToolCalls: is.count,
+  maxTokens: is.count,
+  maxCostUsd: is.amount,
+  maxDurationMs: is.delay,
+};
+
 const RULES = {
   prompt: is.required(is.string),
-  attachments: is.list(is.object),
-  state: is.object,
+  attachments: isAttachments,
+  state: is.shape({ history: is.list(isMessage), memory: is.list(is.string), notes: is.object }),
   data: is.rule("plain JSON, with no undefined, Date or handle (the worker's data() can add those)", isJson),
-  budget: is.object,
+  budget: is.shape(BUDGET_RULES),
   runId: isRunId,
   tags: isTags,
   queue: isQueue,

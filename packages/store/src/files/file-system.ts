@@ -1,7 +1,7 @@
 // The store waits asynchronously for the disk, and makes its other calls synchronously. Those reach only the page cache,
 // where a trip through the thread pool would cost several times the call.
 import fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 
 // Only the owner may read these, because logs hold prompts and results unmasked.
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
@@ -21,32 +21,22 @@ export function ifPresent<T>(act: () => T): T | undefined {
 
 export const namesIn = (folder: string) => ifPresent(() => fs.readdirSync(folder)) ?? [];
 
-const syncs = new Map<string, { running: Promise<void>; next?: Promise<void> }>();
+export const pathsIn = (folder: string) => namesIn(folder).map((name) => folder + sep + name);
 
-/** A sync that is under way may miss what was just written. So all who come meanwhile share the one that follows it. */
-function shareSync(path: string, sync: () => Promise<void>): Promise<void> {
-  const queue = syncs.get(path);
-  if (queue) {
-    const follow = () => shareSync(path, sync);
-    queue.next ??= queue.running.then(follow, follow);
-    return queue.next;
-  }
-  const running = sync().finally(() => syncs.delete(path));
-  syncs.set(path, { running });
-  return running;
-}
+export const statOf = (path: string) => fs.statSync(path, { throwIfNoEntry: false });
 
 const flush = (call: "fsync" | "fdatasync", fd: number) =>
   new Promise<void>((resolve, reject) => fs[call](fd, (error) => (error ? reject(error) : resolve())));
 
-export const syncFile = (path: string, fd: number) => shareSync(path, () => flush("fdatasync", fd));
+export const syncFile = (fd: number) => flush("fdatasync", fd);
 
-/** Makes the names in a folder survive a power cut. Windows cannot sync a folder. */
-export const syncFolder = (folder: string) =>
-  shareSync(folder, async () => {
-    const fd = process.platform === "win32" ? undefined : ifPresent(() => fs.openSync(folder, "r"));
-    if (fd !== undefined) await flush("fsync", fd).finally(() => fs.closeSync(fd));
-  });
+export const CAN_SYNC_FOLDERS = process.platform !== "win32";
+
+/** Makes the names in a folder survive a power cut. */
+export async function syncFolder(folder: string): Promise<void> {
+  const fd = CAN_SYNC_FOLDERS ? ifPresent(() => fs.openSync(folder, "r")) : undefined;
+  if (fd !== undefined) await flush("fsync", fd).finally(() => fs.closeSync(fd));
+}
 
 /** Makes a folder and its missing parents, so that they survive a power cut. */
 export async function makeFolder(folder: string): Promise<void> {
@@ -89,6 +79,6 @@ export function removeIfEmpty(folder: string): void {
   try {
     fs.rmdirSync(folder);
   } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTEMPTY", "EEXIST", "EPERM", "EBUSY")) throw error;
+    if (!hasCode(error, "ENOENT", "ENOTDIR", "ENOTEMPTY", "EEXIST", "EPERM", "EBUSY")) throw error;
   }
 }

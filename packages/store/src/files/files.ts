@@ -3,10 +3,11 @@ import { join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checked, checkOptionNames } from "../checked.js";
 import { applied, type Change, type Store } from "../store.js";
-import { makeFolder, namesIn } from "./file-system.js";
+import { inBatches } from "./batches.js";
+import { makeFolder, pathsIn, syncFolder } from "./file-system.js";
 import { IndexFile } from "./index-file.js";
 import { entriesOf, type File, headOf, list, stateOf } from "./listings.js";
-import { LogFile } from "./log-file.js";
+import { emptyBins, type Location, LogFile } from "./log-file.js";
 import { sha256 } from "./sha256.js";
 
 export interface FilesOptions {
@@ -26,33 +27,46 @@ export function files(options: FilesOptions = {}): FileStore {
   checkOptionNames("files()", options, "dir");
   const dir = toPath(options.dir ?? ".thena/journals");
   const root = join(dir, "store-v1");
-  const [logs, drafts] = [join(root, "logs"), join(root, "drafts")];
-  const folderOf = (key: string) => logs + sep + folderName(key);
+  const [logs, scratch] = [join(root, "logs"), join(root, "scratch")];
+  const syncName: () => Promise<void> = inBatches<void, void>(() => syncFolder(logs));
+  const locate = (key: string, create = false): Location => ({
+    path: logs + sep + fileName(key),
+    scratch,
+    syncName,
+    create,
+  });
 
-  const index = new IndexFile(join(root, "index"), drafts, async () => {
+  const index = new IndexFile(join(root, "index"), scratch, async () => {
     const entries: string[] = [];
-    for (const name of namesIn(logs).filter((name) => /-[\da-f]{32}$/.test(name))) {
-      await LogFile.use(join(logs, name), (file?: File) => file?.damage ?? entries.push(...entriesOf(file?.state)));
+    for (const path of pathsIn(logs).filter((path) => /-[\da-f]{32}\.log$/.test(path))) {
+      await LogFile.use(
+        { path, scratch, syncName },
+        (file?: File) => file?.damage ?? entries.push(...entriesOf(file?.state)),
+      );
     }
     return entries;
   });
 
-  /** Writes that start together all wait until the folder is synced. */
+  /** Writes that start together all wait until the folders are synced. */
   let making: Promise<void> | undefined;
-  async function create(key: string): Promise<undefined> {
-    if (!fs.existsSync(logs)) making = makeFolder(logs);
-    await making?.finally(() => {
-      making = undefined;
-    });
-    await LogFile.create(folderOf(key), drafts);
+  async function write(key: string, change: Change): Promise<boolean> {
+    const create = change.expect === undefined;
+    if (create && !fs.existsSync(logs)) {
+      making ??= makeFolder(scratch)
+        .then(() => makeFolder(logs))
+        .finally(() => {
+          making = undefined;
+        });
+    }
+    if (making) await making;
+    return untilDecided(locate(key, create), (file) => tryWrite(key, change, file));
   }
 
   /** Gives `undefined` if the file grew meanwhile, so that the write must look again. */
   async function tryWrite(key: string, change: Change, file: File | undefined): Promise<boolean | undefined> {
     const old = file?.state;
     if (old?.version === change.version) return file?.sync().then(() => true);
-    if (old?.version !== change.expect) return false;
-    if (!file) return create(key);
+    if (!file || old?.version !== change.expect) return false;
 
     const { keep = Infinity, append = [] } = change;
     const state = stateOf(applied(key, old && headOf(old), change), file);
@@ -76,7 +90,9 @@ export function files(options: FilesOptions = {}): FileStore {
   }
 
   async function tryRemove(expect: string | undefined, file: File | undefined): Promise<boolean | undefined> {
-    if (!file || (expect !== undefined && expect !== file.state?.version)) return false;
+    // An earlier try may have been killed halfway.
+    if (!file) return emptyBins(pathsIn(scratch)).then(() => false);
+    if (expect !== undefined && expect !== file.state?.version) return false;
     if (!(await file.remove())) return undefined;
     if (file.damage) return true;
     await drop(entriesOf(file.state));
@@ -86,19 +102,19 @@ export function files(options: FilesOptions = {}): FileStore {
   /** The change has landed whether or not this works, and `list` drops the entries that are left. */
   const drop = (entries: string[]) => index.drop(entries).catch(() => {});
 
-  async function untilDecided(key: string, attempt: (file: File | undefined) => Promise<boolean | undefined>) {
+  async function untilDecided(location: Location, attempt: (file: File | undefined) => Promise<boolean | undefined>) {
     for (;;) {
-      const outcome = await LogFile.use(folderOf(key), attempt, true);
+      const outcome = await LogFile.use(location, attempt);
       if (outcome !== undefined) return outcome;
     }
   }
 
   const store = checked({
     read: (key, from = 0) =>
-      LogFile.use(folderOf(key), (file?: File) => file?.state && { ...headOf(file.state), lines: file.lines(from) }),
-    write: (key, change) => untilDecided(key, (file) => tryWrite(key, change, file)),
-    remove: (key, expect) => untilDecided(key, (file) => tryRemove(expect, file)),
-    list: async (listing, page) => (fs.existsSync(logs) ? list(index, folderOf, listing, page) : []),
+      LogFile.use(locate(key), (file?: File) => file?.state && { ...headOf(file.state), lines: file.lines(from) }),
+    write,
+    remove: (key, expect) => untilDecided(locate(key), (file) => tryRemove(expect, file)),
+    list: async (listing, page) => (fs.existsSync(logs) ? list(index, locate, listing, page) : []),
     now: async () => Date.now(),
     async close() {},
   });
@@ -112,4 +128,4 @@ function toPath(dir: string | URL): string {
 }
 
 /** The start is for people. The hash keeps keys apart, even on a disk that ignores case. */
-const folderName = (key: string) => `${key.slice(0, 48).replace(/[^\w-]/g, "_")}-${sha256(key).slice(0, 32)}`;
+const fileName = (key: string) => `${key.slice(0, 48).replace(/[^\w-]/g, "_")}-${sha256(key).slice(0, 32)}.log`;

@@ -4,9 +4,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { DamagedLog } from "../damaged.js";
 import type { Range } from "../entries.js";
-import { ifPresent, makeFolder, namesIn, removeFile, writeNewFile } from "./file-system.js";
+import { inBatches } from "./batches.js";
+import { ifPresent, makeFolder, namesIn, removeFile, syncFolder, writeNewFile } from "./file-system.js";
 import { ADD, DROP, IndexView, rest } from "./index-view.js";
-import { LogFile } from "./log-file.js";
+import { type Location, LogFile } from "./log-file.js";
 import { Reader } from "./reader.js";
 import { toSnapshot } from "./snapshot.js";
 
@@ -24,7 +25,7 @@ const MIN_LINES = 1000;
 
 export class IndexFile {
   readonly #folder: string;
-  readonly #drafts: string;
+  readonly #location: Location;
   readonly #scan: () => Promise<string[]>;
   #view: IndexView | undefined;
   #isCompacting = false;
@@ -33,20 +34,24 @@ export class IndexFile {
   /** Keeps processes from all compacting at the same moment. */
   #patience: number | undefined;
 
+  /** Writes that are ready together share one append and one sync. Drops need no sync, so they wait for none. */
+  readonly #adds = inBatches((entries: string[][]) => this.#append(ADD, entries.flat()));
+  readonly #drops = inBatches((entries: string[][]) => this.#append(DROP, entries.flat()));
+
   /** `scan` gives the entries of all logs, for an index that is missing or damaged. */
-  constructor(folder: string, drafts: string, scan: () => Promise<string[]>) {
+  constructor(folder: string, scratch: string, scan: () => Promise<string[]>) {
     this.#folder = folder;
-    this.#drafts = drafts;
+    this.#location = { path: join(folder, "changes.log"), scratch, syncName: () => syncFolder(folder) };
     this.#scan = scan;
   }
 
   /** Resolves once the entries would survive a power cut. */
-  add(entries: string[]): Promise<void> {
-    return this.#append(ADD, entries);
+  async add(entries: string[]): Promise<void> {
+    await this.#compactIfDue(await this.#adds(entries));
   }
 
-  drop(entries: string[]): Promise<void> {
-    return this.#append(DROP, entries);
+  async drop(entries: string[]): Promise<void> {
+    if (entries.length) await this.#compactIfDue(await this.#drops(entries));
   }
 
   take(range: Range, limit: number): Promise<string[]> {
@@ -57,15 +62,17 @@ export class IndexFile {
     });
   }
 
-  async #append(sign: string, entries: string[]): Promise<void> {
-    if (entries.length === 0) return;
+  async #append(sign: string, entries: string[]): Promise<State> {
     await this.#replacing;
     const lines = entries.map((entry) => sign + entry);
-    const { length, from, snapshot } = await this.#use(async (file, state) => {
+    return this.#use(async (file, state) => {
       if (!file.append(lines, { ...state, length: state.length + lines.length })) return undefined;
       if (sign === ADD) await file.sync();
       return state;
-    }, true);
+    });
+  }
+
+  async #compactIfDue({ length, from, snapshot }: State): Promise<void> {
     // A new process reads all the lines, and a compaction writes the whole snapshot. The square root balances the two.
     this.#patience ??= 1 + Math.random() / 2;
     if (this.#isCompacting || length - from < this.#patience * Math.max(MIN_LINES, Math.sqrt(snapshot?.bytes ?? 0)))
@@ -77,22 +84,18 @@ export class IndexFile {
   }
 
   /** Calls `act` until it gives a result. */
-  async #use<T>(act: (file: File, state: State) => Promise<T | undefined>, isWriter = false): Promise<T> {
-    const folder = join(this.#folder, "changes");
-    for (;;) {
-      const result = await LogFile.use(
-        folder,
-        async (file: File | undefined) => {
-          if (!file) return void (await makeFolder(this.#folder).then(() => LogFile.create(folder, this.#drafts)));
-          try {
-            return file.state ? await act(file, file.state) : void (await this.#build(file));
-          } catch (error) {
-            if (!(error instanceof DamagedLog)) throw error;
-            await file.remove();
-          }
-        },
-        isWriter,
-      );
+  async #use<T>(act: (file: File, state: State) => Promise<T | undefined>): Promise<T> {
+    for (let create = false; ; ) {
+      const result = await LogFile.use({ ...this.#location, create }, async (file: File | undefined) => {
+        create = !file;
+        if (!file) return void (await makeFolder(this.#folder));
+        try {
+          return file.state ? await act(file, file.state) : void (await this.#build(file));
+        } catch (error) {
+          if (!(error instanceof DamagedLog)) throw error;
+          await file.remove();
+        }
+      });
       if (result !== undefined) return result;
     }
   }
@@ -105,7 +108,7 @@ export class IndexFile {
   }
 
   #viewOf(file: File, state: State, known?: IndexView): IndexView {
-    const basis = `${file.name} ${state.snapshot?.name}`;
+    const basis = `${file.id} ${state.snapshot?.name}`;
     const view = known?.basis === basis ? known : new IndexView(basis, state.from);
     view.takeIn(file.lines(view.next));
     return view;
@@ -141,7 +144,7 @@ export class IndexFile {
 
     let mayReplace = true;
     const current = await this.#use(async (file, state) => {
-      if (view.basis !== `${file.name} ${state.snapshot?.name}`) return file.sync().then(() => state);
+      if (view.basis !== `${file.id} ${state.snapshot?.name}`) return file.sync().then(() => state);
       // A replacement waits for the disk, so busy rivals may always beat it. An append leaves the old lines for next time.
       if (mayReplace) {
         mayReplace = false;

@@ -7,7 +7,7 @@ import { fromEntry, rangeOf, toEntry } from "../entries.js";
 import type { Head, Listed, Page } from "../store.js";
 import type { IndexFile } from "./index-file.js";
 import { rest } from "./index-view.js";
-import { LogFile } from "./log-file.js";
+import { type Location, LogFile } from "./log-file.js";
 
 /**
  * `origin` is the file and the position of the write that put the log there. It makes each entry unique, so that a slow
@@ -31,7 +31,7 @@ export function stateOf({ listings, ...head }: Head, file: File): State {
       file.state?.places.find((place) => place[0] === listing && place[1] === sort) ?? [
         listing,
         sort,
-        `${file.name}@${file.size}`,
+        `${file.id}@${file.size}`,
       ],
   );
   return { ...head, places };
@@ -45,23 +45,26 @@ export const entriesOf = (state: State | undefined, except?: State) =>
 
 /** The file's size would not tell: a write that crosses a page is seen half-done, and must keep its entries. */
 function mayStillLand(origin: string, file: File | undefined): boolean {
-  const [name, position] = origin.split("@");
-  return file !== undefined && file.name === name && file.end <= Number(position);
+  const [id, position] = origin.split("@");
+  // Until a write has landed, each rival has its own id for the file.
+  return file !== undefined && (file.end === 0 || (file.id === id && file.end <= Number(position)));
 }
 
 const MAX_BATCH = 1000;
 const MAX_LOOKS = 3;
 
-export async function list(index: IndexFile, folderOf: (key: string) => string, listing: string, page: Page) {
+export async function list(index: IndexFile, locate: (key: string) => Location, listing: string, page: Page) {
   for (let looks = 1; ; looks++) {
     const found = new Map<string, Listed>();
     const dead: string[] = [];
+    let syncNames: (() => Promise<void>) | undefined;
     for (let range = rangeOf(listing, page); found.size < page.limit; ) {
       const wanted = Math.min(page.limit - found.size, MAX_BATCH);
       const entries = await index.take(range, wanted);
       for (const entry of entries) {
         const [, sort = "", key = "", origin = ""] = fromEntry(entry);
-        await LogFile.use(folderOf(key), async (file: File | undefined) => {
+        const location = locate(key);
+        await LogFile.use(location, async (file: File | undefined) => {
           if (file?.damage) found.set(key, found.get(key) ?? listedAsDamaged(key, sort));
           else if (file?.state && entriesOf(file.state).includes(entry)) {
             found.delete(key);
@@ -69,6 +72,7 @@ export async function list(index: IndexFile, folderOf: (key: string) => string, 
           } else if (!mayStillLand(origin, file)) {
             // The entry's write can no longer land. A power cut must not bring back a state that needs the entry.
             await file?.sync();
+            syncNames = location.syncName;
             dead.push(entry);
           }
         });
@@ -78,6 +82,7 @@ export async function list(index: IndexFile, folderOf: (key: string) => string, 
       // The reads are synchronous, so a long page would hold up the rest of the process.
       if (wanted === MAX_BATCH) await setImmediate();
     }
+    await syncNames?.();
     await index.drop(dead).catch(() => {});
     // A dead entry may belong to a log that has just moved within the listing, so look again.
     if (dead.length === 0 || looks === MAX_LOOKS) return [...found.values()];

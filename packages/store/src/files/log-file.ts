@@ -1,100 +1,105 @@
-// A log is a folder with one file, which only grows. To erase lines, a writer makes a draft of the next file, and appends
-// a seal to the old one. Whoever finds a seal finishes the job. No file's name is used twice, so a process that wakes from
-// a long freeze cannot rename or remove a newer file.
+// A log is one file, which only grows. To erase lines, a writer appends a seal, and then takes the file from its path.
+// Whoever finds a seal finishes the job. A process may wake from a long freeze when the path holds a newer file, so both
+// ways to take a file must then fail:
+//
+// - To replace it, anyone renames the draft that the seal names. That works only once.
+// - To remove it, the seal's writer alone renames it to the seal's bin. A rival that takes over first puts a folder in
+//   the place of the bin, since a file cannot be renamed onto a folder.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { basename, sep } from "node:path";
 import { DamagedLog } from "../damaged.js";
 import {
+  CAN_SYNC_FOLDERS,
   hasCode,
   ifPresent,
-  namesIn,
   PRIVATE_FILE,
   PRIVATE_FOLDER,
+  pathsIn,
   patiently,
   removeFile,
   removeIfEmpty,
+  statOf,
   syncFile,
-  syncFolder,
   writeNewFile,
 } from "./file-system.js";
 import { Reader } from "./reader.js";
-import { type Commit, type Found, Records, toRecord } from "./records.js";
+import { type Commit, type Found, Records, type Seal, toRecord } from "./records.js";
 
-const nameOf = (generation: number) => `${generation}-${randomUUID().slice(-12)}.log`;
-const isLog = (name: string) => /^\d.*\.log$/.test(name);
-const generationOf = (name: string) => Number.parseInt(name, 10);
-const draftOf = (name: string, next: string) => `${name}.${next}.draft`;
+export interface Location {
+  path: string;
+  /** The folder for drafts and bins, on the same disk. */
+  scratch: string;
+  /** Syncs the folder of `path`. */
+  syncName(): Promise<void>;
+  /** Makes an empty file if there is none. */
+  create?: boolean;
+}
 
-/** Where this process's last append to a folder ended. It saves a third of the next append's time. */
-const lastAppends = new Map<string, { name: string; last: Last<unknown> }>();
-const MAX_LAST_APPENDS = 256;
-type Last<State> = Pick<Found<State>, "end" | "state" | "seal">;
+const { O_APPEND, O_CREAT, O_RDWR } = fs.constants;
+const newId = () => randomUUID().slice(-12);
 
 /** A log's file as of the moment it was opened. A write gives false if the file has grown since. */
 export class LogFile<State extends { length: number }> {
-  readonly name: string;
-  readonly damage: DamagedLog | undefined;
-  readonly #folder: string;
+  /** Tells this file from the others that have had its path. The first write that lands settles it. */
+  readonly id: string;
   readonly #path: string;
+  readonly #scratch: string;
+  /** Makes the file's name survive a power cut. Call it before the first write, since later writers rely on it. */
+  readonly syncName: () => Promise<void>;
   readonly #reader: Reader;
   readonly #records: Records<State>;
-  readonly #last: Last<State> | undefined;
+  readonly #last: Found<State> | undefined;
+  #damage: DamagedLog | undefined;
+  /** The seal that this object has appended. */
+  #ownSeal: Seal | undefined;
 
-  private constructor(folder: string, name: string, fd: number, known?: Last<State>) {
-    this.name = name;
-    this.#folder = folder;
-    this.#path = folder + sep + name;
+  private constructor({ path, scratch, syncName }: Location, fd: number) {
+    this.#path = path;
+    this.#scratch = scratch;
+    this.syncName = syncName;
     this.#reader = new Reader(fd);
-    this.#records = new Records(this.#reader, this.#path);
+    this.#records = new Records(this.#reader, path);
     try {
-      this.#last = known?.end === this.#reader.size ? known : this.#records.last();
+      this.#last = this.#records.last();
     } catch (error) {
       if (!(error instanceof DamagedLog)) throw error;
-      this.damage = error;
+      this.#damage = error;
     }
+    this.id = this.#last?.file ?? newId();
   }
 
-  /** Calls `act` with the folder's current file, if it has one. A writer may skip reading a record that it wrote itself. */
+  /** Calls `act` with the current file, if there is one. A replacement or removal by `act` is complete when this resolves. */
   static async use<State extends { length: number }, T>(
-    folder: string,
+    location: Location,
     act: (file: LogFile<State> | undefined) => T | Promise<T>,
-    isWriter = false,
   ): Promise<T> {
-    for (;;) {
-      const known = isWriter ? lastAppends.get(folder) : undefined;
-      lastAppends.delete(folder);
-      const name = known?.name ?? currentIn(folder);
-      if (!name) return act(undefined);
-      const fd = ifPresent(() => fs.openSync(folder + sep + name, fs.constants.O_RDWR | fs.constants.O_APPEND));
-      if (fd === undefined) continue;
+    for (let finished: string | undefined; ; ) {
+      const fd = open(location);
+      if (fd === undefined) return act(undefined);
+      let file: LogFile<State>;
+      let done: { result: T } | undefined;
       try {
-        const file = new LogFile<State>(folder, name, fd, known?.last as Last<State> | undefined);
+        file = new LogFile<State>(location, fd);
         const seal = file.#last?.seal;
-        if (!seal) return await act(file);
-        await file.#finish(seal.next);
+        // A seal that is still here after its job was finished has lost its draft.
+        if (seal?.hasDraft && seal.id === finished) file.#damage = file.#records.damagedAt(file.end - 1);
+        if (!seal || file.#damage) done = { result: await act(file) };
+        else if (seal.hasDraft) await file.#prepareSwap(seal);
+        else await file.#takeOver(seal);
       } finally {
         fs.closeSync(fd);
       }
+      // Windows refuses to rename onto a file that is open.
+      const seal = done ? file.#ownSeal : file.#last?.seal;
+      if (seal?.hasDraft) await file.#swap(seal);
+      if (done) return done.result;
+      finished = seal?.id;
     }
   }
 
-  /** Gives a folder an empty file, unless a rival has. A rename fails if its target is a folder that is not empty. */
-  static async create(folder: string, drafts: string): Promise<void> {
-    const draft = join(drafts, randomUUID());
-    fs.mkdirSync(draft, PRIVATE_FOLDER);
-    fs.closeSync(fs.openSync(join(draft, nameOf(1)), "wx", PRIVATE_FILE));
-    await patiently(() => {
-      try {
-        fs.renameSync(draft, folder);
-      } catch (error) {
-        // Windows gives EPERM for a target that exists, even an empty one.
-        const isTaken = hasCode(error, "ENOTEMPTY", "EEXIST") || (hasCode(error, "EPERM") && fs.existsSync(folder));
-        if (!isTaken) throw error;
-        fs.rmSync(draft, { recursive: true, force: true });
-        clearOut(folder);
-      }
-    });
+  get damage(): DamagedLog | undefined {
+    return this.#damage;
   }
 
   get size(): number {
@@ -108,7 +113,7 @@ export class LogFile<State extends { length: number }> {
 
   /** Undefined until the first write has landed. */
   get state(): State | undefined {
-    if (this.damage) throw this.damage;
+    if (this.#damage) throw this.#damage;
     return this.#last?.state;
   }
 
@@ -119,89 +124,128 @@ export class LogFile<State extends { length: number }> {
 
   lines(from: number): string[] {
     const count = (this.state?.length ?? 0) - from;
-    return this.#last && count > 0 ? this.#records.lines(this.#last.end, count) : [];
+    return this.#last && count > 0 ? this.#records.lines(this.#last, count) : [];
   }
 
   append(lines: string[], state: State): boolean {
-    const end = this.#commit(lines, { state });
-    if (!end) return false;
-    if (lastAppends.size === MAX_LAST_APPENDS) lastAppends.clear();
-    lastAppends.set(this.#folder, { name: this.name, last: { end, state } });
-    return true;
+    return this.#commit(lines, { state });
   }
 
   /** Replaces all the lines. The result is synced. */
   async replace(lines: string[], state: State): Promise<boolean> {
-    const next = nameOf(generationOf(this.name) + 1);
-    const draft = join(this.#folder, draftOf(this.name, next));
+    const seal = { id: newId(), hasDraft: true };
+    const draft = this.#draftOf(seal);
+    fs.mkdirSync(this.#scratch, PRIVATE_FOLDER);
     try {
-      await writeNewFile(draft, [toRecord(lines, { at: 0, previous: 0, state })]);
-    } catch (error) {
-      await removeFile(draft);
-      if (hasCode(error, "ENOENT")) return false;
-      throw error;
+      await writeNewFile(draft, [toRecord(lines, { file: seal.id, at: 0, previous: 0, state })]);
+      if (this.#seal(seal)) this.#ownSeal = seal;
+    } finally {
+      if (!this.#ownSeal) await removeFile(draft);
     }
-    if (await this.#seal(next)) return true;
-    await removeFile(draft);
-    removeIfEmpty(this.#folder);
-    return false;
+    if (!this.#ownSeal) return false;
+    await this.#prepareSwap(seal);
+    return true;
   }
 
-  remove(): Promise<boolean> {
-    return this.#seal(undefined);
+  /** The result is synced. */
+  async remove(): Promise<boolean> {
+    const seal = { id: newId(), hasDraft: false };
+    const bin = this.#binOf(seal);
+    fs.mkdirSync(this.#scratch, PRIVATE_FOLDER);
+    if (!this.#seal(seal)) return false;
+    await this.#removeLeftovers(seal);
+    try {
+      await patiently(() => ifPresent(() => fs.renameSync(this.#path, bin)));
+    } catch (error) {
+      if (!hasCode(error, "EISDIR", "EPERM") || !statOf(bin)?.isDirectory()) throw error;
+      removeIfEmpty(bin);
+      // The rival that took over may itself be frozen.
+      await LogFile.use({ path: this.#path, scratch: this.#scratch, syncName: this.syncName }, () => {});
+    }
+    await emptyBins([bin]);
+    // Removals that end together share the sync of the folder.
+    await (CAN_SYNC_FOLDERS ? this.syncName() : this.sync());
+    return true;
   }
 
   sync(): Promise<void> {
-    return syncFile(this.#path, this.#reader.fd);
+    return syncFile(this.#reader.fd);
   }
 
-  /** Makes the file's name survive a power cut. Call it before the first write, since later writers rely on it. */
-  async syncName(): Promise<void> {
-    await Promise.all([syncFolder(this.#folder), syncFolder(dirname(this.#folder))]);
-  }
-
-  /** Gives the end of the record, or 0 if a rival's came first. */
-  #commit(lines: string[], outcome: Pick<Commit<State>, "state" | "seal">): number {
+  /** Gives false if a rival's record came first. */
+  #commit(lines: string[], outcome: Pick<Commit<State>, "state" | "seal">): boolean {
     const { fd, size } = this.#reader;
-    const record = toRecord(lines, { at: size, previous: this.#last?.end ?? 0, ...outcome });
+    const record = toRecord(lines, { file: this.id, at: size, previous: this.end, ...outcome });
     // One call, and never a second for the rest: a rival's record could land between the two.
     if (fs.writeSync(fd, record) < record.length) {
       throw new Error(`Only a part of a write reached ${this.#path}. Is the disk full?`);
     }
     const [now, end] = [new Reader(fd), size + record.length];
-    return now.size === end || now.slice(size, end).equals(record) ? end : 0;
+    return now.size === end || now.slice(size, end).equals(record);
   }
 
-  async #seal(next: string | undefined): Promise<boolean> {
-    if (this.hasGrown() || !this.#commit([], { seal: { id: randomUUID(), ...(next && { next }) } })) return false;
-    await this.#finish(next);
-    return true;
+  #seal(seal: Seal): boolean {
+    return !this.hasGrown() && this.#commit([], { seal });
   }
 
-  async #finish(next: string | undefined): Promise<void> {
-    const at = (name: string) => join(this.#folder, name);
+  async #prepareSwap(seal: Seal): Promise<void> {
+    // If a power cut undoes the rename, the seal leads to the draft again, and to all that was appended to it since.
     await this.sync();
-    if (next) {
-      await patiently(() => ifPresent(() => fs.renameSync(at(draftOf(this.name, next)), at(next))));
-      await syncFolder(this.#folder);
+    await this.#removeLeftovers(seal);
+  }
+
+  async #swap(seal: Seal): Promise<void> {
+    await patiently(() => ifPresent(() => fs.renameSync(this.#draftOf(seal), this.#path)));
+    await this.syncName();
+  }
+
+  /** Finishes a removal whose writer may be dead, frozen or only slow. */
+  async #takeOver(seal: Seal): Promise<void> {
+    const bin = this.#binOf(seal);
+    try {
+      fs.mkdirSync(bin, PRIVATE_FOLDER);
+    } catch (error) {
+      if (!hasCode(error, "EEXIST")) throw error;
     }
-    // The drafts of writers that lost, or were killed, hold lines too.
-    for (const name of namesIn(this.#folder)) if (name.startsWith(`${this.name}.`)) await removeFile(at(name));
-    await removeFile(at(this.name));
-    if (!next) removeIfEmpty(this.#folder);
+    if (this.#isAtPath()) await this.remove();
+    // Nobody else has taken over, so the writer has made its rename, and will make no other.
+    else if (!this.hasGrown()) removeIfEmpty(bin);
+  }
+
+  /** The drafts and bins of writers that were killed hold lines too. */
+  async #removeLeftovers(seal: Seal): Promise<void> {
+    const paths = pathsIn(this.#scratch);
+    const drafts = paths.filter((path) => path.startsWith(this.#draftOf({ id: "" })) && path !== this.#draftOf(seal));
+    // Once this file has left its path, a draft may belong to a newer one.
+    if (drafts.length && this.#isAtPath()) for (const draft of drafts) await removeFile(draft);
+    await emptyBins(paths);
+  }
+
+  #isAtPath(): boolean {
+    const there = fs.statSync(this.#path, { bigint: true, throwIfNoEntry: false });
+    return there?.ino === fs.fstatSync(this.#reader.fd, { bigint: true }).ino;
+  }
+
+  #draftOf({ id }: { id: string }): string {
+    return `${this.#scratch}${sep}${basename(this.#path)}.${id}`;
+  }
+
+  #binOf({ id }: Seal): string {
+    return `${this.#scratch}${sep}${id}.bin`;
   }
 }
 
-/** Two files are there only while the older, which is sealed, waits to be removed. */
-const currentIn = (folder: string) =>
-  namesIn(folder)
-    .filter(isLog)
-    .sort((a, b) => generationOf(a) - generationOf(b))[0];
+function open({ path, create }: Location): number | undefined {
+  if (create) return fs.openSync(path, O_RDWR | O_APPEND | O_CREAT, PRIVATE_FILE);
+  // To look first costs far less than the error for a file that is missing.
+  return statOf(path) && ifPresent(() => fs.openSync(path, O_RDWR | O_APPEND));
+}
 
-/** Removes a folder that has no log, with whatever a crash or a file browser left in it. */
-function clearOut(folder: string): void {
-  const names = namesIn(folder);
-  if (names.some(isLog)) return;
-  for (const name of names) fs.rmSync(join(folder, name), { recursive: true, force: true });
-  removeIfEmpty(folder);
+/** Deletes the bins among `paths`. Anyone may, and their owners may have died. */
+export async function emptyBins(paths: string[]): Promise<void> {
+  for (const path of paths) {
+    if (!path.endsWith(".bin") || !statOf(path)?.isFile()) continue;
+    // Its owner may delete it first, and a rival may then put a folder there.
+    await removeFile(path).catch((error) => (statOf(path)?.isFile() ? Promise.reject(error) : undefined));
+  }
 }

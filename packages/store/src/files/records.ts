@@ -15,7 +15,15 @@ const TAB = 9;
 const NEWLINE = 10;
 const SUM_LENGTH = 8;
 
+/** Ends a file for good. A draft takes the file's place, unless the log is removed. */
+export interface Seal {
+  id: string;
+  hasDraft: boolean;
+}
+
 export interface Commit<State> {
+  /** The file's id. */
+  file: string;
   /** Where the record must begin. */
   at: number;
   /** Where the last record that counts before this one ends, or 0. */
@@ -25,8 +33,7 @@ export interface Commit<State> {
   sum: string;
   /** Absent in a seal. */
   state?: State;
-  /** Ends the file for good. `next` is the file that follows, unless the log is removed. `id` tells rival seals apart. */
-  seal?: { id: string; next?: string };
+  seal?: Seal;
 }
 
 export interface Found<State> extends Commit<State> {
@@ -61,19 +68,19 @@ export class Records<State> {
       if (record.start === record.at && end >= seenByLosers) return record;
       // An edit that shifts the file makes the later records look like losers. But a real loser is whole, begins later
       // than it meant to, and follows a record that counts.
-      if (record.start <= record.at) throw this.#damagedAt(record.start);
+      if (record.start <= record.at) throw this.damagedAt(record.start);
       this.#linesOf(record);
       seenByLosers = Math.max(seenByLosers, record.previous);
       end = this.#lineEndBefore(record.start);
     }
-    if (seenByLosers) throw this.#damagedAt(0);
+    if (seenByLosers) throw this.damagedAt(0);
   }
 
-  /** The last `count` lines, up to the record that ends at `end`. */
-  lines(end: number, count: number): string[] {
+  /** The last `count` lines, up to the record `last`. */
+  lines(last: Found<State>, count: number): string[] {
     const groups: string[][] = [];
     let missing = count;
-    for (let record = this.#endingAt(end); ; record = this.#endingAt(record.previous)) {
+    for (let record = last; ; record = this.#endingAt(record.previous)) {
       const lines = this.#linesOf(record).slice(-missing);
       groups.push(lines);
       missing -= lines.length;
@@ -90,14 +97,14 @@ export class Records<State> {
     const tab = this.#reader.previous(TAB, end);
     const text = this.#reader.slice(tab + 1, Math.max(end - 1, 0)).toString();
     const json = text.slice(SUM_LENGTH);
-    if (sumOf(json) !== text.slice(0, SUM_LENGTH)) throw this.#damagedAt(end - 1);
+    if (sumOf(json) !== text.slice(0, SUM_LENGTH)) throw this.damagedAt(end - 1);
     const commit: Commit<State> = JSON.parse(json);
     return { ...commit, start: tab - commit.bytes, end };
   }
 
   #linesOf({ start, end, bytes, sum }: Found<State>): string[] {
     const fields = this.#reader.slice(Math.max(start, 0), start + bytes);
-    if (sumOf(fields) !== sum) throw this.#damagedAt(end - 1);
+    if (sumOf(fields) !== sum) throw this.damagedAt(end - 1);
     const lines: string[] = [];
     for (let tab = 0; tab < bytes; ) {
       const next = fields.indexOf(TAB, tab + 1);
@@ -108,7 +115,7 @@ export class Records<State> {
     return lines;
   }
 
-  #damagedAt(position: number): DamagedLog {
+  damagedAt(position: number): DamagedLog {
     let line = 1;
     for (let at = this.#reader.next(NEWLINE, 0); at < position; at = this.#reader.next(NEWLINE, at + 1)) line++;
     return new DamagedLog(this.#path, line);

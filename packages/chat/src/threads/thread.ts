@@ -22,7 +22,9 @@ export interface Turn extends Ending {
   /** Once it has ended, its calls that may have changed something. */
   effects?: Effect[] | undefined;
   /** The turns that an edit or a regeneration removed to make room for this one, and what they had done. */
-  replaces?: { ids: string[]; effects: Effect[] } | undefined;
+  replaces?: { ids: string[]; effects: Effect[]; isLost?: true } | undefined;
+  /** It was closed without its journal, so `effects` may lack calls. */
+  isLost?: true | undefined;
   /** The turns that were removed because this one has read their messages. Their runs are still to be removed. */
   absorbed?: string[] | undefined;
   /** It came from an earlier release, and has no queued run until its owner's next request gives it a caller. */
@@ -122,10 +124,17 @@ export function changeBetween(
   return { kept: keep, added: add, rest: deltaBetween(restBefore, rest) };
 }
 
+/** A run takes a frozen message as it is, and would copy any other. */
+function frozen<Value>(value: Value): Value {
+  if (!Object.isFrozen(value)) for (const part of Object.values(Object.freeze(value))) frozen(part);
+  return value;
+}
+
 /** Changes the lists of the state in place. Only messages are shared with `change`. */
 export function applyChange({ history, ...rest }: RunState, change: StateChange | undefined): RunState {
   if (!change) return { history, ...rest };
   history.length = change.kept ?? history.length;
-  for (const message of change.added) history.push(message);
+  for (const message of change.added) history.push(frozen(message));
+  if ("keys" in change.rest && !change.rest.keys.length) return { history, ...rest };
   return { history, ...(applyDelta(rest, JSON.parse(JSON.stringify(change.rest))) as typeof rest) };
 }

@@ -21,15 +21,16 @@ import {
   type Turn,
 } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { progressAtPause, TURN_FAILED } from "./closing.js";
+import { progressAtPause } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
-import { callerOf, mayAnswer, POLL_MS, type Service } from "./service.js";
+import { allAreOpen, answerableBy, callerOf, POLL_MS, type Service } from "./service.js";
 import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
+const TURN_FAILED = "Something went wrong. Please try again.";
 const TURN_STUCK =
   "This turn cannot go on at the moment. It is tried again, unless you stop it or write a new message.";
 
@@ -78,13 +79,15 @@ export class Attempt {
   async #takeOver(): Promise<boolean> {
     const { thread, turn, held } = this;
     const isStopped = held.signal.aborted;
+    // A driver may have died between saving a pause and freeing its run. The page can answer while that pause is redone.
+    const staysPaused = turn.status === "paused" && !!turn.questions?.length && (await allAreOpen(this.service, turn));
     // A waiting turn that is stopped has never run, and the head's `driver` is that of the turn before it.
     if (!(this.isNew && turn.status === "running") && !(isStopped && turn.status === "waiting")) {
       await thread.commit(() => {
         const current = this.#ownTurn();
         if (!current || (thread.head?.driver?.[0] === turn.id && thread.head.driver[1] === held.fence))
           return undefined;
-        const set = isStopped || current.status === "stuck" ? [] : [{ ...current, ...RUNNING }];
+        const set = isStopped || staysPaused || current.status === "stuck" ? [] : [{ ...current, ...RUNNING }];
         return { set, head: { driver: [turn.id, held.fence] } };
       });
     }
@@ -117,7 +120,7 @@ export class Attempt {
     let state: RunState | undefined;
     try {
       const { output, finishReason } = await this.#runToEnd(next, input);
-      state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state));
+      state = this.#recorder.recordOutput(output, asJson((this.#run as RunHandle<unknown>).state, this.#before));
       ending = { status: "done", finishReason };
     } catch (error) {
       const status = await held.statusAfter(error);
@@ -202,9 +205,7 @@ export class Attempt {
   async #pause(questions: readonly Question[]): Promise<boolean> {
     const { service, thread, turn } = this;
     const reached = this.#reached();
-    const caller = callerOf(this.held);
-    const verdicts = await Promise.all(questions.map((question) => mayAnswer(service, caller, question)));
-    const theirs = questions.filter((_, index) => verdicts[index]);
+    const theirs = await answerableBy(service, callerOf(this.held), questions);
     // Parallel calls ask in any order, and a user expects the questions in the order of the calls.
     const order = this.held.calls().map(({ path }) => path);
     const shown = questions
@@ -275,7 +276,7 @@ export class Attempt {
   /** The state of this attempt's run, unless it did not start, or cannot be stored as JSON. */
   #reached(): Progress | undefined {
     try {
-      return this.#run && { state: asJson(this.#run.state), calls: this.#recorder.calls };
+      return this.#run && { state: asJson(this.#run.state, this.#before), calls: this.#recorder.calls };
     } catch {
       return undefined;
     }
@@ -307,12 +308,13 @@ export class Attempt {
   }
 }
 
-/** Messages are frozen JSON already, and copying their files would be slow. */
-function asJson({ history, memory, notes }: RunState): RunState {
+/** Copies what the run has added to the state `before` it. Files are not copied, as that would be slow. */
+function asJson({ history, memory, notes }: RunState, before: RunState): RunState {
   const copyOf = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
-  const messages = history.map(({ attachments, ...message }) => ({
-    ...copyOf(message),
-    ...(attachments && { attachments }),
-  }));
+  const messages = history.map((message, index) => {
+    if (message === before.history[index]) return message;
+    const { attachments, ...rest } = message;
+    return { ...copyOf(rest), ...(attachments && { attachments }) };
+  });
   return { history: messages, ...copyOf({ memory, notes }) };
 }

@@ -100,6 +100,13 @@ test("a write syncs once unless it changes listings, and sync: false does not", 
   expect(syncs).toHaveBeenCalledTimes(1);
 });
 
+test("writes that start together share one sync of the index and one of the folder", async () => {
+  const { store } = await threeWrites();
+  const [ofFiles, ofFolders] = [vi.spyOn(fs, "fdatasync"), vi.spyOn(fs, "fsync")];
+  await Promise.all(times(20, (n) => put(store, `new-${n}`, { listings: { l: "1" } })));
+  expect([ofFiles.mock.calls.length, ofFolders.mock.calls.length]).toEqual([21, 1]);
+});
+
 test("a head, a write and a page read little, however long the log and the listing are", async () => {
   const dir = tempDir();
   const store = files({ dir });
@@ -185,19 +192,71 @@ describe("damage", () => {
   });
 });
 
+describe("a writer that stops halfway", () => {
+  const textIn = (dir: string) =>
+    filesIn(dir)
+      .map((path) => fs.readFileSync(path, "utf8"))
+      .join();
+  /** Fails the next such call, and gives a way to make it later, as a process does that wakes from a freeze. */
+  function stopAt(name: "renameSync" | "unlinkSync") {
+    const real = fs[name] as (...paths: unknown[]) => void;
+    const spy = vi.spyOn(fs, name).mockImplementationOnce(() => {
+      throw new Error("stopped");
+    });
+    return () => real(...spy.mock.calls[0]!);
+  }
+
+  test.each(["remove", "keep"])("in a %s cannot harm the log that follows", async (kind) => {
+    const { store } = await threeWrites();
+    const wake = stopAt("renameSync");
+    await expect(kind === "keep" ? put(store, "a", { keep: 0 }) : store.remove("a")).rejects.toThrow("stopped");
+    await put(store, "a", { append: ["new"] });
+    expect(wake).toThrow();
+    expect(await linesOf(store, "a")).toEqual(["new"]);
+    expect(textIn(store.dir)).not.toContain("three");
+  });
+
+  test("in a remove leaves no text once the remove is repeated", async () => {
+    const { store } = await threeWrites();
+    stopAt("unlinkSync");
+    await expect(store.remove("a")).rejects.toThrow("stopped");
+    expect(await store.remove("a")).toBe(false);
+    expect(textIn(store.dir)).not.toContain("three");
+  });
+
+  test("in a keep leaves a damaged log if its draft is then deleted", async () => {
+    const { store } = await threeWrites();
+    stopAt("renameSync");
+    await expect(put(store, "a", { keep: 1 })).rejects.toThrow("stopped");
+    fs.rmSync(join(store.dir, "store-v1/scratch"), { recursive: true });
+    await expect(store.read("a")).rejects.toBeInstanceOf(DamagedLog);
+    expect([await store.remove("a"), await store.read("a")]).toEqual([true, undefined]);
+  });
+});
+
 describe("under the rules of Windows", () => {
   const refusal = () => Object.assign(new Error("operation not permitted"), { code: "EPERM" });
 
-  test("an empty folder that a crash left does not block its key", async () => {
+  test("a file is replaced only once this process has closed it", async () => {
     const { store, file } = await threeWrites();
-    fs.rmSync(file);
-    const { renameSync } = fs;
-    vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
-      if (fs.existsSync(to)) throw refusal();
+    const { openSync, closeSync, renameSync } = fs;
+    const open = new Map<number, fs.PathLike>();
+    vi.spyOn(fs, "openSync").mockImplementation((path, ...rest) => {
+      const fd = openSync(path, ...rest);
+      open.set(fd, path);
+      return fd;
+    });
+    vi.spyOn(fs, "closeSync").mockImplementation((fd) => {
+      open.delete(fd);
+      closeSync(fd);
+    });
+    const renames = vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+      if ([...open.values()].includes(to)) throw refusal();
       renameSync(from, to);
     });
-    await put(store, "a", { append: ["new"] });
-    expect(await linesOf(store, "a")).toEqual(["new"]);
+    await put(store, "a", { keep: 1 });
+    expect(await linesOf(store, "a")).toEqual(["one"]);
+    expect(renames).toHaveBeenCalledWith(expect.any(String), file);
   });
 
   test("a rename or a removal that is refused for a moment is tried again", async () => {

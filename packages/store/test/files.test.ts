@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { copyStore, DamagedLog, files, memory, update } from "@thenajs/store";
+import { copyStore, DamagedLog, files, memory, type Store, update } from "@thenajs/store";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { start, useBundle } from "#support/processes";
@@ -197,6 +197,8 @@ describe("a writer that stops halfway", () => {
     filesIn(dir)
       .map((path) => fs.readFileSync(path, "utf8"))
       .join();
+  const empty = async (store: Store) =>
+    store.write("a", { expect: (await store.read("a"))?.version, version: "v", keep: 0 });
   /** Fails the next such call, and gives a way to make it later, as a process does that wakes from a freeze. */
   function stopAt(name: "renameSync" | "unlinkSync") {
     const real = fs[name] as (...paths: unknown[]) => void;
@@ -209,7 +211,7 @@ describe("a writer that stops halfway", () => {
   test.each(["remove", "keep"])("in a %s cannot harm the log that follows", async (kind) => {
     const { store } = await threeWrites();
     const wake = stopAt("renameSync");
-    await expect(kind === "keep" ? put(store, "a", { keep: 0 }) : store.remove("a")).rejects.toThrow("stopped");
+    await expect(kind === "keep" ? empty(store) : store.remove("a")).rejects.toThrow("stopped");
     await put(store, "a", { append: ["new"] });
     expect(wake).toThrow();
     expect(await linesOf(store, "a")).toEqual(["new"]);
@@ -227,7 +229,7 @@ describe("a writer that stops halfway", () => {
   test("in a keep leaves a damaged log if its draft is then deleted", async () => {
     const { store } = await threeWrites();
     stopAt("renameSync");
-    await expect(put(store, "a", { keep: 1 })).rejects.toThrow("stopped");
+    await expect(empty(store)).rejects.toThrow("stopped");
     fs.rmSync(join(store.dir, "store-v1/scratch"), { recursive: true });
     await expect(store.read("a")).rejects.toBeInstanceOf(DamagedLog);
     expect([await store.remove("a"), await store.read("a")]).toEqual([true, undefined]);

@@ -30,6 +30,8 @@ import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
+/** A new turn that ends sooner needs no live log. Another process shows it once it has ended. */
+const LIVE_LOG_AFTER_MS = 750;
 const TURN_FAILED = "Something went wrong. Please try again.";
 const TURN_STUCK =
   "This turn cannot go on at the moment. It is tried again, unless you stop it or write a new message.";
@@ -153,22 +155,23 @@ export class Attempt {
       this.#forwardSent();
       recording = this.#record(run);
     };
-    return next({ ...input, stream: true, onStart }).finally(() => recording);
+    return next({ ...input, onStart }).finally(() => recording);
   }
 
   /** Records the run's parts until it ends. Meanwhile it logs them for other processes, and looks for sent messages. */
   async #record(run: RunHandle<unknown>): Promise<void> {
     const writeLog = liveWriter(this.thread, this.turn, this.#feed.transcript, this.held.signal);
+    const began = performance.now();
     let hasGoneOn = false;
     let polling: Promise<void> | undefined;
     const poll = async () => {
       try {
-        this.hasLiveLog = true;
         await this.thread.read();
         if (!this.thread.turn(this.turn.id)) run.abort(new DOMException("The thread was deleted.", "AbortError"));
         this.#forwardSent();
         if (hasGoneOn) await this.#markRunning();
-        await writeLog();
+        this.hasLiveLog ||= performance.now() - began > LIVE_LOG_AFTER_MS;
+        if (this.hasLiveLog) await writeLog();
       } catch {
         // If the store stays down, the journal's next write fails the run.
       }

@@ -19,10 +19,14 @@ export class PartLog {
   #lastSeq = 0;
   #ending: { failure: Failure | undefined } | undefined;
 
-  constructor(private readonly limit: number) {}
+  /** Without `isKept`, only the readers who were there from the start get parts, and a long run holds none that they have read. */
+  constructor(
+    private readonly limit: number,
+    readonly isKept: boolean,
+  ) {}
 
   add(part: RunPart): void {
-    this.#parts[this.#lastSeq++ % this.limit] = part;
+    if (this.isKept) this.#parts[this.#lastSeq++ % this.limit] = part;
     for (const [reader, after] of this.#readers) if (part.seq > after) reader.push(part);
   }
 

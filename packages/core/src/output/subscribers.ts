@@ -61,8 +61,8 @@ export class Subscribers {
     return this.text;
   }
 
-  keepLog(): PartLog {
-    this.log = new PartLog(this.limit);
+  partLog({ isKept = false } = {}): PartLog {
+    this.log ??= new PartLog(this.limit, isKept);
     return this.log;
   }
 

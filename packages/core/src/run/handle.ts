@@ -87,8 +87,8 @@ export class Handle<Output> implements RunHandle<Output> {
 
   parts(options: PartsOptions = {}): AsyncIterable<RunPart> {
     checkOptions("parts()", options, { after: is.count, signal: isSignal });
-    const log = this.#run.subscribers?.log ?? this.#subscribe("parts()", "Pass stream: true to run().").keepLog();
-    return log.read(options);
+    const { log } = this.#run.subscribers ?? {};
+    return (log?.isKept ? log : this.#subscribe("parts()", "Pass stream: true to run().").partLog()).read(options);
   }
 
   onEvent(listener: (event: ExecutionEvent) => void): this {

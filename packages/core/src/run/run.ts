@@ -69,7 +69,7 @@ export class Run {
     });
     this.meter = new BudgetMeter(budget && { ...budget }, this.scope);
     if (signal) this.scope.follow(signal);
-    if (options.stream) this.subscribe().keepLog();
+    if (options.stream) this.subscribe().partLog({ isKept: true });
     app.running.add(this);
     this.result = this.#startAndCleanUp(ready);
   }

@@ -74,7 +74,8 @@ export function headOf(run: Standing, custody: Custody, updatedAt: number | unde
   return {
     version: JOURNAL_VERSION,
     updatedAt,
-    status: run.status,
+    // A run that a worker has taken is under way. Saying so at once saves a second move between listings.
+    status: run.status === "queued" && custody.holder ? "unfinished" : run.status,
     error: run.error,
     tags: run.input?.tags,
     queue: run.queued?.queue,

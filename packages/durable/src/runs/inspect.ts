@@ -29,7 +29,7 @@ export async function inspect(runs: Runs, runId: string): Promise<InspectedRun> 
   const { lines, standing, head, store } = await runs.readBegun(runId);
   const now = await store.now();
   return {
-    status: standing.status as Status,
+    status: head.status as Status,
     error: standing.error && reviveError(standing.error),
     queue: head.queue,
     dueAt: head.dueAt,

@@ -179,6 +179,9 @@ importers:
       hono:
         specifier: 4.13.28
         version: 4.13.28
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

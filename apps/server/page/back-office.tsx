@@ -1,40 +1,55 @@
 import { useState } from "react";
 import useSWR from "swr";
-import type { RefundRequest } from "../src/desk/routes.js";
+import type { Office } from "../src/desk/routes.js";
 import logo from "./logo.svg";
+import { type Answer, RecordCard, RequestCard, type Shown } from "./refund-cards.js";
 import { useHash } from "./use-hash.js";
 
-async function call(key: string, path = "", body?: object): Promise<Response> {
-  const headers = { authorization: `Bearer ${key}` };
+const PAGE = 20;
+
+async function call(key: string, path: string, answer?: Answer): Promise<Response> {
   const response = await fetch(`/api/refunds${path}`, {
-    method: body ? "POST" : "GET",
-    headers,
-    body: JSON.stringify(body),
-  });
+    method: answer ? "POST" : "GET",
+    headers: { authorization: `Bearer ${key}` },
+    body: JSON.stringify(answer),
+  }).catch(() => undefined);
+  if (!response || response.status >= 500) throw new Error("The server cannot be reached just now.");
   if (response.ok) return response;
-  if (response.status === 404) throw new Error("That request had already been answered or withdrawn.");
-  if (response.status >= 500) throw new Error("The server could not do that. Try again.");
+  if (response.status === 409) throw new Error("That request had already been answered or withdrawn.");
   throw new Error("This page needs the staff key. Open the back-office link that the server printed.");
+}
+
+/** Updates each card in its place, and adds new ones at the end. If one left, the next would slide under the pointer. */
+function merge(cards: Shown[], { refunds }: Office): Shown[] {
+  const merged = new Map<string, Shown>();
+  for (const card of cards) merged.set(card.id, card.outcome === "waiting" ? { ...card, outcome: "closed" } : card);
+  for (const refund of refunds)
+    if (refund.outcome === "waiting" || merged.has(refund.id)) merged.set(refund.id, refund);
+  return [...merged.values()];
 }
 
 /** The staff's page. Their key follows the "#" in its address. */
 export function BackOffice() {
   const key = useHash();
-  const [outcome, setOutcome] = useState("");
-  const {
-    data: requests,
-    error,
-    mutate,
-  } = useSWR(["refunds", key], async (): Promise<RefundRequest[]> => (await call(key)).json(), {
-    refreshInterval: 1000,
-    dedupingInterval: 0,
-    errorRetryInterval: 1000,
-  });
+  const [limit, setLimit] = useState(PAGE);
+  const [cards, setCards] = useState<Shown[]>([]);
+  const [problem, setProblem] = useState("");
+  const { data, error, mutate } = useSWR(
+    [key, limit],
+    async (): Promise<Office> => (await call(key, `?limit=${limit}`)).json(),
+    {
+      refreshInterval: 1000,
+      keepPreviousData: true,
+      onSuccess: (office) => setCards((shown) => merge(shown, office)),
+    },
+  );
+  const waiting = cards.filter(({ outcome }) => outcome === "waiting");
+  const records = data?.refunds.filter(({ outcome }) => outcome !== "waiting");
 
-  async function answer({ id, orderId }: RefundRequest, approved: boolean, reason: string) {
-    await call(key, `/${encodeURIComponent(id)}`, { approved, reason: reason || undefined }).then(
-      () => setOutcome(`${approved ? "Approved" : "Rejected"} the refund of order ${orderId}.`),
-      (failure) => setOutcome(failure.message),
+  async function answer(id: string, given: Answer) {
+    setProblem("");
+    await call(key, `/${encodeURIComponent(id)}`, given).catch((failure) =>
+      setProblem(`Your answer was not taken. ${failure.message}`),
     );
     await mutate();
   }
@@ -43,55 +58,40 @@ export function BackOffice() {
     <>
       <title>Back office</title>
       <header className="bar">
-        <p className="brand">
+        <h1 className="brand">
           <img src={logo} alt="" /> Back office
-        </p>
+        </h1>
+        {data && <span className="badge">Signed in as {data.staff}</span>}
       </header>
       <main className="office">
-        <h1>Refunds to review</h1>
-        <p role="status" className={error && "error"}>
-          {error?.message ?? outcome}
-        </p>
-        {requests?.length === 0 && <p className="card notice">No refunds are waiting.</p>}
-        {requests?.map((request) => (
-          <Request
-            key={request.id}
-            request={request}
-            onAnswer={(approved, reason) => answer(request, approved, reason)}
-          />
+        {(error || problem) && (
+          <p role="alert" className="card error">
+            {error?.message ?? problem}
+          </p>
+        )}
+        <header>
+          <h2>Refunds to review</h2>
+          <button type="button" aria-disabled={waiting.length === cards.length} onClick={() => setCards(waiting)}>
+            Clear settled
+          </button>
+        </header>
+        {data && cards.length === 0 && <p className="card notice">No refunds are waiting.</p>}
+        {cards.map((refund) => (
+          <RequestCard key={refund.id} refund={refund} onAnswer={(given) => answer(refund.id, given)} />
         ))}
+        <header>
+          <h2>Record</h2>
+        </header>
+        {records?.length === 0 && <p className="card notice">Each decision will be kept here.</p>}
+        {records?.map((refund) => (
+          <RecordCard key={refund.id} refund={refund} />
+        ))}
+        {data?.hasOlder && (
+          <button type="button" className="quiet" onClick={() => setLimit(limit + PAGE)}>
+            Show older
+          </button>
+        )}
       </main>
     </>
-  );
-}
-
-function Request({ request, onAnswer }: { request: RefundRequest; onAnswer(approved: boolean, reason: string): void }) {
-  const { customer, askedAt, orderId, order } = request;
-  const [reason, setReason] = useState("");
-  return (
-    <section className="card" aria-label={`Order ${orderId}`}>
-      <h2>
-        {order?.item ?? "No such order"} <span>{order?.price}</span>
-      </h2>
-      <small>
-        Order {orderId} · {order?.status ?? "unknown"} · customer {customer.slice(0, 8)} ·{" "}
-        {new Date(askedAt).toLocaleString()}
-      </small>
-      <div className="actions">
-        <input
-          aria-label="Reason for a rejection"
-          placeholder="Reason for a rejection (optional)"
-          maxLength={500}
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
-        />
-        <button type="button" onClick={() => onAnswer(false, reason)}>
-          Reject
-        </button>
-        <button type="button" className="primary" onClick={() => onAnswer(true, "")}>
-          Approve
-        </button>
-      </div>
-    </section>
   );
 }

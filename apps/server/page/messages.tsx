@@ -1,10 +1,11 @@
 import type { ChatMessage } from "@thenajs/chat/client";
-import { isToolUIPart } from "ai";
+import { isFileUIPart, isToolUIPart } from "ai";
 import { Fragment, useState } from "react";
+import { Attachment } from "./files.js";
 import { Icon } from "./icon.js";
 import { Markdown } from "./markdown.js";
 import { TextBox } from "./text-box.js";
-import { ToolCard } from "./tool-card.js";
+import { EarlierCall, ToolCard } from "./tool-card.js";
 import { type Thread, textOf } from "./use-thread.js";
 
 interface Props {
@@ -14,25 +15,28 @@ interface Props {
   onAct(): void;
 }
 
+function putCaretAtEnd(box: HTMLTextAreaElement | null) {
+  box?.setSelectionRange(box.value.length, box.value.length);
+}
+
 export function UserMessage({ message, thread, onAct }: Props) {
   const [edited, setEdited] = useState<string>();
-  const canSave = !thread.isRunning && Boolean(edited?.trim());
+  const canSave = thread.canSend && !thread.isRunning && Boolean(edited?.trim());
 
   function close() {
     setEdited(undefined);
     onAct();
   }
 
-  function save() {
-    if (!edited || !canSave) return;
-    void thread.edit(message.id, edited.trim());
-    close();
+  async function save() {
+    if (edited && canSave && (await thread.edit(message, edited.trim()))) close();
   }
 
   if (edited !== undefined) {
     return (
       <div className="card editor">
         <TextBox
+          ref={putCaretAtEnd}
           aria-label="Edited message"
           autoFocus
           value={edited}
@@ -54,7 +58,12 @@ export function UserMessage({ message, thread, onAct }: Props) {
   }
   return (
     <div className="user">
-      <p className="bubble">{textOf(message)}</p>
+      <div className="said">
+        {message.parts.filter(isFileUIPart).map((file, index) => (
+          <Attachment key={index} file={file} />
+        ))}
+        {textOf(message) && <p className="bubble">{textOf(message)}</p>}
+      </div>
       <button
         type="button"
         className="quiet"
@@ -93,11 +102,7 @@ export function AssistantMessage({ message, thread, onAct }: Props) {
       );
     if (part.type === "data-message") return <p className="bubble">{part.data.text}</p>;
     if (part.type === "data-effects")
-      return (
-        <p className="handoff">
-          Not undone by this change: {part.data.calls.map(({ name }) => name.replaceAll("_", " ")).join(", ")}
-        </p>
-      );
+      return part.data.calls.map((call, index) => <EarlierCall key={index} {...call} />);
     if (!isToolUIPart(part)) return null;
     const question = thread.questions.find(({ toolCallId }) => toolCallId === part.toolCallId);
     return <ToolCard part={part} question={question} onAnswer={answer} />;
@@ -108,7 +113,7 @@ export function AssistantMessage({ message, thread, onAct }: Props) {
       {message.parts.map((part, index) => (
         <Fragment key={index}>{show(part)}</Fragment>
       ))}
-      {status === "waiting" && <small>Waiting for the earlier request</small>}
+      {status === "waiting" && <small>We will answer this once your earlier request is settled.</small>}
       {status === "stopped" && <small>Stopped</small>}
       {error && <p className="error">{error}</p>}
       {canRegenerate && (

@@ -1,9 +1,11 @@
-import { list, remove, type Status, type ThreadList } from "@thenajs/chat/client";
+import { list, load, remove, rename, type Status, type ThreadList } from "@thenajs/chat/client";
 import { generateId } from "ai";
-import { useRef } from "react";
 import useSWRInfinite from "swr/infinite";
+import { dateOf } from "./dates.js";
+import { setDraft, useDrafts } from "./drafts.js";
 import { Icon } from "./icon.js";
 import logo from "./logo.svg";
+import { WITHDRAWS, waitsForStaff } from "./use-thread.js";
 
 const NOTES: Partial<Record<Status, string>> = {
   running: "Replying",
@@ -11,16 +13,15 @@ const NOTES: Partial<Record<Status, string>> = {
   stuck: "Stuck",
   failed: "Failed",
 };
-const dates = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-});
+const MAX_TITLE = 200;
 
-/** The list of conversations: a column on a wide screen, and a popover on a narrow one. */
-export function Threads({ openId }: { openId: string }) {
-  const nav = useRef<HTMLElement>(null);
+/** Like a ticket's number. It tells apart two conversations that read the same. */
+export const referenceOf = (threadId: string) => `#${threadId.slice(0, 4).toUpperCase()}`;
+
+const withoutMarkdown = (text: string) => text.replace(/[*`|#]|-{3,}/g, "");
+
+/** The list of conversations. `onPick` is called when the customer opens one. */
+export function Threads({ openId, onPick }: { openId: string; onPick(): void }) {
   const {
     data: pages,
     setSize,
@@ -28,25 +29,38 @@ export function Threads({ openId }: { openId: string }) {
   } = useSWRInfinite(
     (_index, previous: ThreadList | null) => (previous && !previous.next ? null : { after: previous?.next }),
     list,
-    { refreshInterval: 2000, dedupingInterval: 0, errorRetryInterval: 1000 },
+    { refreshInterval: 2000, revalidateAll: true },
   );
-  const threads = pages?.flatMap((page) => page.threads);
-  const close = () => nav.current?.hidePopover();
+  const threads = pages?.flatMap((page) => page.threads).map((one) => ({ ...one, title: one.title || "A file" }));
+  // The server does not know a conversation whose first message is still a draft.
+  const unsent = Object.entries(useDrafts()).filter(([id]) => id !== openId && !threads?.some((one) => one.id === id));
 
   function openNew() {
-    close();
+    onPick();
     location.hash = generateId();
   }
 
-  async function confirmRemove(id: string, title: string) {
-    if (!confirm(`Delete "${title}"?`)) return;
-    await remove(id);
-    if (id === openId) openNew();
-    await mutate();
+  async function askToRename(id: string, title: string) {
+    const given = prompt("Name this conversation", title)?.trim();
+    if (given) await rename(id, given.slice(0, MAX_TITLE));
   }
 
+  async function askToRemove(id: string, title: string) {
+    const { messages } = await load(id);
+    if (!confirm(`Delete "${title}"? ${waitsForStaff(messages) ? WITHDRAWS : ""}`.trim())) return;
+    await remove(id);
+    setDraft(id, "");
+    if (id === openId) openNew();
+  }
+
+  const finish = (action: Promise<void>) =>
+    action.then(
+      () => mutate(),
+      () => alert("That did not work. Check your connection, and try again."),
+    );
+
   return (
-    <nav id="threads" ref={nav} popover="auto" aria-label="Conversations">
+    <nav aria-label="Conversations">
       <p className="brand">
         <img src={logo} alt="" /> Support desk
       </p>
@@ -54,19 +68,38 @@ export function Threads({ openId }: { openId: string }) {
         <Icon name="plus" /> New conversation
       </button>
       <ul>
-        {threads?.map(({ id, title, status, updatedAt }) => (
+        {unsent.map(([id, text]) => (
           <li key={id}>
-            <a href={`#${id}`} aria-current={id === openId && "page"} onClick={close}>
-              <span>{title}</span>
+            <a href={`#${id}`} onClick={onPick}>
+              <span>{text.slice(0, MAX_TITLE)}</span>
               <small>
-                {dates.format(updatedAt)} {NOTES[status] && <b>· {NOTES[status]}</b>}
+                {referenceOf(id)} <b>· Not sent</b>
+              </small>
+            </a>
+          </li>
+        ))}
+        {threads?.map(({ id, title, preview, status, updatedAt }) => (
+          <li key={id}>
+            <a href={`#${id}`} aria-current={id === openId && "page"} onClick={onPick}>
+              <span>{title}</span>
+              <small>{withoutMarkdown(preview)}</small>
+              <small>
+                {referenceOf(id)} · {NOTES[status] ? <b>{NOTES[status]}</b> : dateOf(updatedAt)}
               </small>
             </a>
             <button
               type="button"
               className="quiet"
+              aria-label={`Rename "${title}"`}
+              onClick={() => finish(askToRename(id, title))}
+            >
+              <Icon name="edit" />
+            </button>
+            <button
+              type="button"
+              className="quiet"
               aria-label={`Delete "${title}"`}
-              onClick={() => confirmRemove(id, title).catch((error) => alert(`Not deleted: ${error.message}`))}
+              onClick={() => finish(askToRemove(id, title))}
             >
               <Icon name="trash" />
             </button>

@@ -2,11 +2,14 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { getRequestListener } from "@hono/node-server";
 import { messageOf, type Provider, printable } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
 import { openai } from "@thenajs/openai";
+import { files } from "@thenajs/store";
+import { postgres } from "@thenajs/store/postgres";
 import { createApp } from "./app.js";
 import { createRoutes } from "./routes.js";
 import { standIn } from "./stand-in.js";
@@ -23,9 +26,16 @@ function numberIn(name: string, fallback: number, most: number): number {
 
 async function startDesk(model: Provider | undefined) {
   const { createDesk } = await import("./desk/desk.js");
+  const { DATABASE_URL, DESK_DIR, STAFF } = process.env;
+  const store = DATABASE_URL ? postgres(DATABASE_URL) : files({ dir: join(DESK_DIR || ".thena/desk", "journals") });
+  await store.now().catch((cause) => {
+    throw new Error(`The desk cannot reach its database: ${messageOf(cause)}. Check DATABASE_URL.`, { cause });
+  });
   return createDesk({
     model,
-    dir: process.env.DESK_DIR || ".thena/desk",
+    modelTimeoutMs: numberIn("MODEL_TIMEOUT_MS", 60_000, 3_600_000),
+    store,
+    staff: STAFF?.match(/[^,\s][^,]*/g) ?? ["Sam"],
     pageDir: fileURLToPath(new URL("page", import.meta.url)),
     flowPort: numberIn("FLOW_PORT", 4100, 65_535),
     dailyTokens: numberIn("DAILY_TOKENS", 200_000, 1_000_000_000),
@@ -60,7 +70,9 @@ async function main() {
   if (!TENANTS) console.log(`Keys, until the server stops: TENANTS=${tenants}`);
   console.log(`Listening on ${url}`);
   if (desk) {
-    console.log(`\nChat:        ${url}/\nBack office: ${url}/staff#${desk.staffKey}\nFlow:        ${desk.flowUrl}`);
+    console.log(`\nChat:        ${url}/`);
+    for (const [name, key] of desk.staffKeys) console.log(`Back office: ${url}/staff#${key} (${name})`);
+    console.log(`Flow:        ${desk.flowUrl}`);
   }
 
   await stopped;

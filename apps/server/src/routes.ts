@@ -75,7 +75,7 @@ export async function bodyOf<Body>(c: Context, schema: z.ZodType<Body>): Promise
   return parsed.success ? parsed.data : refuse(400, z.prettifyError(parsed.error));
 }
 
-export function refuse(status: 400 | 404 | 413 | 503, error: string): never {
+export function refuse(status: 400 | 404 | 409 | 413 | 503, error: string): never {
   throw new HTTPException(status, { res: Response.json({ error }) });
 }
 

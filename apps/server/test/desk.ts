@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { files } from "@thenajs/store";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { launch as launchChromium } from "#support/chromium";
 import { gate } from "#support/gate";
@@ -16,18 +16,30 @@ export async function startDesk(settings = {}) {
     await eventually(() => expect(server.printed).toMatch(/Flow: .*\n/));
   }
   await restart();
-  const [url, staffUrl, flowUrl] = [...server.printed.matchAll(/: +(http.*)/g)].map((match) => match[1]);
-  const ordersDir = join(server.cwd, ".thena/desk/orders");
+  const [url, ...staffUrls] = [...server.printed.matchAll(/: +(http\S*)/g)].map((match) => match[1]);
+  const flowUrl = staffUrls.pop();
+  const store = files({ dir: join(server.cwd, ".thena/desk/journals") });
+  onTestFinished(() => store.close());
   return {
     url,
-    staffUrl,
+    staffUrl: staffUrls[0],
+    staffUrls,
+    cwd: server.cwd,
     flowUrl,
     restart,
     printed: () => server.printed,
     kill: () => server.child.kill("SIGKILL") && server.exit,
-    accounts: () => readdirSync(ordersDir).map((name) => JSON.parse(readFileSync(join(ordersDir, name), "utf8"))),
+    accounts: () => accountsIn(store),
   };
 }
+
+export async function accountsIn(store) {
+  const heads = await store.list("", { after: "desk:account:", before: "desk:account;", limit: 100 });
+  return heads.map(({ head }) => JSON.parse(head));
+}
+
+export const ASK = "Refund order 1041";
+export const PHONE = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
 
 export const call = (name, args = {}) => ({ calls: [{ id: name, name, json: JSON.stringify(args) }] });
 
@@ -49,7 +61,7 @@ export async function scriptedDesk(...script) {
   return { model, ...(await startDesk({ OPENAI_BASE_URL: model.url })) };
 }
 
-/** Gives a function that starts a browser profile. Its test fails if a page throws, or breaks its CSP. */
+/** `newProfile` starts a browser profile. Its test fails if a page throws, or breaks its CSP. */
 export function useProfiles() {
   let browser;
   beforeAll(async () => {
@@ -57,7 +69,7 @@ export function useProfiles() {
   });
   afterAll(() => browser.close());
 
-  return async (options = {}) => {
+  async function newProfile(options = {}) {
     const context = await browser.newContext(options);
     const faults = [];
     const requested = [];
@@ -71,19 +83,47 @@ export function useProfiles() {
       await context.close();
       expect(faults).toEqual([]);
     });
-    return { requested, open: async (url) => tabOf(await context.newPage(), url) };
-  };
+    return { context, requested, open: async (url) => tabOf(await context.newPage(), url) };
+  }
+
+  const visit = async (url, options?) => (await newProfile(options)).open(url);
+
+  async function askForRefund(desk, options?) {
+    const profile = await newProfile(options);
+    const tab = await profile.open(desk.url);
+    await tab.say(ASK);
+    await tab.sees("Waiting for our staff");
+    return { profile, tab };
+  }
+
+  const approve = async (desk) => (await visit(desk.staffUrl)).button("Approve").click();
+
+  return { newProfile, visit, askForRefund, approve };
 }
 
 async function tabOf(page, url) {
   await page.goto(url);
   const button = (name) => page.getByRole("button", { name, exact: true });
+  const box = page.getByLabel("Message", { exact: true });
   return {
     page,
     button,
+    box,
+    /** Does `act`, and answers the dialog that it opens: a text for a prompt, or yes or no. Resolves to its question. */
+    async answers(answer, act) {
+      const asked = page.waitForEvent("dialog").then(async (dialog) => {
+        await (answer === false ? dialog.dismiss() : dialog.accept(answer === true ? undefined : answer));
+        return dialog.message();
+      });
+      await act();
+      return asked;
+    },
+    /** Waits until the elements' texts are exactly these. */
+    lists: (selector, ...texts) =>
+      eventually(async () => expect(await page.locator(selector).allTextContents()).toEqual(texts)),
     sees: (text) => page.getByText(text).first().waitFor(),
     async say(text) {
-      await page.getByLabel("Message", { exact: true }).fill(text);
+      await box.fill(text);
       await button("Send").click();
     },
     /** Waits until the conversation's texts are exactly these. */

@@ -1,26 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { executablePath } from "#support/chromium";
 import { standIn } from "#support/stand-in";
-import { call, heldReply, scriptedDesk, startDesk, useProfiles } from "./desk.js";
+import { ASK, call, heldReply, PHONE, scriptedDesk, startDesk, useProfiles } from "./desk.js";
 import { eventually } from "./launch.js";
 
-const ASK = "Refund order 1041";
 const TO_REFUND = [call("transfer_to_Billing"), { text: ["One moment."], ...call("refund", { order: 1041 }) }];
 const REFUNDED = [ASK, "One moment.", "Your money is on its way."];
 const lastReply = () => heldReply("Your money ", "is on its way.");
 
 describe.runIf(executablePath)("the chat page", () => {
-  const newProfile = useProfiles();
-  const visit = async (url, options?) => (await newProfile(options)).open(url);
-  const approve = async (desk) => (await visit(desk.staffUrl)).button("Approve").click();
-
-  async function askForRefund(desk) {
-    const profile = await newProfile();
-    const tab = await profile.open(desk.url);
-    await tab.say(ASK);
-    await tab.sees("Waiting for our staff");
-    return { profile, tab };
-  }
+  const { newProfile, visit, askForRefund, approve } = useProfiles();
 
   async function expectOneRefund(desk, ...tabs) {
     for (const tab of tabs) {
@@ -28,7 +17,7 @@ describe.runIf(executablePath)("the chat page", () => {
       await tab.shows(...REFUNDED);
       expect(await tab.cards()).toEqual(["Done"]);
     }
-    expect(desk.accounts()).toMatchObject([{ changes: [{ order: 1041, status: "refunded" }] }]);
+    expect(await desk.accounts()).toMatchObject([{ changes: [{ order: 1041, status: "refunded" }] }]);
   }
 
   test("a reload in mid-stream shows the text once", async () => {
@@ -50,7 +39,7 @@ describe.runIf(executablePath)("the chat page", () => {
     const { tab } = await askForRefund(desk);
     await tab.page.reload();
     await tab.sees("Waiting for our staff");
-    expect([await tab.button("Confirm").count(), desk.accounts()]).toEqual([0, []]);
+    expect([await tab.button("Confirm").count(), await desk.accounts()]).toEqual([0, []]);
     await approve(desk);
     await expectOneRefund(desk, tab);
   });
@@ -73,7 +62,7 @@ describe.runIf(executablePath)("the chat page", () => {
     const desk = await scriptedDesk(...TO_REFUND, reply, reply, reply);
     const { tab } = await askForRefund(desk);
     await approve(desk);
-    await eventually(() => expect(desk.accounts()).toHaveLength(1));
+    await eventually(async () => expect(await desk.accounts()).toHaveLength(1));
     await desk.kill();
     await desk.restart();
     await tab.shows(ASK, "One moment.", "Your money");
@@ -94,7 +83,7 @@ describe.runIf(executablePath)("the chat page", () => {
     await tab.sees("needs the staff key");
     expect((await tab.page.request.post(`${desk.url}api/refunds/1`, { data: { approved: true } })).status()).toBe(401);
     await approve(desk);
-    await eventually(() => expect(desk.accounts()).toHaveLength(1));
+    await eventually(async () => expect(await desk.accounts()).toHaveLength(1));
   });
 
   test("the customer is told in plain words of a rejected refund, with staff's reason, and of a failed tool", async () => {
@@ -108,7 +97,9 @@ describe.runIf(executablePath)("the chat page", () => {
     await office.page.getByLabel("Reason for a rejection").fill("It is past 30 days.");
     await office.button("Reject").click();
     await tab.sees("That was not approved, so I have changed nothing. It is past 30 days.");
-    expect(desk.accounts()).toEqual([]);
+    expect(await tab.cards()).toEqual(["This could not be done.", "Our staff did not approve this"]);
+    await office.lists("article .outcome", "Rejected by Sam. It is past 30 days.");
+    expect(await desk.accounts()).toEqual([]);
     expect(desk.printed()).not.toContain("THENA_UNMATCHED_TOOL");
   });
 
@@ -134,7 +125,7 @@ describe.runIf(executablePath)("the chat page", () => {
     expect(policy).toMatch(/^default-src 'none'; script-src 'self'; style-src 'self';/);
   });
 
-  test("a message in mid-turn is read, or stays unanswered after a stop; regenerate and edit replace", async () => {
+  test("a message in mid-turn is read, or stays unanswered after a stop; regenerate replaces, and an edit begins at the end", async () => {
     const first = heldReply("To Rome", ".");
     const says = (text) => ({ text: [text] });
     const desk = await scriptedDesk(first, heldReply("To Oslo", "."), says("To Bern."), says("Bern!"), says("Kept."));
@@ -156,9 +147,9 @@ describe.runIf(executablePath)("the chat page", () => {
     await tab.button("Regenerate").click();
     await tab.shows(...earlier, "Bern!");
     await tab.button("Edit").first().click();
-    await tab.page.getByLabel("Edited message").fill("Keep it");
+    await tab.page.keyboard.type(" later");
     await tab.button("Save").click();
-    await tab.shows("Keep it", "Kept.");
+    await tab.shows("Ship it later", "Kept.");
   });
 
   test("the model sees no e-mail address, and a spent quota or a refused message is explained", async () => {
@@ -172,8 +163,8 @@ describe.runIf(executablePath)("the chat page", () => {
     await tab.sees("today's allowance");
     const long = "word ".repeat(14_000).trim();
     await tab.say(long);
-    await tab.sees("Your message was not sent");
-    expect(await tab.page.getByLabel("Message", { exact: true }).inputValue()).toBe(long);
+    await tab.lists("[role=status]", "Your message was not sent. It is too long, so shorten it.");
+    expect(await tab.box.inputValue()).toBe(long);
   });
 
   test("a keyboard alone can ask, confirm after a reload, and switch threads", async () => {
@@ -194,7 +185,7 @@ describe.runIf(executablePath)("the chat page", () => {
     await press(button("Confirm"));
     await sees("Your e-mail address is now ann@example.com.");
     expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Message");
-    expect(desk.accounts()).toMatchObject([{ email: "ann@example.com" }]);
+    expect(await desk.accounts()).toMatchObject([{ email: "ann@example.com" }]);
     await press(button("New conversation"));
     await sees("How can we help?");
     await press(page.getByRole("link", { name: /Change my e-mail/ }));
@@ -203,8 +194,7 @@ describe.runIf(executablePath)("the chat page", () => {
 
   test("at 390 px everything fits, and the thread list opens from a button", async () => {
     const desk = await startDesk();
-    const phone = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true };
-    const { page, say, sees, button } = await visit(desk.url, phone);
+    const { page, say, sees, button } = await visit(desk.url, PHONE);
     await sees("A stand-in answers, not a model");
     await button("Show my orders").tap();
     await button("Regenerate").waitFor();
@@ -220,7 +210,7 @@ describe.runIf(executablePath)("the chat page", () => {
     }
     await button("Decline").tap();
     await sees("You declined this");
-    expect([await page.getByRole("navigation").isVisible(), desk.accounts()]).toEqual([false, []]);
+    expect([await page.getByRole("navigation").isVisible(), await desk.accounts()]).toEqual([false, []]);
     await button("Conversations").tap();
     page.once("dialog", (dialog) => dialog.accept());
     await button('Delete "Show my orders"').tap();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { agent, type Provider, type ToolContext, tool } from "@thenajs/core";
+import { agent, type Provider, type ThenaPlugin, type ToolContext, tool } from "@thenajs/core";
 import { z } from "zod";
-import type { Orders } from "./orders.js";
+import { type Change, keyOf, type Orders } from "./orders.js";
 
 /** A run's `data`. It comes from the session cookie, so no prompt can reach another customer's orders. */
 export interface Customer {
@@ -19,9 +19,6 @@ export interface Progress {
 type Context = ToolContext<Customer>;
 
 const OneOrder = z.object({ order: z.int() });
-
-/** The same on every resume of a call, and different for every other call. */
-const idempotencyKey = ({ runId, path }: Context) => `${runId} ${path}`;
 
 /** The sample shop has no carrier or bank to wait for, so each step is a short pause. */
 async function simulate(ctx: Context, ...steps: string[]) {
@@ -45,7 +42,7 @@ const trackOrder = tool({
   schema: OneOrder,
   annotations: { readOnly: true },
   async execute({ order }, ctx: Context) {
-    const { item, status } = ctx.data.orders.get(order);
+    const { item, status } = await ctx.data.orders.get(order);
     await simulate(ctx, "Finding the parcel", "Asking the carrier", "Reading the last scan");
     return `Order ${order} (${item}) has the status "${status}".`;
   },
@@ -56,8 +53,8 @@ const cancelOrder = tool({
   description: "Cancel an order that has not shipped. The customer is asked to confirm.",
   schema: OneOrder,
   annotations: { destructive: true, idempotent: true },
-  execute({ order }, ctx: Context) {
-    const { item } = ctx.data.orders.change(order, { from: "preparing", to: "cancelled", key: idempotencyKey(ctx) });
+  async execute({ order }, ctx: Context) {
+    const { item } = await ctx.data.orders.change({ order, status: "cancelled", key: keyOf(ctx) });
     return `Order ${order} (${item}) is cancelled.`;
   },
 });
@@ -67,8 +64,8 @@ const changeEmail = tool({
   description: "Change the customer's e-mail address. The customer is asked to confirm.",
   schema: z.object({ email: z.string() }),
   annotations: { destructive: true, idempotent: true },
-  execute({ email }, { data }: Context) {
-    data.orders.setEmail(email);
+  async execute({ email }, { data }: Context) {
+    await data.orders.setEmail(email);
     return `Your e-mail address is now ${email}.`;
   },
 });
@@ -79,11 +76,25 @@ const refund = tool({
   schema: OneOrder,
   annotations: { destructive: true, idempotent: true },
   async execute({ order }, ctx: Context) {
-    const { price } = ctx.data.orders.change(order, { from: "delivered", to: "refunded", key: idempotencyKey(ctx) });
+    const { price } = await ctx.data.orders.change({ order, status: "refunded", key: keyOf(ctx) });
     await simulate(ctx, "Sending the payment", "Waiting for the bank");
     return `Refunded ${price} for order ${order}.`;
   },
 });
+
+const CHANGES: Record<string, Change["status"]> = { cancel_order: "cancelled", refund: "refunded" };
+
+/** Refuses a change that cannot be made. Add it before the guard, so that nobody is asked to approve such a change. */
+export const checkOrderFirst: ThenaPlugin<Customer> = {
+  name: "check-order-first",
+  async tool({ tool, args, path, run }, next) {
+    const status = CHANGES[tool.name];
+    if (!status) return next();
+    const key = keyOf({ runId: run.runId, path });
+    const { obstacle } = await run.data.orders.check({ order: args.order, status, key });
+    return obstacle ? { content: obstacle, isError: true } : next();
+  },
+};
 
 const STYLE = "Be brief, and write Markdown. Use each placeholder, such as <email:…>, exactly as it is.";
 

@@ -25,11 +25,12 @@ export const standIn: Provider = {
       await sleep(25, undefined, { signal: request.signal });
       request.onToken?.(word);
     }
+    const read = request.messages.map(({ content }) => content).join("");
     return {
       assistant: { role: "assistant", content: text, toolCalls: call && [{ id: "", ...call }] },
       finishReason: call ? "tool_calls" : "stop",
       // It has no tokens, so the quota is charged one for every four characters.
-      usage: { promptTokens: JSON.stringify(request.messages).length >> 2, completionTokens: text.length >> 2 },
+      usage: { promptTokens: read.length >> 2, completionTokens: text.length >> 2 },
     };
   },
 };
@@ -43,7 +44,10 @@ function replyTo({ messages, tools }: ChatRequest): Reply {
   }
 
   // After a handoff, the last user message is the runtime's own, and has an `agent`.
-  const reply = ruleFor(messages.findLast(({ role, agent }) => role === "user" && !agent)?.content ?? "");
+  const said = messages.findLast(({ role, agent }) => role === "user" && !agent);
+  const reply = ruleFor(said?.content ?? "");
+  if (!reply.call && said?.attachments?.length)
+    return { text: "Thank you for the file. Only a real model can read it." };
   if (!reply.call || tools.some(({ name }) => name === reply.call?.name)) return reply;
   const colleague = reply.call.name === "refund" ? "Billing" : "Triage";
   return { text: `${colleague} can help with that.`, call: { name: `transfer_to_${colleague}`, arguments: {} } };

@@ -83,7 +83,7 @@ export function Composer({ thread, box, onAct }: Props) {
         <TextBox
           ref={box}
           aria-label="Message"
-          placeholder={isRunning ? "Add to your request…" : "Ask about an order…"}
+          placeholder={isRunning ? "Add more…" : "Ask about an order…"}
           autoFocus={hasKeyboard}
           value={draft}
           onText={(text) => setDraft(id, text)}

@@ -26,7 +26,7 @@ export function Desk() {
           <h1>
             Support <small>{referenceOf(threadId)}</small>
           </h1>
-          <span className="badge">{session.model ?? "A stand-in answers, not a model"}</span>
+          <span className="badge">{session.model ?? "Stand-in, no model"}</span>
         </header>
         <Conversation key={threadId} threadId={threadId} />
       </main>

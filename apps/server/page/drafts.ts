@@ -21,7 +21,11 @@ export function setDraft(threadId: string, text: string) {
   const { [threadId]: _, ...others } = drafts;
   drafts = text ? { ...others, [threadId]: text } : others;
   for (const listener of listeners) listener();
-  sessionStorage.setItem("drafts", JSON.stringify(drafts));
+  try {
+    sessionStorage.setItem("drafts", JSON.stringify(drafts));
+  } catch {
+    // The storage is blocked or full, so the drafts last only as long as the page.
+  }
 }
 
 /** Takes what was sent out of a draft, and leaves what was typed since. */

@@ -21,7 +21,8 @@ function putCaretAtEnd(box: HTMLTextAreaElement | null) {
 
 export function UserMessage({ message, thread, onAct }: Props) {
   const [edited, setEdited] = useState<string>();
-  const canSave = thread.canSend && !thread.isRunning && Boolean(edited?.trim());
+  const isChanged = Boolean(edited?.trim()) && edited?.trim() !== textOf(message);
+  const canSave = isChanged && thread.canSend && !thread.isRunning;
 
   function close() {
     setEdited(undefined);

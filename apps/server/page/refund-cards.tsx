@@ -14,9 +14,10 @@ export function RequestCard({ refund, onAnswer }: { refund: Shown; onAnswer(answ
   const [reason, setReason] = useState("");
   const [isSending, setIsSending] = useState(false);
   const isLocked = isSending || refund.outcome !== "waiting";
+  const canApprove = !isLocked && !refund.obstacle;
 
   async function answer(given: Answer) {
-    if (isLocked) return;
+    if (given.approved ? !canApprove : isLocked) return;
     setIsSending(true);
     await onAnswer(given).finally(() => setIsSending(false));
   }
@@ -41,7 +42,12 @@ export function RequestCard({ refund, onAnswer }: { refund: Shown; onAnswer(answ
         >
           Reject
         </button>
-        <button type="button" className="primary" aria-disabled={isLocked} onClick={() => answer({ approved: true })}>
+        <button
+          type="button"
+          className="primary"
+          aria-disabled={!canApprove}
+          onClick={() => answer({ approved: true })}
+        >
           Approve
         </button>
       </div>
@@ -58,10 +64,10 @@ export const RecordCard = ({ refund }: { refund: Refund }) => (
 const Summary = ({ refund, at }: { refund: Shown; at: number }) => (
   <>
     <h3>
-      {refund.order.item} <span>{refund.order.price}</span>
+      {refund.order.item}, order {refund.order.id} <span>{refund.order.price}</span>
     </h3>
     <small>
-      Order {refund.order.id} · customer {refund.customer.slice(0, 8)} · {dateOf(at)}
+      Customer {refund.customer.slice(0, 8)} · {dateOf(at)}
     </small>
     <p className="outcome" data-outcome={refund.outcome} aria-live="polite">
       {outcomeOf(refund)}
@@ -70,7 +76,7 @@ const Summary = ({ refund, at }: { refund: Shown; at: number }) => (
 );
 
 function outcomeOf(refund: Shown): string {
-  if (refund.outcome === "waiting") return "Waiting for a decision";
+  if (refund.outcome === "waiting") return refund.obstacle ?? "Waiting for a decision";
   if (refund.outcome === "closed") return "No longer waiting";
   const { by, reason } = refund.decision;
   if (refund.outcome === "rejected") return `Rejected by ${by}. ${reason ?? ""}`.trim();

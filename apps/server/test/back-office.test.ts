@@ -9,6 +9,13 @@ const PAID = "Paid. Approved by Sam.";
 describe.runIf(executablePath)("the back office", () => {
   const { visit, askForRefund } = useProfiles();
 
+  /** Keeps a page from seeing any news, until the returned function is called. */
+  async function freeze({ page }) {
+    const { open, opened } = gate();
+    await page.route(/refunds\?/, (route) => opened.then(() => route.continue()));
+    return open;
+  }
+
   async function twoRefunds(options?) {
     const desk = await startDesk();
     const { tab } = await askForRefund(desk);
@@ -38,13 +45,12 @@ describe.runIf(executablePath)("the back office", () => {
 
   test("a click on a request that has just been withdrawn refunds nothing", async () => {
     const { desk, tab, office, clickFirst, expectNoMove } = await twoRefunds();
-    const polls = gate();
-    await office.page.route(/refunds\?/, (route) => polls.opened.then(() => route.continue()));
+    const thaw = await freeze(office);
     await tab.answers(true, () => tab.button("Stop").click());
     await tab.sees("Withdrawn");
     await clickFirst();
     await office.sees("already been answered or withdrawn");
-    polls.open();
+    thaw();
     await office.lists(".outcome", "No longer waiting", WAITING);
     await expectNoMove();
     await clickFirst();
@@ -59,9 +65,14 @@ describe.runIf(executablePath)("the back office", () => {
     await tab.say(ASK);
     await tab.sees("Waiting for our staff");
     const [ann, bo] = await Promise.all(desk.staffUrls.map((url) => visit(url)));
+    await bo.lists(".outcome", WAITING, WAITING);
+    const thaw = await freeze(bo);
     await ann.button("Approve").last().click();
     await tab.sees("Refunded $64.00");
+    await ann.lists(".request .outcome", "Order 1041 has already been refunded.", "Paid. Approved by Ann.");
+    expect(await ann.button("Approve").first().isDisabled()).toBe(true);
     await bo.button("Approve").first().click();
+    thaw();
     const record = ["Not paid, though approved by Bo. Order 1041 has already been refunded.", "Paid. Approved by Ann."];
     await bo.lists("article .outcome", ...record);
 
@@ -73,7 +84,7 @@ describe.runIf(executablePath)("the back office", () => {
     await desk.restart();
     await ann.page.reload();
     await ann.lists(".outcome", ...record);
-    expect(await ann.page.locator("article").last().textContent()).toMatch(/\$64\.00Order 1041 · customer \w{8} · /);
+    expect(await ann.page.locator("article").last().textContent()).toMatch(/order 1041 \$64\.00Customer \w{8} · /);
     expect(await desk.accounts()).toMatchObject([{ changes: [{ order: 1041 }] }]);
   });
 

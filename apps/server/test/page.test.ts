@@ -195,7 +195,7 @@ describe.runIf(executablePath)("the chat page", () => {
   test("at 390 px everything fits, and the thread list opens from a button", async () => {
     const desk = await startDesk();
     const { page, say, sees, button } = await visit(desk.url, PHONE);
-    await sees("A stand-in answers, not a model");
+    await sees("Stand-in, no model");
     await button("Show my orders").tap();
     await button("Regenerate").waitFor();
     expect(await page.getByRole("row").count()).toBe(4);

@@ -70,6 +70,8 @@ describe.runIf(executablePath)("a customer's refund", () => {
     await tab.say("any news?");
     await tab.sees("once your earlier request is settled");
     await tab.button("Edit").first().click();
+    expect(await tab.button("Save").isDisabled()).toBe(true);
+    await tab.page.keyboard.type(", please");
     for (const name of ["Save", "Stop", `Delete "${ASK}"`])
       expect(await tab.answers(false, () => tab.button(name).click())).toContain(WITHDRAWS);
     await expectWaiting(desk, 1);

@@ -24,7 +24,7 @@ interface Decided extends Request {
 }
 
 export type Refund =
-  | (Request & { outcome: "waiting" })
+  | (Request & { outcome: "waiting"; obstacle?: string | undefined })
   | (Decided & { outcome: "rejected" | "paying" | "paid" })
   | (Decided & { outcome: "failed"; cause: string });
 
@@ -42,14 +42,22 @@ export function createRefunds(journal: DurablePlugin) {
     return { id, runId, path, customer, order, askedAt };
   }
 
+  const check = (request: Request) =>
+    new Orders(store, request.customer).check({ order: request.order.id, status: "refunded", key: keyOf(request) });
+
+  /** An obstacle can arise while a request waits, as when another conversation has had the same order refunded. */
+  async function waitingRefund(question: Question): Promise<Refund> {
+    const request = await requestOf(question);
+    return { ...request, outcome: "waiting", obstacle: (await check(request)).obstacle };
+  }
+
   /** The outcome is not stored. It is read from the order, so no crash can make the two disagree. */
   async function withOutcome(record: Decided): Promise<Refund> {
-    const { customer, runId, order, decision } = record;
+    const { customer, runId, decision } = record;
     if (!decision.approved) return { ...record, outcome: "rejected" };
     // The run is read first. If it has ended by then, the order shows all that it did.
     const run = (await journal.runs({ tags: { owner: customer } })).find((one) => one.runId === runId);
-    const change = { order: order.id, status: "refunded", key: keyOf(record) } as const;
-    const { isMade, obstacle } = await new Orders(store, customer).check(change);
+    const { isMade, obstacle } = await check(record);
     if (isMade) return { ...record, outcome: "paid" };
     if (!obstacle && run && !["done", "failed"].includes(run.status)) return { ...record, outcome: "paying" };
     return { ...record, outcome: "failed", cause: obstacle ?? "The request ended before the payment." };
@@ -57,17 +65,11 @@ export function createRefunds(journal: DurablePlugin) {
 
   /** Every refund that waits, the oldest first, and then the last `limit` that were decided, the newest first. */
   async function list(limit: number): Promise<{ refunds: Refund[]; hasOlder: boolean }> {
-    const waiting = await Promise.all((await openQuestions()).map(requestOf));
+    const waiting = await Promise.all((await openQuestions()).map(waitingRefund));
     const heads = await store.list(LISTING, { limit: limit + 1, reverse: true });
     const records = heads.slice(0, limit).map(({ head }): Decided => JSON.parse(head));
     const decided = records.filter((record) => !waiting.some(({ id }) => id === record.id));
-    return {
-      refunds: [
-        ...waiting.map((request) => ({ ...request, outcome: "waiting" as const })),
-        ...(await Promise.all(decided.map(withOutcome))),
-      ],
-      hasOlder: heads.length > limit,
-    };
+    return { refunds: [...waiting, ...(await Promise.all(decided.map(withOutcome)))], hasOlder: heads.length > limit };
   }
 
   /**

@@ -67,7 +67,7 @@ function ruleFor(prompt: string): Reply {
   });
   if (email) return calling("change_email", { email }, "I can change that for you.");
   if (order && /refund/i.test(prompt))
-    return calling("refund", { order }, "I will ask our staff to approve the refund.");
+    return calling("refund", { order }, "If that order can be refunded, I will ask our staff.");
   if (order && /cancel/i.test(prompt)) return calling("cancel_order", { order }, "I can cancel it once you confirm.");
   if (order) return calling("track_order", { order }, "Let me find out.");
   if (/order|refund|cancel/i.test(prompt)) return calling("list_orders", {}, "Let me look up your orders.");

@@ -74,7 +74,8 @@ export function headOf(run: Standing, custody: Custody, updatedAt: number | unde
   return {
     version: JOURNAL_VERSION,
     updatedAt,
-    status: run.status,
+    // A run that a worker has taken is under way. Saying so at once saves a second move between listings.
+    status: run.status === "queued" && custody.holder ? "unfinished" : run.status,
     error: run.error,
     tags: run.input?.tags,
     queue: run.queued?.queue,
@@ -113,14 +114,6 @@ export function listingsOf(runId: string, head: RunHead, locators: string[] = []
   else if (queue && dueAt !== undefined) add([listing.due(queue)], `${range}${timeKey(dueAt)} ${runId}`);
   return listings;
 }
-
-/** False only if `listingsOf` gives the same for both heads, as it does for most writes of a run that is under way. */
-export const mayMove = (a: RunHead, b: RunHead) =>
-  !(a.custody.holder && b.custody.holder) ||
-  a.status !== b.status ||
-  a.tags !== b.tags ||
-  a.queue !== b.queue ||
-  a.questions !== b.questions;
 
 export const damaged = (runId: string, where: string) =>
   Object.assign(

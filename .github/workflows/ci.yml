@@ -17,7 +17,7 @@ jobs:
       fail-fast: false
       matrix:
         # The same list as STAGES in .ci/run.
-        stage: [static, test, node24, lowest-peers, packages, releases, runtimes, packaging, bench]
+        stage: [static, test, node24, lowest-peers, packages, releases, runtimes, front-ends, packaging, bench]
     steps:
       - uses: actions/checkout@v5
         with:

@@ -1,5 +1,15 @@
 // For the browser: what AG-UI's `HttpAgent` lacks for talking to `chatHandler`.
-import { type AgentSubscriber, HttpAgent, type HttpAgentConfig, type Message, type RunAgentInput } from "@ag-ui/client";
+import {
+  type AgentSubscriber,
+  HttpAgent,
+  type HttpAgentConfig,
+  type Interrupt,
+  type Message,
+  type ResumeEntry,
+  type RunAgentInput,
+  type RunAgentParameters,
+} from "@ag-ui/client";
+import { onServer } from "./ag-ui/on-server.js";
 
 export interface ThenaAgentConfig extends Omit<HttpAgentConfig, "url"> {
   /** "/api/chat/ag-ui" by default. */
@@ -16,11 +26,38 @@ const remember: AgentSubscriber = {
   },
 };
 
+/** A file is a part of a user's message, or an activity. */
+const locateFiles: AgentSubscriber = {
+  onEvent({ agent, event }) {
+    const { url: api } = agent as ThenaAgent;
+    const shown = (event.type === "MESSAGES_SNAPSHOT" ? event.messages : [event]) as Message[];
+    for (const { activityType, content } of shown as { activityType?: string; content?: unknown }[]) {
+      if (activityType === "file") Object(content).url = onServer(Object(content).url, api);
+      for (const { source } of Array.isArray(content) ? content : []) {
+        if (source?.type === "url") source.value = onServer(source.value, api);
+      }
+    }
+  },
+};
+
 const lastOfUser = (messages: readonly Message[]) => messages.findLast(({ role }) => role === "user");
 
 function hasReplyTo(messages: Message[], id: string | undefined): boolean {
   const at = messages.findIndex((message) => message.id === id);
   return at >= 0 && messages.slice(at).some(({ role }) => role === "assistant");
+}
+
+/** Gives the result that the page has added for an interrupt's call. With none, the entry answers nothing. */
+function entryFor({ id, toolCallId, metadata }: Interrupt, messages: Message[]): ResumeEntry {
+  const entry = { interruptId: id, status: "resolved" } as const;
+  // A newer message of the user's withdraws the question.
+  const turn = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
+  const result = turn.find((message) => message.role === "tool" && message.toolCallId === toolCallId);
+  const isAsked = turn.some(
+    (message) => message.role === "assistant" && message.toolCalls?.some((call) => call.id === toolCallId),
+  );
+  if (result?.role !== "tool" || !isAsked || metadata?.kind !== "result") return entry;
+  return { ...entry, payload: result.error ? { error: result.error } : { output: result.content } };
 }
 
 /**
@@ -40,6 +77,7 @@ export class ThenaAgent extends HttpAgent {
   constructor(config: ThenaAgentConfig = {}) {
     super({ ...config, url: config.url ?? "/api/chat/ag-ui" });
     this.subscribe(remember);
+    this.subscribe(locateFiles);
   }
 
   /** Ends the turn on the server, and then the stream with it. If the server cannot be told, it drops the connection. */
@@ -55,6 +93,21 @@ export class ThenaAgent extends HttpAgent {
       ({ ok }) => ok || abortController.abort(),
       () => abortController.abort(),
     );
+  }
+
+  /** `HttpAgent` refuses a run that leaves out an interrupt, as CopilotKit's do after a frontend tool or a new message. */
+  protected override prepareRunAgentInput(parameters?: RunAgentParameters): RunAgentInput {
+    const { pendingInterrupts } = this;
+    if (!pendingInterrupts.length) return super.prepareRunAgentInput(parameters);
+    // CopilotKit stores an approval as the call's result, which would hide the real one.
+    const approvals = pendingInterrupts.filter(({ metadata }) => metadata?.kind === "approval");
+    this.messages = this.messages.filter(
+      (message) => message.role !== "tool" || !approvals.some(({ toolCallId }) => toolCallId === message.toolCallId),
+    );
+    const given = parameters?.resume ?? [];
+    const leftOut = pendingInterrupts.filter(({ id }) => !given.some(({ interruptId }) => interruptId === id));
+    const resume = [...given, ...leftOut.map((interrupt) => entryFor(interrupt, this.messages))];
+    return super.prepareRunAgentInput({ ...parameters, resume });
   }
 
   protected override connect(input: RunAgentInput) {

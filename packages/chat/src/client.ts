@@ -1,5 +1,13 @@
 // For the browser: what the AI SDK's `useChat` lacks for talking to `chatHandler`.
-import { type AbstractChat, type ChatStatus, DefaultChatTransport, isToolUIPart, type UIMessage } from "ai";
+import {
+  type AbstractChat,
+  type ChatStatus,
+  DefaultChatTransport,
+  isToolUIPart,
+  type UIMessage,
+  type UIMessageChunk,
+} from "ai";
+import { onServer } from "./ag-ui/on-server.js";
 import type { ChatMessage, Status, TurnMetadata } from "./ai-sdk/messages.js";
 
 export type { ChatMessage, Status, TurnMetadata };
@@ -57,12 +65,23 @@ function see(threadId: string, messages: UIMessage[]): void {
   if (seen.size > MAX_SEEN) seen.delete(seen.keys().next().value as string);
 }
 
+const located = <Part extends { type: string }>(part: Part, api: string | undefined): Part =>
+  part.type === "file" ? { ...part, url: onServer(Object(part).url, api) } : part;
+
+class Transport<Message extends UIMessage> extends DefaultChatTransport<Message> {
+  protected override processResponseStream(stream: ReadableStream<Uint8Array>): ReadableStream<UIMessageChunk> {
+    return super
+      .processResponseStream(stream)
+      .pipeThrough(new TransformStream({ transform: (chunk, out) => out.enqueue(located(chunk, this.api)) }));
+  }
+}
+
 /** For `useChat({ transport })`. It posts only the last message, since the server has the history. */
 export function transport<Message extends UIMessage = ChatMessage>({
   cutOnEdit,
   ...options
 }: TransportOptions = {}): DefaultChatTransport<Message> {
-  return new DefaultChatTransport({
+  return new Transport({
     ...options,
     prepareSendMessagesRequest({ id, messages, trigger, messageId, body }) {
       const message =
@@ -98,6 +117,7 @@ function loader(threadId: string, options: ClientOptions): () => Promise<LoadedT
     if (!response.ok) known = { id: threadId, status: "new", messages: [] };
     else if (response.status !== 204 || !known) {
       const { from = 0, ...news } = (await response.json()) as LoadedThread & { from?: number };
+      for (const message of news.messages) message.parts = message.parts.map((part) => located(part, options.api));
       known = { ...news, messages: [...(known?.messages.slice(0, from) ?? []), ...news.messages] };
     }
     return known;

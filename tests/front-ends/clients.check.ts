@@ -1,0 +1,153 @@
+// Runs each cell of the README's table of clients. A row or a column that has no test here fails.
+import { readFileSync } from "node:fs";
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { eventually } from "#support/browser";
+import { gate } from "#support/gate";
+import { calls, desk } from "./desk.js";
+import { servePage, useChromium } from "./site.js";
+import { CLIENTS, userOf } from "./user.js";
+
+const readme = readFileSync(new URL("../../packages/chat/README.md", import.meta.url), "utf8");
+const [[, ...columns], , ...rows] = readme
+  .match(/^\| The user can .*?(?=\n\n)/ms)![0]
+  .split("\n")
+  .map((line) => line.split(/ ?\| ?/).slice(1, -1));
+
+/** A reply that streams "One", and has the rest only once `opened` resolves. */
+const counting =
+  (opened: Promise<void>) =>
+  async ({ begin, signal }) => {
+    begin("One");
+    await Promise.race([opened, new Promise((_, reject) => signal.addEventListener("abort", reject))]);
+    return "One two.";
+  };
+
+type Start = (replies: unknown[]) => Promise<{
+  server: Awaited<ReturnType<typeof desk>>;
+  user: ReturnType<typeof userOf>;
+  newTab(): Promise<ReturnType<typeof userOf>>;
+}>;
+
+/** `works` is what the cell says. Only a row that reads it can have a "no". */
+const ROWS: Record<string, (start: Start, works: boolean) => Promise<void>> = {
+  async Send(start) {
+    const { server, user } = await start(["Hello.", "Fine."]);
+    await user.say("Hi", "Hello.");
+    await user.say("How are you?", "Fine.");
+    await user.sees("Hi", "Hello.", "How are you?", "Fine.");
+    expect(server.heard()).toEqual(["Hi", "Hello.", "How are you?"]);
+  },
+
+  async "Stop the turn on the server"(start, works) {
+    const { open, opened } = gate();
+    const { server, user } = await start([counting(opened), "Stopped."]);
+    await user.say("Count", "One");
+    await user.stop();
+    if (!works) {
+      open();
+      return eventually(server.status).toBe("done");
+    }
+    await eventually(server.status).toBe("stopped");
+    expect(server.provider.requests[0].signal.aborted).toBe(true);
+    await user.say("Enough", "Stopped.");
+    expect(server.heard()).toEqual(["Count", "One", "Enough"]);
+  },
+
+  async Edit(start) {
+    const { server, user } = await start(["Hello.", "900 it is.", "90 it is."]);
+    await user.say("Hi", "Hello.");
+    await user.say("Send 900", "900 it is.");
+    await user.edit("Send 90");
+    await user.sees("Hi", "Hello.", "Send 90", "90 it is.");
+    expect(server.heard()).toEqual(["Hi", "Hello.", "Send 90"]);
+  },
+
+  async Regenerate(start) {
+    const { server, user } = await start(["Hello.", "Heads.", "Tails."]);
+    await user.say("Hi", "Hello.");
+    await user.say("Toss", "Heads.");
+    await user.click("Regenerate");
+    await user.sees("Hi", "Hello.", "Toss", "Tails.");
+    expect(server.heard()).toEqual(["Hi", "Hello.", "Toss"]);
+  },
+
+  async "Reload, also in mid-turn"(start, works) {
+    const { open, opened } = gate();
+    const { server, user } = await start(["Hello.", counting(opened), "Three."]);
+    await user.say("Hi", "Hello.");
+    await user.say("Count", "One");
+    await user.reload();
+    if (!works) return user.sees();
+    await user.sees("Hi", "Hello.", "Count", "One");
+    open();
+    await user.sees("Hi", "Hello.", "Count", "One two.");
+    await user.edit("Count on");
+    await user.sees("Hi", "Hello.", "Count on", "Three.");
+    expect(server.heard()).toEqual(["Hi", "Hello.", "Count on"]);
+  },
+
+  async Approve(start) {
+    const { server, user } = await start([calls("refund"), "Done."]);
+    await user.say("Refund me", "Approve");
+    expect(server.refunds).toEqual([]);
+    await user.click("Approve");
+    await user.sees("Refund me", "Refund 1 is paid.", "Done.");
+    expect(server.refunds).toEqual(["paid"]);
+  },
+
+  async "Approve after a reload"(start, works) {
+    const { server, user } = await start([calls("refund"), "Done."]);
+    await user.say("Refund me", "Approve");
+    await user.reload();
+    if (!works) return user.sees();
+    await user.click("Approve");
+    await user.sees("Refund me", "Refund 1 is paid.", "Done.");
+    expect(server.refunds).toEqual(["paid"]);
+  },
+
+  async "Write instead of approving"(start) {
+    const { server, user } = await start([calls("refund"), "As you wish."]);
+    await user.say("Refund me", "Approve");
+    await user.say("Never mind", "As you wish.");
+    expect(server.heard().at(-1)).toContain("Never mind");
+    expect(server.refunds).toEqual([]);
+  },
+
+  async "Run a frontend tool"(start) {
+    const { server, user } = await start([calls("page_title"), "You are at your orders.", "Bye."]);
+    await user.say("Where am I?", "You are at your orders.");
+    await user.say("Thanks", "Bye.");
+    expect(server.heard()).toEqual(["Where am I?", "Orders", "You are at your orders.", "Thanks"]);
+    expect(await user.page.evaluate("toolRuns")).toBe(1);
+  },
+
+  async "See another tab's turn with no reload"(start, works) {
+    const { user, newTab } = await start(["Hello.", "Fine."]);
+    await user.say("Hi", "Hello.");
+    await (await newTab()).say("How are you?", "Fine.");
+    await user.sees("Hi", "Hello.", ...(works ? ["How are you?", "Fine."] : []));
+  },
+};
+
+const open: (url: string) => Promise<Page> = useChromium();
+
+test("the table has every row and client that is tested", () => {
+  expect(rows.map(([name]) => name)).toEqual(Object.keys(ROWS));
+  expect(columns).toEqual(Object.keys(CLIENTS));
+});
+
+describe.for(columns)("%s", (column) => {
+  const client = CLIENTS[column];
+  const start: Start = async (replies) => {
+    const server = await desk(replies);
+    const url = await servePage(client.page, server.chat);
+    const newTab = async () => userOf(await open(url), client);
+    return { server, user: await newTab(), newTab };
+  };
+
+  test.for(rows.map(([row, ...cells]) => [row, cells[columns.indexOf(column)]]))("%s: %s", async ([row, cell]) => {
+    expect(ROWS[row].length > 1 ? ["yes", "no"] : ["yes"]).toContain(cell);
+    await ROWS[row](start, cell === "yes");
+  });
+});

@@ -1,6 +1,5 @@
 // Runs each cell of the README's table of clients. A row or a column that has no test here fails.
 import { readFileSync } from "node:fs";
-import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { eventually } from "#support/browser";
 import { gate } from "#support/gate";
@@ -78,7 +77,8 @@ const ROWS: Record<string, (start: Start, works: boolean) => Promise<void>> = {
     await user.say("Hi", "Hello.");
     await user.say("Count", "One");
     await user.reload();
-    if (!works) return user.sees();
+    // With `resume`, the turn under way comes back, and nothing before it.
+    if (!works) return user.sees("One");
     await user.sees("Hi", "Hello.", "Count", "One");
     open();
     await user.sees("Hi", "Hello.", "Count", "One two.");
@@ -96,13 +96,12 @@ const ROWS: Record<string, (start: Start, works: boolean) => Promise<void>> = {
     expect(server.refunds).toEqual(["paid"]);
   },
 
-  async "Approve after a reload"(start, works) {
+  async "Approve after a reload"(start) {
     const { server, user } = await start([calls("refund"), "Done."]);
     await user.say("Refund me", "Approve");
     await user.reload();
-    if (!works) return user.sees();
     await user.click("Approve");
-    await user.sees("Refund me", "Refund 1 is paid.", "Done.");
+    await eventually(async () => (await user.texts()).slice(-2)).toEqual(["Refund 1 is paid.", "Done."]);
     expect(server.refunds).toEqual(["paid"]);
   },
 
@@ -130,7 +129,7 @@ const ROWS: Record<string, (start: Start, works: boolean) => Promise<void>> = {
   },
 };
 
-const open: (url: string) => Promise<Page> = useChromium();
+const open = useChromium();
 
 test("the table has every row and client that is tested", () => {
   expect(rows.map(([name]) => name)).toEqual(Object.keys(ROWS));

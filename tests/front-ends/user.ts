@@ -48,6 +48,7 @@ export function userOf(page: Page, client = PLAIN) {
   const idle = () => page.locator("[data-busy=false]").waitFor({ state: "attached" });
   return {
     page,
+    texts,
     /** Sends a message, and waits for the page to show `reply`. */
     async say(text: string, reply: string) {
       await idle();

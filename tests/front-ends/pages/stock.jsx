@@ -7,6 +7,7 @@ import { runsPageTitle, thread } from "./thread.jsx";
 function Page() {
   const chat = useChat({
     id: "t",
+    resume: true,
     sendAutomaticallyWhen: (chat) =>
       lastAssistantMessageIsCompleteWithApprovalResponses(chat) || lastAssistantMessageIsCompleteWithToolCalls(chat),
     onToolCall: runsPageTitle(() => chat),

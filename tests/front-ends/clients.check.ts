@@ -114,11 +114,21 @@ const ROWS: Record<string, (start: Start, works: boolean) => Promise<void>> = {
   },
 
   async "Run a frontend tool"(start) {
-    const { server, user } = await start([calls("page_title"), "You are at your orders.", "Bye."]);
-    await user.say("Where am I?", "You are at your orders.");
-    await user.say("Thanks", "Bye.");
-    expect(server.heard()).toEqual(["Where am I?", "Orders", "You are at your orders.", "Thanks"]);
-    expect(await user.page.evaluate("toolRuns")).toBe(1);
+    const { open, opened } = gate();
+    // The first call is drawn while it is still the server's. The second may reach the page all at once.
+    const slowCall = async ({ onToolInput, begin }) => {
+      onToolInput({ index: 0, name: "page_title", text: "{" });
+      begin("Looking.");
+      await opened;
+      return { content: "Looking.", ...calls("page_title") };
+    };
+    const { server, user } = await start([slowCall, "At your orders.", calls("page_title"), "Still there."]);
+    await user.say("Where am I?", "Looking.");
+    open();
+    await user.page.getByText("At your orders.").waitFor();
+    await user.say("And now?", "Still there.");
+    expect(server.heard()).toEqual(["Where am I?", "Looking.", "Orders", "At your orders.", "And now?", "Orders"]);
+    expect(await user.page.evaluate("toolRuns")).toBe(2);
   },
 
   async "See another tab's turn with no reload"(start, works) {

@@ -109,7 +109,9 @@ export function threadsOf(service: Service): Threads {
     async get(owner, id) {
       const thread = await readThread(service, threadFor("get", owner, id));
       const { head, turns } = thread;
-      return head && turns.length ? { ...summaryOf(head), messages: messagesOf(service, thread, turns) } : undefined;
+      if (!head || !turns.length) return undefined;
+      // The caller may change what it gets, and later requests share these turns.
+      return { ...summaryOf(head), messages: structuredClone(messagesOf(service, thread, turns)) };
     },
 
     async update(owner, id, changes) {

@@ -62,6 +62,46 @@ describe.each(SDKS)("%s", (_, sdk) => {
     expect(heard().slice(-3)).toEqual(["Elsewhere", "Ok.", "Thanks"]);
   });
 
+  test.each([
+    ["regenerate", (chat) => chat.regenerate()],
+    ["edit", (chat) => chat.sendMessage({ text: "Send 90 to Ann", messageId: chat.messages[2].id })],
+  ])("a page that is behind cannot %s away what it has not shown", async (_, act) => {
+    const { chat, id, load: stored, otherTab, fetch } = await talked({});
+    await otherTab();
+    const before = await stored(id);
+    await act(chat);
+    expect(chat.error.message).toContain("Load the thread again");
+    expect(await stored(id)).toEqual(before);
+    chat.messages = (await load(id, { api: API, fetch })).messages;
+    await chat.regenerate({ messageId: chat.messages[3].id });
+    expect((await stored(id)).messages).toHaveLength(4);
+  });
+
+  test("a cut of the first message that was refused is not added at the end when it is tried again", async () => {
+    const { chat, id, load } = await talked({});
+    const before = await load(id);
+    await cutAndSend(chat, 0);
+    await chat.regenerate();
+    expect(await load(id)).toEqual(before);
+  });
+
+  test("a regeneration does not bring back a message that was removed elsewhere", async () => {
+    const { chat, heard } = await talked(undefined);
+    const { messages } = chat;
+    await chat.regenerate({ messageId: messages[1].id });
+    chat.messages = messages;
+    await chat.regenerate({ messageId: messages[3].id });
+    expect([chat.error?.message, heard()]).toEqual([expect.stringContaining("replaced"), ["Hi"]]);
+  });
+
+  test("a message with no reply does not come back from a deleted thread", async () => {
+    const { chat, id, request, heard } = await talked(undefined);
+    chat.messages = chat.messages.slice(0, 3);
+    await request("DELETE", `/${id}`);
+    await chat.sendMessage({ text: "New" });
+    expect(heard()).toEqual(["New"]);
+  });
+
   test("the model gets a message whose request failed, if the page still shows it", async () => {
     const { chat, heard } = await talked(undefined);
     chat.messages = [...chat.messages, ...submission("lost", "Not the live database").messages];
@@ -69,6 +109,15 @@ describe.each(SDKS)("%s", (_, sdk) => {
     expect(heard().at(-1)).toBe("Not the live database\n\nClean up");
     await chat.sendMessage({ text: "Thanks" });
     expect(heard().slice(-3)).toEqual(["Not the live database\n\nClean up", "Ok.", "Thanks"]);
+  });
+
+  test("a message that has gone out with a later one does not run again when its own request arrives", async () => {
+    const { chat, id, request, provider } = await talked(undefined);
+    const late = submission("late", "Pay Bob", id);
+    chat.messages = [...chat.messages, ...late.messages];
+    await chat.sendMessage({ text: "Hello?" });
+    await chat.regenerate();
+    expect([(await request("POST", "", late)).status, provider.requests.length]).toEqual([409, 4]);
   });
 
   test("a regeneration does not bring a deleted thread back, and a new message begins it afresh", async () => {

@@ -148,6 +148,25 @@ test("a tool's input does not stream past a text filter, or for a hidden tool", 
   expect(await say(hidden, "m1")).not.toMatch(/weather|city/);
 });
 
+test.each([
+  ["follows a call that the provider runs itself", "{}", true],
+  ["has a very large number", '{"id":12345678901234567890}', false],
+  ["is null", "null", false],
+  ["is blank", " ", false],
+])("a streamed input that %s is shown as one call", async (_, json, hasSearched) => {
+  const replies = [[{ type: "call", id: "c", name: "weather", arguments: json }], [{ type: "text", text: "Warm." }]];
+  async function send(_, stream) {
+    const parts = replies.shift();
+    if (hasSearched) stream.countArguments("search", '{"query":"Lima"}');
+    if (replies.length) stream.countArguments("c", json, "weather");
+    return { parts, finishReason: "stop" };
+  }
+  const provider = defineProvider({ name: "searching", model: "searching", send });
+  const server = await desk([], { define: ({ tools }) => withTool("weather", () => "21")({ provider, tools }) });
+  await say(server, "m1");
+  expect(toolsOf((await server.load()).messages[1])).toMatchObject([{ output: "21" }]);
+});
+
 test("what a sub-agent's tool emits is shown, and a journal gives it again", async () => {
   const define = (parts) => {
     const clerk = withTool("weather", (_, ctx) => ctx.emit("card", 1), { name: "Clerk", description: "Clerk" })(parts);

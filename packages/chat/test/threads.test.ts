@@ -262,3 +262,26 @@ test("a turn reads only the new lines of its thread, and still sees what another
   await say(one, "afresh");
   expect(said(one.provider.requests.at(-1))).toEqual(["afresh"]);
 });
+
+test("changing what threads.get() gave does not change the thread", async () => {
+  const { handler, request, load } = await desk(["Hello."]);
+  await (await request("POST", "", submission("m1", "Hi"))).text();
+  const { messages } = await handler.threads.get("ann", "t");
+  messages[0].parts[0].text = "[removed]";
+  expect((await load()).messages[0].parts[0].text).toBe("Hi");
+});
+
+test("a thread that its last reply has made very large is not kept in memory", async () => {
+  const inner = memory();
+  const starts = [];
+  function read(key, from) {
+    if (key.startsWith("chat:")) starts.push(from);
+    return inner.read(key, from);
+  }
+  const messageMetadata = () => ({ report: "x".repeat(21_000_000) });
+  const { handler, request } = await desk(["Hello."], { store: { store: { ...inner, read } }, messageMetadata });
+  await (await request("POST", "", submission("m1", "Hi"))).text();
+  starts.length = 0;
+  await handler.threads.get("ann", "t");
+  expect(starts).toEqual([0]);
+});

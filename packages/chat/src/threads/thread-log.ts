@@ -175,8 +175,10 @@ export class ThreadLog {
 
   #settle(head: ThreadHead | undefined, version: string | undefined): void {
     Object.assign(this, { head, version });
-    if (!head || head.isRemoved) this.recent.delete(this.key);
-    else this.recent.set(this.key, this, { size: this.#lines.reduce((sum, line) => sum + line.length, 1) });
+    // The cache keeps the old size of a value that is set again.
+    this.recent.delete(this.key);
+    if (!head || head.isRemoved) return;
+    this.recent.set(this.key, this, { size: this.#lines.reduce((sum, line) => sum + line.length, 1) });
   }
 
   #prepare({ set = [], remove = [], cutFrom, head: given, fileSize = 0 }: Edit): () => Promise<boolean> {

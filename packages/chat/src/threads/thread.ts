@@ -10,6 +10,8 @@ export interface Turn extends Ending {
   message: UserMessage;
   /** The message came through `send`, so an earlier turn that is running may read it. That removes this turn. */
   isSent?: true | undefined;
+  /** The ids of the earlier messages, whose own requests had failed, that are part of `message`. */
+  joinedIds?: string[] | undefined;
   /** The messages that were sent into this turn. */
   sent: UserMessage[];
   items: Item[];

@@ -1,5 +1,6 @@
 // What a request can do to a thread, in either protocol.
 import { randomUUID } from "node:crypto";
+import { isId } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 import { type PostedMessage, userMessage } from "../http/user-message.js";
 import { giveCaller, readThread } from "../legacy/threads.js";
@@ -11,7 +12,7 @@ import { closeLost, YOUR_TURN } from "./closing.js";
 import { driveTurn } from "./drive.js";
 import { follow } from "./follow.js";
 import { checkSize, isUnchanged, joined, type NewMessage, withOwnFiles } from "./message.js";
-import { GONE, type PageView, placeOf, type ShownMessage } from "./page-view.js";
+import { checkHasSeenAllAfter, GONE, type PageView, placeOf, type ShownMessage } from "./page-view.js";
 import { queuedRunFor } from "./queued-run.js";
 import { removeThread } from "./removing.js";
 import { allAreOpen, inBackground, isLost, type ThreadRequest } from "./service.js";
@@ -99,18 +100,21 @@ export async function submit(
   if (thread.head?.isRemoved) await removeThread(asked, thread);
   const id = `chat-${randomUUID().replaceAll("-", "")}-turn`;
   const same = turnWith(thread.turns, posted.id);
+  checkIsNotJoined(thread.turns, posted);
   // A message that was sent into a turn cannot be edited. The page has it as the plugins left it.
   if (same && intent !== "regenerate" && !(intent === "edit" && same.message.id === posted.id)) return same;
-  // Only new words begin a thread. A regeneration would repeat the calls of a turn that was deleted.
-  const isOfOldTurn = page.namesReply || page.before.some(({ id }) => String(id).startsWith("chat-"));
-  if (!thread.turns.length && intent === "regenerate" && isOfOldTurn) throw new Refusal(409, GONE);
+  // A regeneration would repeat the calls of a turn that was removed, alone or with its thread.
+  const wasDeleted = !thread.turns.length && page.before.some(({ id }) => String(id).startsWith("chat-"));
+  if (!same && intent === "regenerate" && (page.namesReply || wasDeleted)) throw new Refusal(409, GONE);
 
   const { cutFrom = same, unsent } = placeOf(thread.turns, page, { isNew: !same });
   const isRegenerated = same && intent === "regenerate";
+  const joinedIds = isRegenerated ? same.joinedIds : unsent.flatMap(({ id }) => (isId.test(id) ? String(id) : []));
   const { message, contents, fileSize } = isRegenerated
     ? await withOwnFiles(asked, id, same.message)
     : await withUnsent(posted);
   if (same && !isRegenerated && isUnchanged(same.message, message)) return same;
+  if (same) checkHasSeenAllAfter(thread.turns, same, page);
   if (cutFrom) await stopBeforeCut(asked, cutFrom);
 
   /** The page shows the messages whose requests have failed, so the model must get them too. */
@@ -134,6 +138,7 @@ export async function submit(
     const cut = cutFrom ? turnsFrom(turns, cutFrom) : [];
     // Another request has brought the same message, or has replaced the same turn.
     if (thread.turn(id) || turnWith(turns, posted.id)?.id !== same?.id) return undefined;
+    checkIsNotJoined(turns, posted);
     if (head?.isRemoved || cut.some(isOpen) || (cutFrom && !cut.length))
       throw new Refusal(503, "The thread is being changed elsewhere. Try again.");
     if (intent === "send" && head?.status !== "running") {
@@ -145,6 +150,7 @@ export async function submit(
     checkSize((head?.size ?? 0) + fileSize + JSON.stringify(message).length);
     const turn = newTurn(id, message, open.length ? "waiting" : "running");
     if (intent === "send") turn.isSent = true;
+    if (joinedIds?.length) turn.joinedIds = joinedIds;
     if (isRegenerated) turn.sent = same.sent;
     const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
     if (cutFrom) {
@@ -198,6 +204,12 @@ function begin(asked: ThreadRequest, id: string, isRegenerated: boolean, addTurn
       started.catch(failed).finally(() => requests.delete(id)),
     );
   });
+}
+
+/** A request that the page took as failed may yet arrive, and its message must not run twice. */
+function checkIsNotJoined(turns: Turn[], { id }: PostedMessage): void {
+  if (turns.some(({ joinedIds }) => joinedIds?.includes(id)))
+    throw new Refusal(409, "This message is now part of a later one. Load the thread again.");
 }
 
 function turnsFrom(turns: Turn[], first: Turn): Turn[] {

@@ -19,8 +19,25 @@ export interface PageView {
 
 export const GONE =
   "The page shows messages that this thread does not have. They were deleted or replaced elsewhere, or made in the browser. Load the thread again.";
-const OUT_OF_STEP =
-  "This thread has messages that the page does not show. Load the thread again. A page that edits by cutting its list needs transport({ cutOnEdit: true }) or ThenaAgent.";
+const BEHIND = "This thread has messages that the page does not show. Load the thread again.";
+const OUT_OF_STEP = `${BEHIND} A page that edits by cutting its list needs transport({ cutOnEdit: true }) or ThenaAgent.`;
+
+/** The index of each message's turn, by the message's id. */
+const indexesOf = (turns: Turn[]) =>
+  new Map<unknown, number>(
+    turns.flatMap(({ message, sent }, index) => [message, ...sent].map(({ id }) => [id, index])),
+  );
+
+/** A page need not show the turns that its own `send()` has begun. */
+const areAllSent = (turns: Turn[]) => turns.every(({ isSent }) => isSent);
+
+/** An edit or a regeneration removes all later turns, so a page that is behind would remove what it has never shown. */
+export function checkHasSeenAllAfter(turns: Turn[], { message }: Turn, { seenId }: PageView): void {
+  const indexes = indexesOf(turns);
+  const seen = indexes.get(seenId);
+  if (seen === undefined) return;
+  if (!areAllSent(turns.slice(Math.max(seen, indexes.get(message.id) ?? 0) + 1))) throw new Refusal(409, BEHIND);
+}
 
 /**
  * Works out where a message goes. `cutFrom` is the first turn that it replaces. `unsent` are the user's messages just
@@ -32,10 +49,7 @@ export function placeOf(
   { isNew }: { isNew: boolean },
 ): { cutFrom?: Turn; unsent: ShownMessage[] } {
   if (!before.length && !seenId) return { unsent: [] };
-  const indexes = new Map<unknown, number>();
-  for (const [index, turn] of turns.entries())
-    for (const { id } of [turn.message, ...turn.sent]) indexes.set(id, index);
-
+  const indexes = indexesOf(turns);
   const parentAt = before.findLastIndex(({ id }) => indexes.has(id));
   const unknown = before.slice(parentAt + 1);
   const replyAt = unknown.findLastIndex(({ role }) => role === "assistant");
@@ -44,13 +58,14 @@ export function placeOf(
 
   // A greeting that a page shows before any message of the user's does no harm. A new message may begin a deleted thread again.
   const wasDeleted = !turns.length && String(unknown[replyAt]?.id).startsWith("chat-");
-  if (!wasDeleted && unknown.slice(0, replyAt + 1).some(({ role }) => role === "user")) throw new Refusal(409, GONE);
+  // A message with no reply may have been in that thread too, as AG-UI shows none for a turn that failed.
+  if (wasDeleted) return { unsent: [] };
+  if (unknown.slice(0, replyAt + 1).some(({ role }) => role === "user")) throw new Refusal(409, GONE);
 
   const parent = indexes.get(before[parentAt]?.id) ?? -1;
   const seen = indexes.get(seenId);
   // A page that is only behind, such as a second tab, loses nothing if its message is added at the end.
-  const isBehind =
-    seen === undefined ? parent < 0 || turns.slice(parent + 1).every(({ isSent }) => isSent) : seen <= parent;
+  const isBehind = seen === undefined ? (parent < 0 && !seenId) || areAllSent(turns.slice(parent + 1)) : seen <= parent;
   if (isBehind) return { unsent };
   if (mayCut && seen === turns.length - 1) return { cutFrom: turns[parent + 1] as Turn, unsent };
   throw new Refusal(409, OUT_OF_STEP);

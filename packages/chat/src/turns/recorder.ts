@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Message, RunPart, RunState, ToolOutput } from "@thenajs/core";
 import { toolCallPath } from "@thenajs/core/plugin";
+import { parseExactJson } from "@thenajs/core/provider";
 import type { HeldRun, InspectedCall, Question } from "@thenajs/durable";
 import { type ChatOptions, textFor } from "../options.js";
 import {
@@ -27,12 +28,21 @@ function asJson(value: unknown): unknown {
   }
 }
 
-/** A hook may have changed the text of a JSON result, and a model may write arguments that are no JSON. */
+/** A hook may have changed the text of a JSON result. */
 function parsedOr(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     return text;
+  }
+}
+
+/** Whether a provider can have read these arguments from this text. Some keep every digit of a large number. */
+function isReadFrom(text: string, args: unknown): boolean {
+  try {
+    return text === args || [JSON.parse, parseExactJson].some((parse) => isDeepStrictEqual(parse(text) ?? {}, args));
+  } catch {
+    return false;
   }
 }
 
@@ -178,7 +188,7 @@ export class Recorder {
 
   #writeInput({ path, index, name, text }: RunPart & { type: "tool-input" }): void {
     const inputs = this.#inputs.get(path) ?? new Map<number, TextItem | false>();
-    if (!inputs.has(index)) {
+    if (!inputs.has(index) && text.trim()) {
       const key = this.#toolKey(toolCallPath(path, index));
       const input: TextItem | false = !this.#indexes.has(key) &&
         this.#mayShow(name) && { type: "input", key, name, pieces: [] };
@@ -196,7 +206,7 @@ export class Recorder {
       if (!input) continue;
       const { name, arguments: given } = toolCalls[index] ?? {};
       const written = textOf(input);
-      const isKept = name !== undefined && name === input.name && isDeepStrictEqual(parsedOr(written), given);
+      const isKept = name !== undefined && name === input.name && isReadFrom(written, given);
       this.#set(isKept ? { type: "tool", key: input.key, name, input: given, written } : abandoned(input));
     }
     this.#inputs.delete(path);

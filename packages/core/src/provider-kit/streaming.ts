@@ -28,7 +28,9 @@ export function streaming(
   countTokens: Streaming["countTokens"],
   onToolInput: ChatRequest["onToolInput"],
 ): Streaming {
-  const sizes = new Map<unknown, { index: number; name?: string | undefined; chars: number; escapes: number }>();
+  const sizes = new Map<unknown, { chars: number; escapes: number }>();
+  /** A call that the provider runs itself is given no name, and is not among the reply's calls. */
+  const named = new Map<unknown, { index: number; name: string }>();
 
   function refuse(limit: keyof ReplyLimits, value: number, what: string): never {
     // Aborting closes the connection, and makes defineProvider rethrow this error as it is.
@@ -57,7 +59,7 @@ export function streaming(
 
     countArguments(call, piece, name) {
       const { maxArgumentChars = Infinity, maxToolCallsPerReply = Infinity } = limits ?? {};
-      const size = sizes.get(call) ?? { index: sizes.size, chars: 0, escapes: 0 };
+      const size = sizes.get(call) ?? { chars: 0, escapes: 0 };
       if (sizes.set(call, size).size > maxToolCallsPerReply) {
         refuse("maxToolCallsPerReply", maxToolCallsPerReply, `A reply with ${sizes.size} tool calls or more`);
       }
@@ -68,8 +70,9 @@ export function streaming(
       if (Math.max(size.chars - 5 * size.escapes, size.chars / 6) > 2 * maxArgumentChars) {
         refuse("maxArgumentChars", maxArgumentChars, `A tool call with ${size.chars} characters of arguments or more`);
       }
-      size.name ||= name;
-      if (piece && size.name) onToolInput?.({ index: size.index, name: size.name, text: piece });
+      if (name && !named.has(call)) named.set(call, { index: named.size, name });
+      const known = named.get(call);
+      if (piece && known) onToolInput?.({ ...known, text: piece });
     },
   };
 }

@@ -128,7 +128,8 @@ export class Ledger {
   }
 
   read(messages: Message[]): void {
-    for (const post of this.posts) post.wasRead ||= messages.some(({ content }) => content === post.text);
+    for (const post of this.posts)
+      post.wasRead ||= messages.some(({ content }) => content.split("\n\n").includes(post.text));
   }
 
   checkRequest(messages: Message[], post: Post, reader: string): void {
@@ -204,7 +205,10 @@ export class Ledger {
     }
     for (const [index, { metadata, parts }] of page.messages.entries()) {
       if (!metadata) continue;
-      const posts = this.posts.filter(({ id }) => id === page.messages[index - 1]?.id);
+      const asked = page.messages[index - 1];
+      // A message also holds those before it whose requests had failed.
+      const texts = asked?.parts.flatMap((part) => (part.type === "text" ? part.text : [])) ?? [];
+      const posts = this.posts.filter(({ id, text }) => id === asked?.id || texts.includes(text));
       const isFine = {
         done: posts.some(({ wasRead }) => wasRead) && parts.some((part) => part.type === "text" && part.text),
         stopped: posts.some(({ mayStop }) => mayStop),

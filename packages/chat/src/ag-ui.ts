@@ -9,16 +9,24 @@ import {
   type RunAgentInput,
   type RunAgentParameters,
 } from "@ag-ui/client";
-import { onServer } from "./ag-ui/on-server.js";
+import { onServer } from "./client/on-server.js";
 
 export interface ThenaAgentConfig extends Omit<HttpAgentConfig, "url"> {
   /** "/api/chat/ag-ui" by default. */
   url?: string | undefined;
 }
 
+/** The runs that the server has taken. */
+const started = new WeakSet<RunAgentInput>();
+
 /** Notes what each run has left on the page. A clone of an agent shares its subscribers, so this holds no agent. */
 const remember: AgentSubscriber = {
+  onRunStartedEvent({ agent, input }) {
+    started.add(input);
+    (agent as ThenaAgent).failedId = undefined;
+  },
   onRunFinalized({ agent, messages, input }) {
+    if (!started.has(input)) return;
     (agent as ThenaAgent).seen = { threadId: input.threadId, messages: messages.map((message) => ({ ...message })) };
   },
   onRunErrorEvent({ agent, event, messages }) {
@@ -122,8 +130,17 @@ export class ThenaAgent extends HttpAgent {
     // A message that is posted again is a repeat, unless the page has had its reply and has dropped it.
     const isRegenerated =
       id && !isEdited && !hasReplyTo(input.messages, id) && (hasReplyTo(seen, id) || this.failedId === id);
-    this.failedId = undefined;
-    const thena = { seenId: lastOfUser(seen)?.id, mayCut: true, isRegenerated: Boolean(isRegenerated) };
+    const ids = new Set(input.messages.map((message) => message.id));
+    const dropped = seen
+      .filter((message) => message.role === "user" && !ids.has(message.id))
+      .map((message) => message.id);
+    const isInStep = this.seen?.threadId === input.threadId;
+    const thena = {
+      dropped: isInStep ? dropped : undefined,
+      showsThread: true,
+      mayCut: true,
+      isRegenerated: Boolean(isRegenerated),
+    };
     const init = super.requestInit(input);
     return { ...init, body: JSON.stringify({ ...JSON.parse(init.body as string), thena }) };
   }

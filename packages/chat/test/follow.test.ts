@@ -45,16 +45,19 @@ describe.each(SDKS)("%s", (_, sdk) => {
     expect([unsent, chat.status, loads.at(-1)]).toEqual([[["Edited", "fetch failed"]], "ready", undefined]);
   });
 
-  test("it hands back every message that was not sent, also one that a later turn follows", async () => {
+  test("it hands back a refused message that a later turn follows, and not a lost one that the turn has", async () => {
     const { client, fetch: reach } = await desk(["Hello."]);
-    let failures = 2;
-    const fetch = (url, init) => (failures-- > 0 ? Promise.reject(new TypeError("fetch failed")) : reach(url, init));
+    const failures = [
+      async () => new Response("No.", { status: 403 }),
+      () => Promise.reject(new TypeError("fetch failed")),
+    ];
+    const fetch = (url, init) => (failures.shift() ?? reach)(url, init);
     const chat = client(sdk, { transport: transport({ api: API, fetch }) });
     for (const text of ["One", "Two", "Three"]) await chat.sendMessage({ text });
     const unsent = [];
     following(chat, { fetch, onUnsent: (message) => unsent.push(...textsOf(message)) });
-    await eventually(() => chat.messages.map(textsOf)).toEqual([["Three"], ["Hello."]]);
-    expect(unsent).toEqual(["One", "Two"]);
+    await eventually(() => chat.messages.map(textsOf)).toEqual([["Two", "Three"], ["Hello."]]);
+    expect(unsent).toEqual(["One"]);
   });
 
   test("a load that the user has overtaken is dropped", async () => {

@@ -1,5 +1,5 @@
-import { list, load, transport } from "@thenajs/chat/client";
-import { describe, expect, test } from "vitest";
+import { follow, list, load, transport } from "@thenajs/chat/client";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { API, calls, desk, SDKS, said, submission } from "./desk.js";
 
 describe.each(SDKS)("%s", (_, sdk) => {
@@ -34,11 +34,49 @@ describe.each(SDKS)("%s", (_, sdk) => {
     await settled(sdk, chat, "done");
   });
 
-  test("it can cut what it has only loaded", async () => {
-    const { id, page, heard, otherTab, fetch } = await talked({ cutOnEdit: true });
+  test("it can cut what follow() has given it", async () => {
+    const { page, heard, otherTab, fetch } = await talked({ cutOnEdit: true });
     await otherTab();
-    await cutAndSend(page((await load(id, { api: API, fetch })).messages), 2);
+    const chat = page();
+    await new Promise((onLoad) => onTestFinished(follow(chat, { api: API, fetch, everyMs: 60_000, onLoad })));
+    await cutAndSend(chat, 2);
     expect(heard()).toEqual(["Hi", "Ok.", "Send 90 to Ann"]);
+  });
+
+  test("a cut keeps another tab's turn, whatever load() has seen of it", async () => {
+    const { chat, id, heard, otherTab, fetch } = await talked({ cutOnEdit: true });
+    await otherTab();
+    await load(id, { api: API, fetch });
+    await chat.sendMessage({ text: "Thanks" });
+    await cutAndSend(chat, 4);
+    expect(heard().slice(-3)).toEqual(["Elsewhere", "Ok.", "Send 90 to Ann"]);
+  });
+
+  test("after a failure of the network, an edit can be tried again, and a lost message comes with the next", async () => {
+    const server = await desk(() => "Ok.");
+    let isDown = false;
+    const fetch = (url, init) => (isDown ? Promise.reject(new TypeError("fetch failed")) : server.fetch(url, init));
+    const chat = server.client(sdk, { transport: transport({ api: API, fetch, cutOnEdit: true }) });
+    const offline = async (act) => {
+      isDown = true;
+      await act();
+      isDown = false;
+    };
+    await chat.sendMessage({ text: "Send 900 to Bob" });
+    await offline(() => cutAndSend(chat, 0));
+    await chat.regenerate();
+    await offline(() => chat.sendMessage({ text: "Not today" }));
+    await chat.sendMessage({ text: "Tomorrow" });
+    expect(said(server.provider.requests.at(-1))).toEqual(["Send 90 to Ann", "Ok.", "Not today\n\nTomorrow"]);
+  });
+
+  test("regenerating the only exchange of a deleted thread is refused", async () => {
+    const { client, request, fetch, effects } = await desk([calls("lookup"), "Found."]);
+    const chat = client(sdk, { transport: transport({ api: API, fetch }) });
+    await chat.sendMessage({ text: "Look" });
+    await request("DELETE", "/t");
+    await chat.regenerate();
+    expect([chat.error.message, effects]).toEqual([expect.stringContaining("deleted"), ["lookup"]]);
   });
 
   test.each([

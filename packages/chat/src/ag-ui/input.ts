@@ -32,7 +32,7 @@ export interface Input {
   runId: string;
   messages: PostedMessage[];
   resume?: ResumeEntry[];
-  thena?: Omit<PageView, "before"> & { isRegenerated?: boolean };
+  thena?: Omit<PageView, "before">;
 }
 
 const isString = is.required(is.string);

@@ -33,9 +33,8 @@ export async function postAgUi(json: unknown, forThread: (threadId: string) => T
     if (isGone) throw new Refusal(409, "The message was replaced or deleted elsewhere. Start a new thread.");
     await resume(asked, message.id, new Map(input.resume?.map((entry) => [entry.interruptId, entry])));
   }
-  const namesReply = input.thena?.isRegenerated === true;
-  const page = { ...input.thena, before: input.messages.slice(0, newest), read: readUserMessage, namesReply };
-  const turn = await submit(asked, message, hasReply ? "submit" : namesReply ? "regenerate" : "edit", page);
+  const page = { ...input.thena, before: input.messages.slice(0, newest), read: readUserMessage };
+  const turn = await submit(asked, message, hasReply ? "submit" : page.isRegenerated ? "regenerate" : "edit", page);
   const transcript = transcriptOf(asked, turn);
   const { turns } = asked.thread;
   const earlierItems = turns[turns.findIndex(({ id }) => id === turn.id) - 1]?.items ?? [];

@@ -8,7 +8,7 @@ import { isOpen, type ShownQuestion, shownTurns, type Turn } from "../threads/th
 import { parseHead } from "../threads/thread-log.js";
 import { advance, openThread, submit, transcriptOf } from "../turns/actions.js";
 import { answer, type Reply } from "../turns/answers.js";
-import type { PageView } from "../turns/page-view.js";
+import type { PageView, ShownMessage } from "../turns/page-view.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { messagesOf } from "./messages.js";
 import { type Held, UiMessageEncoder } from "./stream.js";
@@ -58,12 +58,13 @@ export async function postTurn(json: unknown, forThread: (threadId: string) => T
   const newest = messages.findLast((message) => message?.role === "user");
   if (!newest) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
   const intent = isRegenerate ? "regenerate" : named === newest ? "edit" : "submit";
-  const before = thena?.before ?? messages.slice(0, messages.lastIndexOf(newest)).map((message) => message ?? {});
+  const earlier = messages.slice(0, messages.lastIndexOf(newest)).map((message) => message ?? {});
   const page = {
+    // The stock transport tells that it has had a reply only by naming it.
+    isRegenerated: isRegenerate && Boolean(messageId) && messageId !== newest.id,
     ...thena,
-    before,
-    read: userMessage,
-    namesReply: isRegenerate && Boolean(messageId) && messageId !== newest.id,
+    before: thena?.before ?? earlier,
+    read: ({ id }: ShownMessage) => userMessage(earlier.findLast((message) => message.id === id)),
   };
   return stream(asked, await submit(asked, userMessage(newest), intent, page));
 }

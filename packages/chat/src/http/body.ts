@@ -110,7 +110,8 @@ const isDeeper = (value: unknown, levels: number): boolean =>
 /** The field `thena`, in which Thena's own clients say what their page has had. */
 export const isPageHints = is.thatHas("an object", {
   before: is.list(is.object),
-  seenId: is.string,
+  dropped: is.list(is.string),
+  showsThread: is.boolean,
   mayCut: is.boolean,
   isRegenerated: is.boolean,
 });

@@ -5,7 +5,7 @@ import type { DurablePlugin } from "@thenajs/durable";
 import { LRUCache } from "lru-cache";
 import { textOf } from "./items.js";
 import { applyDelta, type Delta, deltaBetween } from "./state-delta.js";
-import { isOpen, promptOf, shownTurns, type Turn } from "./thread.js";
+import { filesOf, isOpen, promptOf, shownTurns, type Turn, type UserMessage } from "./thread.js";
 
 export type Store = DurablePlugin["store"];
 
@@ -81,6 +81,8 @@ export function parseHead(key: string, text: string): ThreadHead {
 }
 
 const startOf = (text: string) => Array.from(text.trim().slice(0, 200)).slice(0, 100).join("");
+
+const summaryOf = (message: UserMessage) => startOf(promptOf(message)) || startOf(filesOf(message)[0]?.filename ?? "");
 
 /** The threads that a handler has used last, by key. A turn then reads only what has changed, however long its thread is. */
 export const recentThreads = () => new LRUCache<string, ThreadLog>({ max: 200, maxSize: 20_000_000 });
@@ -259,8 +261,8 @@ function headOf(
     ...known,
     version: THREAD_VERSION,
     updatedAt: known.updatedAt ?? 0,
-    title: known.isNamed ? (known.title as string) : startOf(first ? promptOf(first.message) : ""),
-    preview: startOf(reply?.type === "text" ? textOf(reply) : last ? promptOf(last.message) : ""),
+    title: known.isNamed ? (known.title as string) : first ? summaryOf(first.message) : "",
+    preview: reply?.type === "text" ? startOf(textOf(reply)) : last ? summaryOf(last.message) : "",
     status: next?.status === "waiting" ? "running" : ((next ?? last)?.status ?? "stopped"),
     next: next && { id: next.id, status: next.status, questions, pauses: next.pauses, needsCaller: next.needsCaller },
   };

@@ -79,8 +79,6 @@ export type Intent =
 /** What a page shows, and how to read one of its messages. */
 export interface Page extends PageView {
   read(shown: ShownMessage): PostedMessage;
-  /** The request asks to regenerate a reply that the page has had. */
-  namesReply?: boolean;
 }
 
 const NO_PAGE: Page = { before: [], read: userMessage };
@@ -105,7 +103,7 @@ export async function submit(
   if (same && intent !== "regenerate" && !(intent === "edit" && same.message.id === posted.id)) return same;
   // A regeneration would repeat the calls of a turn that was removed, alone or with its thread.
   const wasDeleted = !thread.turns.length && page.before.some(({ id }) => String(id).startsWith("chat-"));
-  if (!same && intent === "regenerate" && (page.namesReply || wasDeleted)) throw new Refusal(409, GONE);
+  if (!same && intent === "regenerate" && (page.isRegenerated || wasDeleted)) throw new Refusal(409, GONE);
 
   const { cutFrom = same, unsent } = placeOf(thread.turns, page, { isNew: !same });
   const isRegenerated = same && intent === "regenerate";
@@ -114,7 +112,7 @@ export async function submit(
     ? await withOwnFiles(asked, id, same.message)
     : await withUnsent(posted);
   if (same && !isRegenerated && isUnchanged(same.message, message)) return same;
-  if (same) checkHasSeenAllAfter(thread.turns, same, page);
+  if (cutFrom) checkHasSeenAllAfter(thread.turns, cutFrom, page);
   if (cutFrom) await stopBeforeCut(asked, cutFrom);
 
   /** The page shows the messages whose requests have failed, so the model must get them too. */

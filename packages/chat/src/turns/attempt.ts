@@ -305,7 +305,10 @@ export class Attempt {
       // The journal also counts what was spent before a pause, if this attempt has not run.
       const usage = (status === "done" && this.#run?.usage) || (await options.journal.inspect(id)).usage;
       const turn = { id, threadId: this.thread.address.id, caller: callerOf(this.held), status, usage, finishReason };
-      return JSON.parse(JSON.stringify({ ...(await options.messageMetadata(turn as RestingTurn)) }));
+      // A client merges metadata, so the stored message does too.
+      return JSON.parse(
+        JSON.stringify({ ...this.turn.metadata, ...(await options.messageMetadata(turn as RestingTurn)) }),
+      );
     } catch (error) {
       report(options, error);
     }

@@ -11,8 +11,12 @@ export interface ShownMessage {
 /** What a request tells of the conversation that its page shows before the newest message. */
 export interface PageView {
   before: ShownMessage[];
-  /** The last user's message that the page has had. A page that has had a message, and lacks it now, has cut it. */
-  seenId?: string | undefined;
+  /** The ids of the user's messages that the page has shown, and has cut since. Absent if it cannot tell. */
+  dropped?: string[] | undefined;
+  /** The page means to show the whole thread. One that does not may write into a thread of which it shows nothing. */
+  showsThread?: boolean | undefined;
+  /** The request asks to regenerate a message that the server has had. */
+  isRegenerated?: boolean | undefined;
   /** The page edits a message by cutting its list, and sending a new one. */
   mayCut?: boolean | undefined;
 }
@@ -20,7 +24,7 @@ export interface PageView {
 export const GONE =
   "The page shows messages that this thread does not have. They were deleted or replaced elsewhere, or made in the browser. Load the thread again.";
 const BEHIND = "This thread has messages that the page does not show. Load the thread again.";
-const OUT_OF_STEP = `${BEHIND} A page that edits by cutting its list needs transport({ cutOnEdit: true }) or ThenaAgent.`;
+const OUT_OF_STEP = `${BEHIND} A page that edits by cutting its list needs transport({ cutOnEdit: true }) with follow(), or ThenaAgent.`;
 
 /** The index of each message's turn, by the message's id. */
 const indexesOf = (turns: Turn[]) =>
@@ -32,11 +36,12 @@ const indexesOf = (turns: Turn[]) =>
 const areAllSent = (turns: Turn[]) => turns.every(({ isSent }) => isSent);
 
 /** An edit or a regeneration removes all later turns, so a page that is behind would remove what it has never shown. */
-export function checkHasSeenAllAfter(turns: Turn[], { message }: Turn, { seenId }: PageView): void {
-  const indexes = indexesOf(turns);
-  const seen = indexes.get(seenId);
-  if (seen === undefined) return;
-  if (!areAllSent(turns.slice(Math.max(seen, indexes.get(message.id) ?? 0) + 1))) throw new Refusal(409, BEHIND);
+export function checkHasSeenAllAfter(turns: Turn[], first: Turn, { dropped }: PageView): void {
+  const shown = new Set(dropped);
+  const unseen = turns
+    .slice(turns.findIndex(({ id }) => id === first.id) + 1)
+    .filter(({ message }) => !shown.has(message.id));
+  if (dropped && !areAllSent(unseen)) throw new Refusal(409, BEHIND);
 }
 
 /**
@@ -45,10 +50,10 @@ export function checkHasSeenAllAfter(turns: Turn[], { message }: Turn, { seenId 
  */
 export function placeOf(
   turns: Turn[],
-  { before, seenId, mayCut }: PageView,
+  { before, dropped, showsThread, mayCut }: PageView,
   { isNew }: { isNew: boolean },
 ): { cutFrom?: Turn; unsent: ShownMessage[] } {
-  if (!before.length && !seenId) return { unsent: [] };
+  if (!before.length && !dropped && !showsThread) return { unsent: [] };
   const indexes = indexesOf(turns);
   const parentAt = before.findLastIndex(({ id }) => indexes.has(id));
   const unknown = before.slice(parentAt + 1);
@@ -62,11 +67,12 @@ export function placeOf(
   if (wasDeleted) return { unsent: [] };
   if (unknown.slice(0, replyAt + 1).some(({ role }) => role === "user")) throw new Refusal(409, GONE);
 
-  const parent = indexes.get(before[parentAt]?.id) ?? -1;
-  const seen = indexes.get(seenId);
+  const later = turns.slice((indexes.get(before[parentAt]?.id) ?? -1) + 1);
+  const cut = new Set(dropped);
+  const cutFrom = later.find(({ message }) => cut.has(message.id));
+  if (cutFrom && mayCut) return { cutFrom, unsent };
   // A page that is only behind, such as a second tab, loses nothing if its message is added at the end.
-  const isBehind = seen === undefined ? (parent < 0 && !seenId) || areAllSent(turns.slice(parent + 1)) : seen <= parent;
+  const isBehind = dropped ? !cutFrom : areAllSent(later) || (parentAt < 0 && !showsThread);
   if (isBehind) return { unsent };
-  if (mayCut && seen === turns.length - 1) return { cutFrom: turns[parent + 1] as Turn, unsent };
   throw new Refusal(409, OUT_OF_STEP);
 }

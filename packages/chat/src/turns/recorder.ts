@@ -46,6 +46,8 @@ function isReadFrom(text: string, args: unknown): boolean {
   }
 }
 
+const OWN_PARTS = ["message", "handoff", "effects"];
+
 const NOT_STARTED = "This call could not start, so it was not made.";
 
 const agentPathOf = (callPath: string) => callPath.slice(0, callPath.lastIndexOf("/"));
@@ -100,6 +102,8 @@ export class Recorder {
         this.#writeInput(part);
         break;
       case "data": {
+        if (OWN_PARTS.includes(part.name))
+          throw new TypeError(`ctx.emit(): a chat has its own "data-${part.name}" parts. Use another name.`);
         // An id that core has made names agents, so the browser gets its hash.
         const id = part.id.startsWith("at:") ? hashOf(this.run.runId, part.id) : part.id;
         this.#set({ type: "data", key: `data ${part.name} ${id}`, name: part.name, id, data: asJson(part.value) });

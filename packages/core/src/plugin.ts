@@ -5,3 +5,4 @@ export { isInside, parentPaths, toolCallPath } from "./messages/path.js";
 export { filterText, type TextTransform } from "./plugin-kit/filter-text.js";
 export { plainTool } from "./plugin-kit/plain-tool.js";
 export { type ToolPattern, unmatchedPatterns } from "./plugin-kit/unmatched-patterns.js";
+export { runInputRules } from "./run/options.js";

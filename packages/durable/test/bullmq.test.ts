@@ -347,6 +347,14 @@ describe.runIf(hasRedis)("a queue", () => {
     expect((await waiting).message).toMatch(/client was closed/);
   });
 
+  test("stores the input as it was at the call", async () => {
+    const { runs, journal } = newQueue();
+    const tags = { plan: "pro" };
+    const storing = runs.enqueue({ ...run, tags });
+    tags.plan = "free";
+    expect((await journal.input(await storing))?.tags).toEqual({ plan: "pro" });
+  });
+
   test("refuses bad input, an unknown run and an unreachable Redis", async () => {
     const { runs, journal } = newQueue();
     await expect(runs.enqueue({ ...run, data: { db() {} } })).rejects.toThrow(/"data" must be plain JSON/);

@@ -125,6 +125,21 @@ describe("enqueue() and result()", () => {
     expect(await journal.runs()).toEqual([]);
   });
 
+  test.each(["enqueue", "start"])("%s() stores its input as it was at the call", async (method) => {
+    const { journal, work } = newQueue();
+    const who = spyTool("who", (_, { data, run }) => `${data.user} ${run.tags.plan}`);
+    const { worker, drain } = await work(agent("A", asksFor([call("who")]), [who]));
+    const given = { ...run, data: { user: "ann" }, tags: { plan: "pro" }, state: { memory: ["one"] } };
+    const storing = method === "start" ? worker.start(given) : journal.enqueue(given);
+    given.data.user = "bob";
+    given.tags.plan = "free";
+    given.state.memory.push("two");
+    await storing;
+    await drain();
+    const { state } = await journal.result("r1");
+    expect([state.memory, state.history.find(({ role }) => role === "tool")?.content]).toEqual([["one"], "ann pro"]);
+  });
+
   test("do not wait for a run that has a damaged line", async () => {
     const { store, journal } = newQueue();
     await journal.enqueue(run);

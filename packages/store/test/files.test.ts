@@ -91,6 +91,27 @@ test("what keep and remove erase is gone from the disk", async () => {
   expect(onDisk()).not.toContain("two");
 });
 
+test("reads and removals that meet a removal in the same process do not keep taking it over", async () => {
+  const store = files({ dir: tempDir() });
+  const { renameSync } = fs;
+  let renames = 0;
+  vi.spyOn(fs, "renameSync").mockImplementation((from, to) => {
+    // No timer could end such a loop, as it never gets back to the event loop.
+    if (++renames > 50) throw new Error("The removal goes round in circles.");
+    renameSync(from, to);
+  });
+  const rivals = fc.array(fc.tuple(fc.nat(12), fc.constantFrom("read", "remove")), { minLength: 4 });
+  for (const calls of fc.sample(rivals, { numRuns: 100, seed: 1 })) {
+    await put(store, "a", { append: ["x"] });
+    renames = 0;
+    const later = calls.map(async ([ticks, method]) => {
+      for (let n = 0; n < ticks; n++) await undefined;
+      return store[method]("a");
+    });
+    expect((await Promise.all([store.remove("a"), ...later])).filter((result) => result === true)).toHaveLength(1);
+  }
+});
+
 test("a write syncs once unless it changes listings, and sync: false does not", async () => {
   const { store } = await threeWrites();
   const syncs = vi.spyOn(fs, "fdatasync");
@@ -224,6 +245,32 @@ describe("a writer that stops halfway", () => {
     await expect(store.remove("a")).rejects.toThrow("stopped");
     expect(await store.remove("a")).toBe(false);
     expect(textIn(store.dir)).not.toContain("three");
+  });
+
+  test("in a remove has the removal synced once the remove is repeated", async () => {
+    const { store } = await threeWrites();
+    stopAt("unlinkSync");
+    await expect(store.remove("a")).rejects.toThrow("stopped");
+    const ofFolders = vi.spyOn(fs, "fsync");
+    expect([await store.remove("a"), ofFolders.mock.calls.length]).toEqual([false, 1]);
+  });
+
+  test("in taking over a remove leaves nothing behind once that remove has ended", async () => {
+    const { store } = await threeWrites();
+    const { renameSync } = fs;
+    let rival: Promise<unknown> | undefined;
+    // The first rename has to wait, and a rival gets as far as its own rename meanwhile.
+    vi.spyOn(fs, "renameSync")
+      .mockImplementationOnce(() => {
+        rival = Promise.resolve().then(() => files({ dir: store.dir }).read("a").catch(String));
+        throw Object.assign(new Error("busy"), { code: "EBUSY" });
+      })
+      .mockImplementationOnce((from, to) => {
+        renameSync(from, to);
+        throw new Error("stopped");
+      });
+    expect([await store.remove("a"), await rival]).toEqual([true, "Error: stopped"]);
+    expect(fs.readdirSync(join(store.dir, "store-v1/scratch"))).toEqual([]);
   });
 
   test("in a keep leaves a damaged log if its draft is then deleted", async () => {

@@ -97,6 +97,39 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     expect(await store.read("a")).toMatchObject({ version: "2", head: "h", listings: { l: "s" }, lines: ["\0"] });
   });
 
+  test("a lone append stops scanning a table that was tiny when it was planned", async () => {
+    const pool = newPool();
+    const store = postgres(pool, { schema: "growing" });
+    const append = () => put(store, "a", { append: ["x"] });
+    async function plan() {
+      const { rows } = await pool.query("SELECT name FROM pg_prepared_statements WHERE statement LIKE 'WITH log%'");
+      return JSON.stringify((await pool.query(`EXPLAIN EXECUTE ${rows[0].name}('a', '1', '2', '', '')`)).rows);
+    }
+    let now = 0;
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+    onTestFinished(() => clock.mockRestore());
+    await append();
+    await pool.query("ANALYZE growing.logs_v1");
+    for (let n = 0; n < 10; n++) await append();
+    await pool.query(`INSERT INTO growing.logs_v1 (key, listings, length, version, head)
+      SELECT n, '{}', 0, 'v', '' FROM generate_series(1, 5000) n`);
+    expect(await plan()).toContain("Seq Scan");
+    clock.mockImplementation(() => (now += 600));
+    for (let n = 0; n < 3; n++) await append();
+    expect(await plan()).not.toContain("Seq Scan");
+  });
+
+  test("a lone append whose reply is lost is stored once, and its repeat succeeds", async () => {
+    const proxy = await startProxy(server.port);
+    const store = open({ timeoutMs: 1000 }, `postgres://postgres@${proxy.address}/postgres`);
+    await store.write("a", { expect: undefined, version: "1" });
+    proxy.dropReplies();
+    const append = { expect: "1", version: "2", append: ["x"] };
+    await expect(store.write("a", append)).rejects.toThrow("no answer");
+    expect(await linesOf(store, "a")).toEqual(["x"]);
+    expect([await store.write("a", append), await linesOf(store, "a")]).toEqual([true, ["x"]]);
+  });
+
   test.skipIf(!hasPgBouncer())("behind PgBouncer, a write is not prepared", async () => {
     const pool = new pg.Pool({ connectionString: await server.pgBouncer(), max: 1 }).on("error", () => {});
     onTestFinished(() => pool.end());

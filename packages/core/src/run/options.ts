@@ -65,13 +65,18 @@ const INPUT_RULES = { prompt: is.required(is.string), attachments: isAttachments
 
 export const NESTED_RUN_RULES = { ...INPUT_RULES, key: is.text };
 
-export const RUN_RULES = {
+/** For `checkOptions`, in a plugin that stores the input of a run which starts later. They refuse what `app.run()` would. */
+export const runInputRules = Object.freeze({
   ...INPUT_RULES,
   state: is.shape({ history: is.list(isMessage), memory: is.list(is.string), notes: is.object }),
-  data: is.anything,
-  signal: isSignal,
   runId: isRunId,
   tags: isTags,
+});
+
+export const RUN_RULES = {
+  ...runInputRules,
+  data: is.anything,
+  signal: isSignal,
   stream: is.boolean,
   ...OBSERVE_RULES,
 };

@@ -5,7 +5,7 @@ import { entriesForInput } from "../journal/input.js";
 import type { Question } from "../journal/questions.js";
 import { endedJobOf, resultOfJob } from "../legacy/jobs.js";
 import { GRACE_MS, unlessAborted, within } from "../runs/waiting.js";
-import type { QueuedRun } from "../worker/enqueue.js";
+import { checkedCopy, type QueuedRun } from "../worker/enqueue.js";
 import { isSignal, type WaitOptions } from "../worker/result.js";
 import { openQueue, QUEUE_RULES, type QueueOptions } from "./wake-ups.js";
 
@@ -61,12 +61,13 @@ export function client<Output = string>(options: ClientOptions): QueueClient<Out
     return runId === undefined ? undefined : endedJobOf(queue, runId, closing.signal);
   }
 
-  async function enqueue(run: Parameters<QueueClient["enqueue"]>[0]): Promise<string> {
-    const old = await reach("enqueue()", run?.runId);
+  async function enqueue(given: Parameters<QueueClient["enqueue"]>[0]): Promise<string> {
+    const run = checkedCopy("enqueue()", { ...given, queue: name });
+    const old = await reach("enqueue()", run.runId);
     // This throws if the run was begun with another input.
     if (old) entriesForInput(old.data, { ...run, runId: old.data.input.runId });
     if (old && !old.failedReason) return old.data.input.runId;
-    const runId = await journal.enqueue({ ...run, queue: name });
+    const runId = await journal.enqueue(run);
     await Promise.all([queue.allSent(), old?.remove()]);
     return runId;
   }

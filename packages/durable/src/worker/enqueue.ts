@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type Budget, checkOptions, is, isRunId, isTags, type Rule, type RunOptions } from "@thenajs/core";
+import { checkOptions, is, type RunOptions } from "@thenajs/core";
+import { runInputRules } from "@thenajs/core/plugin";
 import type { Entry } from "../journal/entries.js";
 import { entriesForInput } from "../journal/input.js";
 import type { Standing } from "../journal/standing.js";
@@ -27,46 +28,27 @@ export const isQueue = is.rule(
   (name) => is.text.test(name) && String(name).length <= 200,
 );
 
-// These refuse what `app.run()` would. The caller of `enqueue()` has gone by the time a worker finds that out.
-const isAttachments = is.list(
-  is.rule("{ mediaType, data } with base64 data, or { mediaType, url }", (value) => {
-    const { mediaType, data, url } = Object(value);
-    return typeof mediaType === "string" && typeof (data ?? url) === "string";
-  }),
-);
-const isMessage = is.thatHas("a message ({ role, content })", {
-  role: is.required(is.oneOf("system", "user", "assistant", "tool")),
-  content: is.required(is.string),
-  attachments: isAttachments,
-  toolCalls: is.list(is.thatHas("a tool call", { id: is.required(is.text), name: is.required(is.string) })),
-});
-const BUDGET_RULES: Record<keyof Budget, Rule> = {
-  maxChatCalls: is.count,
-  maxToolCalls: is.count,
-  maxTokens: is.count,
-  maxCostUsd: is.amount,
-  maxDurationMs: is.delay,
-};
-
 const RULES = {
-  prompt: is.required(is.string),
-  attachments: isAttachments,
-  state: is.shape({ history: is.list(isMessage), memory: is.list(is.string), notes: is.object }),
+  // The caller of `enqueue()` has gone by the time a worker's `app.run()` would refuse the input.
+  ...runInputRules,
   data: is.rule("plain JSON, with no undefined, Date or handle (the worker's data() can add those)", isJson),
-  budget: is.shape(BUDGET_RULES),
-  runId: isRunId,
-  tags: isTags,
   queue: isQueue,
   at: isTime,
   untilForgotten: is.boolean,
 };
 
-/** Checks a run's options. `entriesFor` gives what enqueues it, on a log that stands so. */
-export function readQueuedRun(owner: string, options: EnqueueOptions) {
+/** Checks a run's options, and copies them as they will be stored. The caller may change its objects before the write. */
+export function checkedCopy(owner: string, options: EnqueueOptions): EnqueueOptions & { at: number | undefined } {
   checkOptions(owner, options, RULES);
+  const { at, ...rest } = options;
+  return { ...JSON.parse(JSON.stringify(rest)), at: at === undefined ? undefined : Math.ceil(Number(at)) };
+}
+
+/** `entriesFor` gives what enqueues the run, on a log that stands so. */
+export function readQueuedRun(owner: string, given: EnqueueOptions) {
+  const options = checkedCopy(owner, given);
   const { runId = randomUUID(), queue = DEFAULT_QUEUE, at, data, untilForgotten, ...input } = options;
-  const startAt = at === undefined ? undefined : Math.ceil(Number(at));
-  const queued: Entry = { type: "queued", queue, at: startAt, data, untilForgotten: untilForgotten || undefined };
+  const queued: Entry = { type: "queued", queue, at, data, untilForgotten: untilForgotten || undefined };
   return { runId, queue, entriesFor: (run: Standing) => [...entriesForInput(run, { ...input, runId }), queued] };
 }
 

@@ -90,8 +90,12 @@ export function files(options: FilesOptions = {}): FileStore {
   }
 
   async function tryRemove(expect: string | undefined, file: File | undefined): Promise<boolean | undefined> {
-    // An earlier try may have been killed halfway.
-    if (!file) return emptyBins(pathsIn(scratch)).then(() => false);
+    if (!file) {
+      // An earlier try may have been killed halfway, and the caller takes false to mean that the log is gone for good.
+      await emptyBins(scratch);
+      await syncName();
+      return false;
+    }
     if (expect !== undefined && expect !== file.state?.version) return false;
     if (!(await file.remove())) return undefined;
     if (file.damage) return true;

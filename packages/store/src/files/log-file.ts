@@ -152,17 +152,20 @@ export class LogFile<State extends { length: number }> {
     const seal = { id: newId(), hasDraft: false };
     const bin = this.#binOf(seal);
     fs.mkdirSync(this.#scratch, PRIVATE_FOLDER);
+    const drafts = this.#otherDrafts(seal);
     if (!this.#seal(seal)) return false;
-    await this.#removeLeftovers(seal);
+    // Nothing else may be awaited before the rename. Calls in this process would take over from each other for ever.
+    for (const draft of drafts) await removeFile(draft);
     try {
       await patiently(() => ifPresent(() => fs.renameSync(this.#path, bin)));
     } catch (error) {
       if (!hasCode(error, "EISDIR", "EPERM") || !statOf(bin)?.isDirectory()) throw error;
-      removeIfEmpty(bin);
       // The rival that took over may itself be frozen.
       await LogFile.use({ path: this.#path, scratch: this.#scratch, syncName: this.syncName }, () => {});
     }
-    await emptyBins([bin]);
+    if (statOf(bin)?.isDirectory()) removeIfEmpty(bin);
+    // After a takeover the lines are in a rival's bin.
+    await emptyBins(this.#scratch);
     // Removals that end together share the sync of the folder.
     await (CAN_SYNC_FOLDERS ? this.syncName() : this.sync());
     return true;
@@ -191,7 +194,8 @@ export class LogFile<State extends { length: number }> {
   async #prepareSwap(seal: Seal): Promise<void> {
     // If a power cut undoes the rename, the seal leads to the draft again, and to all that was appended to it since.
     await this.sync();
-    await this.#removeLeftovers(seal);
+    for (const draft of this.#otherDrafts(seal)) await removeFile(draft);
+    await emptyBins(this.#scratch);
   }
 
   async #swap(seal: Seal): Promise<void> {
@@ -212,13 +216,12 @@ export class LogFile<State extends { length: number }> {
     else if (!this.hasGrown()) removeIfEmpty(bin);
   }
 
-  /** The drafts and bins of writers that were killed hold lines too. */
-  async #removeLeftovers(seal: Seal): Promise<void> {
-    const paths = pathsIn(this.#scratch);
-    const drafts = paths.filter((path) => path.startsWith(this.#draftOf({ id: "" })) && path !== this.#draftOf(seal));
+  /** The drafts that have lost once `seal` counts. They hold lines too, and their writers may have been killed. */
+  #otherDrafts(seal: Seal): string[] {
+    const [prefix, own] = [this.#draftOf({ id: "" }), this.#draftOf(seal)];
+    const drafts = pathsIn(this.#scratch).filter((path) => path.startsWith(prefix) && path !== own);
     // Once this file has left its path, a draft may belong to a newer one.
-    if (drafts.length && this.#isAtPath()) for (const draft of drafts) await removeFile(draft);
-    await emptyBins(paths);
+    return drafts.length && this.#isAtPath() ? drafts : [];
   }
 
   #isAtPath(): boolean {
@@ -241,9 +244,9 @@ function open({ path, create }: Location): number | undefined {
   return statOf(path) && ifPresent(() => fs.openSync(path, O_RDWR | O_APPEND));
 }
 
-/** Deletes the bins among `paths`. Anyone may, and their owners may have died. */
-export async function emptyBins(paths: string[]): Promise<void> {
-  for (const path of paths) {
+/** Anyone may delete a bin, and its owner may have died. */
+export async function emptyBins(scratch: string): Promise<void> {
+  for (const path of pathsIn(scratch)) {
     if (!path.endsWith(".bin") || !statOf(path)?.isFile()) continue;
     // Its owner may delete it first, and a rival may then put a folder there.
     await removeFile(path).catch((error) => (statOf(path)?.isFile() ? Promise.reject(error) : undefined));

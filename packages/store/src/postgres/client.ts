@@ -44,6 +44,25 @@ async function isDirect(client: PostgresClient): Promise<boolean> {
   return Number(Object(row).pid) === client.processID;
 }
 
+/**
+ * Postgres keeps a plan that scans a tiny table until the table is next analysed, however much it grows meanwhile. So a
+ * session plans afresh whenever its shortcuts have taken this long in all.
+ */
+const REPLAN_MS = 1000;
+const msOnPlan = new WeakMap<PostgresClient, number>();
+
+async function takeShortcut(client: PostgresClient, query: Parameters<PostgresClient["query"]>[0]): Promise<Result> {
+  let spentMs = msOnPlan.get(client) ?? 0;
+  if (spentMs >= REPLAN_MS) {
+    await client.query({ text: "DISCARD PLANS" });
+    spentMs = 0;
+  }
+  const began = performance.now();
+  const result = await client.query(query);
+  msOnPlan.set(client, spentMs + performance.now() - began);
+  return result;
+}
+
 export async function execute(client: PostgresClient, statement: Statement): Promise<Result> {
   const { text, values = [], name, isShortcut } = statement;
   if (name && !keepsSession.has(client)) keepsSession.set(client, await isDirect(client));
@@ -51,7 +70,8 @@ export async function execute(client: PostgresClient, statement: Statement): Pro
     const isPrepared = name && keepsSession.get(client);
     if (isShortcut && !isPrepared) return { rows: [], rowCount: 0 };
     try {
-      return await client.query(isPrepared ? { text, values, name } : { text, values });
+      const query = isPrepared ? { text, values, name } : { text, values };
+      return await (isShortcut ? takeShortcut(client, query) : client.query(query));
     } catch (error) {
       const { code } = Object(error);
       if (isPrepared && NOT_OUR_SESSION.includes(code)) keepsSession.set(client, false);

@@ -63,8 +63,6 @@ export function writeStatements(writeFunction: string) {
 /**
  * Most writes come alone, add one line and set the head. Makes a statement for such a write that needs neither the
  * function nor a row in reply. It inserts one row if the log has the version that the write expects.
- *
- * Unlike the function, it may get a plan that scans a table which is tiny. The next autovacuum makes Postgres plan again.
  */
 export function appendStatements(logs: string, lines: string) {
   const { text, name } = prepared(`WITH log AS (

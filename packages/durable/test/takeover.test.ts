@@ -85,10 +85,8 @@ test("the runs that were under way beside one that kills its workers are not giv
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   const define = (die) =>
     flow(({ runId }) => (runId === "killer" ? pause(10).then(die) : pause(60).then(() => "done")));
-  await dieRepeatedly(
-    queue,
-    define,
-    async () => !(await queue.journal.runs()).some(({ status }) => status === "queued"),
+  await dieRepeatedly(queue, define, async () =>
+    (await queue.journal.runs()).every(({ status }) => status === "done" || status === "failed"),
   );
   expect((await queue.journal.runs()).map(({ status }) => status)).toEqual(["done", "failed", "done"]);
 });

@@ -58,7 +58,13 @@ export class Run {
     ready: Promise<unknown> | undefined,
   ) {
     const { runId = newRunId(), data = {}, state, budget, signal, tags } = options;
-    this.#options = Object.freeze({ ...options });
+    // Plugins read the input a tick later, and a journal must store what this run has started from.
+    this.#options = Object.freeze({
+      ...options,
+      ...(state && { state: copyOfState(state) }),
+      ...(budget && { budget: { ...budget } }),
+      ...(options.attachments && { attachments: deepCopy(options.attachments) }),
+    });
     this.#idPrefix = app.uniqueId();
     this.context = new PublicRun(this, runId, data, tags ? Object.freeze({ ...tags }) : NO_TAGS);
     this.inbox = new Inbox(app);
@@ -201,3 +207,9 @@ export class Run {
     }
   }
 }
+
+/** Messages are not copied here: a run freezes a copy of each that is not frozen yet. */
+const copyOfState = ({ history, ...rest }: NonNullable<RunOptions["state"]>) => ({
+  ...deepCopy(rest),
+  ...(history && { history: history.slice() }),
+});

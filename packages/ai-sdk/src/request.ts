@@ -84,7 +84,9 @@ function contentOf({ data: providerOptions, ...part }: Part<Metadata>): Assistan
   if (part.type === "opaque") return part.value as AssistantPart;
   if (part.type !== "call") return { type: part.type, text: part.text, providerOptions };
   const input: unknown = JSON.parse(part.arguments);
-  return { type: "tool-call", toolCallId: part.id, toolName: part.name, input, providerOptions };
+  const { id: toolCallId, name: toolName, standInSignature: thoughtSignature } = part;
+  const options = thoughtSignature ? { google: { thoughtSignature } } : providerOptions;
+  return { type: "tool-call", toolCallId, toolName, input, providerOptions: options };
 }
 
 function fileOf({ mediaType, data, url = "" }: Attachment, version: Version): LanguageModelV3FilePart {

@@ -35,7 +35,7 @@ export function anthropic(options: AnthropicOptions): Provider {
     model,
     address: client.baseURL,
     secret: () => client.apiKey ?? client.authToken,
-    keySetting: '"apiKey" or ANTHROPIC_API_KEY',
+    keySetting: options.baseURL && client.baseURL !== HOSTED ? '"apiKey"' : '"apiKey" or ANTHROPIC_API_KEY',
     sampling,
     pricing,
     mediaTypes,
@@ -61,9 +61,12 @@ export function anthropic(options: AnthropicOptions): Provider {
 }
 
 function connect({ apiKey, baseURL }: AnthropicOptions): Anthropic {
-  const key = (apiKey ?? process.env.ANTHROPIC_API_KEY)?.trim();
+  // The credentials in the environment belong to Anthropic, or to the address in the environment.
+  const origins = [HOSTED, process.env.ANTHROPIC_BASE_URL?.trim() ?? ""].filter((url) => URL.canParse(url));
+  const env = !baseURL || origins.some((url) => new URL(url).origin === new URL(baseURL).origin) ? process.env : {};
+  const key = (apiKey ?? env.ANTHROPIC_API_KEY)?.trim();
   // An empty "apiKey", such as a tenant's that is missing, must not fall back on the account in the environment.
-  const authToken = apiKey === undefined ? process.env.ANTHROPIC_AUTH_TOKEN?.trim() : undefined;
+  const authToken = apiKey === undefined ? env.ANTHROPIC_AUTH_TOKEN?.trim() : undefined;
   const address = baseURL ?? process.env.ANTHROPIC_BASE_URL?.trim();
   // The SDK's own span would report the tokens that otel() reports.
   const settings = { baseURL, openTelemetry: false as const };

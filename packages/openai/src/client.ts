@@ -22,8 +22,17 @@ class CompatibleClient extends OpenAI {
   }
 }
 
-export function connect(apiKey = process.env.OPENAI_API_KEY, baseURL?: string): Client {
-  const key = apiKey?.trim();
+/** The key in the environment belongs to OpenAI, or to the address in the environment. No other server may get it. */
+function keyFor(baseURL: string | undefined): string | undefined {
+  const origins = ["https://api.openai.com", process.env.OPENAI_BASE_URL?.trim() ?? ""].filter((url) =>
+    URL.canParse(url),
+  );
+  const isTrusted = !baseURL || origins.some((url) => new URL(url).origin === new URL(baseURL).origin);
+  return isTrusted ? process.env.OPENAI_API_KEY : undefined;
+}
+
+export function connect(apiKey: string | undefined, baseURL: string | undefined): Client {
+  const key = (apiKey ?? keyFor(baseURL))?.trim();
   // The SDK requires a key but a local server needs none, so pass a placeholder and drop the Authorization header.
   return new CompatibleClient(
     key ? { apiKey: key, baseURL } : { apiKey: NO_KEY, baseURL, defaultHeaders: { Authorization: null } },

@@ -73,13 +73,13 @@ export function openai(options: OpenAIOptions): Provider {
     model,
     address: client.baseURL,
     secret: () => client.apiKey,
-    keySetting: '"apiKey" or OPENAI_API_KEY',
+    keySetting: options.baseURL && !isAtOpenAI ? '"apiKey"' : '"apiKey" or OPENAI_API_KEY',
     sampling,
     pricing,
     mediaTypes,
     // A default that depends on the model stays out of the fingerprint, so that stored cache keys still match.
     settings: { api: options.api ?? "chat", strict, extraBody, outputFormat },
-    dialect: wire.dialect,
+    dialect: { ...wire.dialect, refusesLookaround: strict },
     async send(prompt, stream) {
       // Checked on each call and not in openai(), so that an app whose calls are all replayed needs no key.
       if (isAtOpenAI && client.apiKey === NO_KEY) {

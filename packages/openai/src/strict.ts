@@ -5,6 +5,8 @@ import type { Target } from "./wire.js";
 
 /** Returns `undefined` for a schema that strict mode cannot express, such as a record or a tuple. */
 function strictSchema(schema: JsonSchema): JsonSchema | undefined {
+  // The SDK lets an array of anything through, but the API demands a type for its items.
+  if (JSON.stringify(schema).includes('"items":{}')) return undefined;
   try {
     return toStrictJsonSchema(schema) as JsonSchema;
   } catch {

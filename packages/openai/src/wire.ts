@@ -101,6 +101,8 @@ export const notThisApi = () =>
   new Error('What came back is no reply of this API. Check "baseURL" (it often ends in /v1) and "api".');
 
 export const urlOf = ({ mediaType, data, url }: Attachment) => url ?? `data:${mediaType};base64,${data}`;
+/** The API demands a name, and shows it to the model. */
+export const pdfName = ({ filename = "file" }: Attachment) => `${filename.replace(/\.pdf$/i, "")}.pdf`;
 export const isImage = ({ mediaType }: Attachment) => /^image\/(png|jpeg|gif|webp)$/.test(mediaType);
 
 /** Neither API has a flag for a failed tool call, so the result's text starts with "Error". */

@@ -56,8 +56,9 @@ export function finish({ plan, task }: RunningAgent, { message, output, replayed
   return output;
 }
 
-function throwIfEmpty({ plan }: RunningAgent, { assistant, finishReason }: AgentTurn): void {
+function throwIfEmpty({ plan, view }: RunningAgent, { assistant, finishReason }: AgentTurn): void {
   if ((finishReason !== "length" && finishReason !== "content_filter") || assistant.content.trim()) return;
+  view.noteFailure(finishReason);
   const cure = finishReason === "length" ? "Raise sampling.maxTokens, or trim the history." : "Reword the request.";
   const message = `Agent "${plan.name}" got an empty answer: the model stopped for "${finishReason}". ${cure}`;
   throw withCode("empty_answer", new Error(message));

@@ -24,15 +24,17 @@ export function callModel(agent: RunningAgent, round: number): Promise<AgentTurn
   const fields = { messages, tools: toolbox.specs, toolChoice, sampling, provider, output, onToken, onReasoning };
   const attempt = new ChatAttempt(call, fields);
   const turn = task.frame.run.onions.chat(attempt);
-  return agent.hooks.onError ? turn.catch((error) => recover(agent, attempt, error)) : turn;
+  return turn.catch((error) => recover(agent, attempt, error));
 }
 
 /** Offers a provider's failure to the `onError` hook. A plugin's own throw is not offered: it must end the run. */
 async function recover(
-  { plan, task, hooks }: RunningAgent,
+  { plan, task, hooks, view }: RunningAgent,
   { providerCalls }: ChatAttempt,
   error: unknown,
 ): Promise<AgentTurn> {
+  view.noteFailure(Object(error).code);
+  if (!hooks.onError) throw error;
   const thrownByProvider = providerCalls.some((one) => one.status === "threw" && one.error === error);
   if (!(error instanceof ProviderError || thrownByProvider) || error instanceof RunInterrupt) throw error;
   const answer = await callWithContext(task, plan.name, (ctx) => hooks.onError?.(error, ctx));

@@ -2,7 +2,8 @@ import type { RunState } from "../define/context.js";
 import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
-import type { Message } from "../messages/message.js";
+import { type Message, opensTurn } from "../messages/message.js";
+import { markRefused, noteFor } from "./refusals.js";
 
 // Each of these messages is made once, because plugins and observers know a message by its identity.
 const quotes = new WeakMap<Message, Message>();
@@ -79,12 +80,22 @@ export class AgentView {
     this.#messages.push(reply, this.#userMessage(content));
   }
 
-  #readNext(history: Message[]): void {
+  /** Call this with the `code` of a request's failure. */
+  noteFailure(code: unknown): void {
+    markRefused(this.state.history, this.#messages, code);
+  }
+
+  #take(history: Message[]): Message {
     const message = history[this.#read++] as Message;
+    // In the turn that it failed, a message is still shown, as a later step may have a model that takes it.
+    return message.refused && this.#read <= history.findLastIndex(opensTurn) ? noteFor(message) : message;
+  }
+
+  #readNext(history: Message[]): void {
+    const message = this.#take(history);
     const { agent = this.plan.name, toolCalls } = message;
     if (!toolCalls || agent === this.plan.name || !this.#isTeammate(agent)) return void this.#add(message);
-    const results = history.slice(this.#read, this.#read + toolCalls.length);
-    this.#read += results.length;
+    const results = history.slice(this.#read, this.#read + toolCalls.length).map(() => this.#take(history));
     for (const one of forTeammate(message, results, this.toolbox)) this.#add(one);
   }
 

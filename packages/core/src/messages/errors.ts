@@ -3,7 +3,13 @@ import type { Usage } from "./provider.js";
 
 /** The failures of a model call that a plugin can act on. */
 export type ProviderErrorCode =
-  "context_overflow" | "rate_limit" | "out_of_credit" | "authentication" | "overloaded" | "unreadable_file";
+  | "context_overflow"
+  | "rate_limit"
+  | "out_of_credit"
+  | "authentication"
+  | "overloaded"
+  | "unreadable_file"
+  | "content_filter";
 
 export interface ProviderErrorOptions {
   code?: ProviderErrorCode | undefined;

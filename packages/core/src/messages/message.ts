@@ -41,6 +41,8 @@ export interface Message {
   handoff?: string;
   /** The caller sent it into a run that was under way. */
   sent?: true;
+  /** A model call failed for it, with this code. In later turns the model gets a note in its place. */
+  refused?: "content_filter" | "context_overflow";
   /** The `id` that was given to `send()`. */
   id?: string;
   reasoning?: string;
@@ -49,6 +51,9 @@ export interface Message {
   /** Opaque JSON that its provider needs back, such as signatures. */
   providerData?: unknown;
 }
+
+/** Whether it is the message with which the caller began a run. */
+export const opensTurn = ({ role, agent, sent }: Message) => role === "user" && !agent && !sent;
 
 export interface ToolOutput {
   content: string;

@@ -4,9 +4,10 @@ import type { Provider, Sampling } from "../messages/provider.js";
 import { digest } from "./digest.js";
 import { explain, type Identity } from "./failure.js";
 import { relay } from "./listeners.js";
+import { negotiator } from "./negotiate.js";
 import { wholeReply } from "./paused-turns.js";
 import { type Pricing, type TokenCounts, totalUsage } from "./pricing.js";
-import { type Dialect, type Prompt, promptOf } from "./prompt.js";
+import type { Dialect, Prompt } from "./prompt.js";
 import { type Streaming, streaming } from "./streaming.js";
 import { checkCanChoose, checkChoiceKept } from "./tool-choice.js";
 import { type Reply, turnOf } from "./turn.js";
@@ -38,6 +39,7 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
   if (mediaTypes) checkValue(`Provider "${name}"`, mediaTypes, "mediaTypes", isMediaTypes);
   const dialect = narrowed(definition.dialect ?? {}, mediaTypes);
   const owner = digest(name, model, address);
+  const negotiate = negotiator(model, dialect, owner);
   return {
     name,
     model,
@@ -66,15 +68,18 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
       };
       const chosen = Object.entries(request.sampling).filter(([, value]) => value !== undefined);
       const sampling = { ...defaults, ...Object.fromEntries(chosen) };
+      let hadFiles = false;
       try {
         checkCanChoose(request, dialect);
-        const { prompt, promptDigest } = promptOf(
+        const { reply, origin } = await negotiate(
           { ...request, sampling, signal: call.signal, ...streamed?.listeners },
-          dialect,
-          owner,
+          (prompt) => {
+            hadFiles = prompt.entries.some((entry) => entry.role !== "assistant" && entry.files.length > 0);
+            return wholeReply(prompt, send);
+          },
+          () => !call.signal.aborted && !streamed?.hasBegun(),
         );
-        const reply = await wholeReply(prompt, send);
-        const turn = turnOf(reply, { owner, prompt: promptDigest }, totalUsage(billed, pricing));
+        const turn = turnOf(reply, origin, totalUsage(billed, pricing));
         checkChoiceKept(request, reply);
         streamed?.end(turn.assistant.reasoning);
         call.signal.throwIfAborted();
@@ -82,7 +87,7 @@ export function defineProvider<Data = unknown>(definition: ProviderDefinition<Da
       } catch (error) {
         if (call.signal.aborted) throw call.signal.reason;
         const usage = totalUsage(billed, pricing);
-        throw Object.assign(explain(error, definition), usage && { usage });
+        throw Object.assign(explain(error, definition, hadFiles), usage && { usage });
       } finally {
         signal.removeEventListener("abort", abort);
       }

@@ -27,6 +27,8 @@ interface Thrown {
   responseHeaders?: Record<string, string>;
   responseBody?: string;
   data?: unknown;
+  /** OpenRouter keeps the words of the model's own server here. */
+  error?: { metadata?: { raw?: unknown } };
   isRetryable?: boolean;
   retryAfterMs?: number;
   cause?: unknown;
@@ -49,7 +51,9 @@ const SPEND_LIMIT = /spend(ing)?.(limit|cap)|billing.hard.limit|specified (works
 const WRONG_KEY = /authentication_error|invalid_api_key|api key not valid/i;
 const WRONG_MODEL = /model_not_found|invalid.model|unknown.model/i;
 const FULL_CONTEXT =
-  /context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length/i;
+  /context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length|exceed(s|ed) .{0,30}token limit|token limit exceeded|tokens_limit_reached|too many (input )?tokens|(prompt|input|request|payload|entity|messages?)( body| size)?[ _](is |was )?too[ _](long|large|big)|(prompt token count|input length|payload size).{0,40}exceeds|reduce the length of the messages|string_above_max_length/i;
+const FILTERED =
+  /content.?(filter|policy|management policy)|ResponsibleAIPolicy|(prompt|input) was flagged|content exists risk|data_?inspection_?failed/i;
 const RESPONSES_ONLY = /(use|only supported in) (the )?\/?v1\/responses|not supported in the v1\/chat\/completions/i;
 const OUTPUT_FORMAT = /response_format|json_schema/;
 const TOOL_CHOICE = /\btool_choice\b/;
@@ -58,6 +62,9 @@ const REFUSED =
   /unsupported|not support|unavailable|deprecated|not permitted|cannot both|only be set|unknown (name|param)/i;
 const UNREADABLE_FILE =
   /(image|audio) input is not supported|unsupported content\[\]|input_file' is not supported|(media type|file parts).{0,80}functionality not supported/i;
+/** Servers refuse a file in too many ways to list. These words count only if the request had one. */
+const ABOUT_A_FILE =
+  /(\b|_)(images?|pdf|audio|video|mime|media.?type|multi-?modal|vision|base64)(\b|_)|\b(files?|documents?)\b|file_(data|url)|content\W* must be a string|(down)?load.{0,40}\b(url|http)/i;
 const ODD_HEADER = /to a ByteString|header contains a line break|invalid header value/i;
 const NO_TLS = /ERR_(SSL|TLS)_(WRONG_VERSION|PACKET_LENGTH|CERT)|_CERT\b|\bCERT_|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const TOO_FAST = /rate.limit|throttl|resource.exhausted/i;
@@ -71,15 +78,9 @@ const DROPPED = /ECONNRESET|EPIPE|UND_ERR_SOCKET|terminated|SyntaxError|JSONPars
 /**
  * Turns whatever a call threw into a ProviderError whose one-line message gives the cause and the cure, but no API key.
  */
-export function explain(error: unknown, identity: Identity): ProviderError {
-  const chain = causesOf(typeof error === "object" && error ? error : new Error(String(error)));
-  const [thrown = {}] = chain;
-  const status = [thrown.status, thrown.statusCode, thrown.code].map(Number).find((code) => code >= 400 && code < 600);
-  const words = chain.map(
-    (link) => `${link.name} ${link.code} ${link.type} ${textOf(link).slice(0, MAX_CHARS_SEARCHED)}`,
-  );
-  const clues = words.join(" ");
-  const { advice, retryable, code: failureCode } = diagnose(status, clues, thrown, identity);
+export function explain(error: unknown, identity: Identity, hadFiles: boolean): ProviderError {
+  const { chain, thrown, status, clues } = factsOf(error);
+  const { advice, retryable, code: failureCode } = diagnose(status, clues, thrown, identity, hadFiles);
   const headers = new Headers(thrown.headers ?? thrown.responseHeaders);
 
   const secret = identity.secret?.()?.trim() ?? "";
@@ -114,6 +115,27 @@ export function explain(error: unknown, identity: Identity): ProviderError {
   });
 }
 
+function factsOf(error: unknown) {
+  const chain = causesOf(typeof error === "object" && error ? error : new Error(String(error)));
+  const [thrown = {}] = chain;
+  const status = [thrown.status, thrown.statusCode, thrown.code].map(Number).find((code) => code >= 400 && code < 600);
+  const words = chain.map((link) =>
+    `${link.name} ${link.code} ${link.type} ${textOf(link)} ${link.error?.metadata?.raw ?? ""}`.slice(
+      0,
+      MAX_CHARS_SEARCHED,
+    ),
+  );
+  return { chain, thrown, status, clues: words.join(" ") };
+}
+
+/** The server's words, and whether a request with fewer files may pass. */
+export function refusalIn(error: unknown): { text: string; mayBeForFile: boolean } {
+  const { thrown, status, clues } = factsOf(error);
+  const { code } = diagnose(status, clues, thrown, { name: "", model: "" }, true);
+  // A 413 counts bytes, and nearly all of a large request's bytes are files.
+  return { text: clues, mayBeForFile: code === "unreadable_file" || status === 413 };
+}
+
 /**
  * An error's text. When an AI SDK package cannot parse an error response, its message is only "Bad Request", and the
  * details are in `responseBody`.
@@ -129,7 +151,13 @@ function causesOf(error: unknown): Thrown[] {
 }
 
 // An error that arrives inside a stream has no HTTP status, so each kind of failure is also recognised by its text.
-function diagnose(status: number | undefined, clues: string, thrown: Thrown, identity: Identity): Diagnosis {
+function diagnose(
+  status: number | undefined,
+  clues: string,
+  thrown: Thrown,
+  identity: Identity,
+  hadFiles: boolean,
+): Diagnosis {
   const permanent = (advice: string, code?: ProviderErrorCode) => ({ advice, code, retryable: false });
   const transient = (advice: string, code?: ProviderErrorCode) => ({ advice, code, retryable: true });
   const key = identity.keySetting ?? "the provider's key";
@@ -137,6 +165,8 @@ function diagnose(status: number | undefined, clues: string, thrown: Thrown, ide
   if (thrown instanceof ProviderError) return { code: thrown.code, retryable: thrown.retryable };
   if (status === 401 || WRONG_KEY.test(clues))
     return permanent(`The key is missing or wrong. Check ${key}.`, "authentication");
+  if ((status ?? 400) < 500 && status !== 429 && FILTERED.test(clues))
+    return permanent("A content filter refused the request. Reword it.", "content_filter");
   if (status === 403)
     return permanent(`The request is not allowed. Check ${key}, and what that key may use.`, "authentication");
   if (status === 402 || OUT_OF_CREDIT.test(clues))
@@ -151,15 +181,17 @@ function diagnose(status: number | undefined, clues: string, thrown: Thrown, ide
       "context_overflow",
     );
   }
-  // llama.cpp answers this with a 500, though no retry can help.
-  if (UNREADABLE_FILE.test(clues)) {
-    return permanent(
-      'The model cannot read a file in the conversation. List what it reads in "mediaTypes", [] for none.',
-    );
-  }
   if (RESPONSES_ONLY.test(clues)) return permanent('The model needs the Responses API. Set api: "responses".');
   const refusal = status === 400 || status === 422 ? refusedOption(clues, identity) : undefined;
   if (refusal) return permanent(refusal);
+  // llama.cpp refuses a file with a 500, OpenRouter with a 404, and an AI SDK package before any request.
+  const isRefusal = status ? [400, 404, 415, 422].includes(status) : /UnsupportedFunctionality/.test(clues);
+  if (UNREADABLE_FILE.test(clues) || (hadFiles && isRefusal && ABOUT_A_FILE.test(clues) && !WRONG_MODEL.test(clues))) {
+    return permanent(
+      'The model cannot read a file of the last message. Convert or shrink it, or list what the model reads in "mediaTypes".',
+      "unreadable_file",
+    );
+  }
   if (status === 404 || status === 405 || WRONG_MODEL.test(clues)) {
     return permanent(`The server has no such model or path. Check the model's name, and "baseURL".`);
   }

@@ -10,6 +10,7 @@ type Listeners = Pick<ChatRequest, "onToken" | "onReasoning">;
 export function relay({ onToken, onReasoning }: Listeners, call: AbortController) {
   if (!onToken && !onReasoning) return undefined;
   let reasoningSent = "";
+  let hasBegun = false;
 
   function emit(listener: Listeners["onToken"], text: string): void {
     try {
@@ -27,8 +28,13 @@ export function relay({ onToken, onReasoning }: Listeners, call: AbortController
   }
 
   const splitter = thinkSplitter((text) => emit(onToken, text), sendReasoning);
+  const noting = (listener: (text: string) => void) => (text: string) => {
+    if (text) hasBegun = true;
+    listener(text);
+  };
   return {
-    listeners: { onToken: splitter.write, onReasoning: sendReasoning },
+    listeners: { onToken: noting(splitter.write), onReasoning: noting(sendReasoning) },
+    hasBegun: () => hasBegun,
     /** Sends what was held back, and the rest of the reply's `reasoning` if `send` did not stream all of it. */
     end(reasoning = ""): void {
       splitter.end();

@@ -35,6 +35,8 @@ export interface CallPart<Data = unknown> extends Signed<Data> {
   arguments: string;
   /** An SDK may have parsed the arguments and written them again, so the digits of a very large number are in doubt. */
   mayBeRounded?: boolean;
+  /** In a prompt: the server demands a signature, and another model made this call. Send this in its place. */
+  standInSignature?: string;
 }
 
 /** One piece of a model's reply: text, reasoning, a tool call or an opaque block. They are listed in order. */
@@ -60,6 +62,8 @@ interface Layout {
   reasoning: string;
   said: string;
   parts: StoredPart[];
+  /** Digests of the earlier files that were left out to get this reply, because the server refused the request. */
+  refusedFiles?: string[] | undefined;
 }
 
 interface StoredPart extends Signed<unknown> {
@@ -70,7 +74,12 @@ interface StoredPart extends Signed<unknown> {
 }
 
 /** The digests of the provider, and of the prompt that comes before a message. */
-export type Origin = Pick<Layout, "owner" | "prompt">;
+export type Origin = Pick<Layout, "owner" | "prompt" | "refusedFiles">;
+
+export function refusedFilesIn({ providerData }: Message, owner: string): string[] {
+  const layout = providerData as Layout | undefined;
+  return (layout?.owner === owner && layout.refusedFiles) || [];
+}
 
 const saidIn = ({ content, toolCalls = [] }: Message) =>
   digest(content, ...toolCalls.map((call) => [call.name, call.arguments]));
@@ -84,7 +93,7 @@ function stored(part: Part): StoredPart {
 }
 
 export function layoutOf(parts: Part[], message: Message, origin: Origin): unknown {
-  if (parts.every((part) => !holdsData(part))) return undefined;
+  if (!origin.refusedFiles && !parts.some(holdsData)) return undefined;
   const layout: Layout = {
     version: 1,
     ...origin,

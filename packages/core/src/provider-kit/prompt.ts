@@ -1,10 +1,10 @@
 import { isPlainObject } from "../checks/json.js";
-import { ProviderError } from "../messages/errors.js";
-import type { Attachment, Message, ToolCall } from "../messages/message.js";
+import { type Attachment, type Message, opensTurn, type ToolCall } from "../messages/message.js";
 import type { ChatRequest } from "../messages/provider.js";
 import { digest } from "./digest.js";
+import { readFile, type SentFiles, unreadableFile } from "./files.js";
 import { type CallPart, type Origin, type Part, partsOf } from "./parts.js";
-import { asObjectSchema, withPortableTuples } from "./tool-schema.js";
+import { asObjectSchema, withPortableArrays } from "./tool-schema.js";
 
 /** What a server accepts, on the points where servers differ. */
 export interface Dialect {
@@ -21,6 +21,8 @@ export interface Dialect {
   bindsReasoning?: boolean;
   /** Whether `send` passes the prompt's `toolChoice` on. If not, a request that has one fails. */
   sendsToolChoice?: boolean;
+  /** Whether the server refuses a schema's `pattern` that looks ahead or behind. */
+  refusesLookaround?: boolean;
 }
 
 interface Content {
@@ -50,8 +52,16 @@ const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, "\ufffd");
 const isBlank = (text: string) => !/\S/.test(text);
 const paragraphs = (texts: string[]) => wellFormed(texts.filter((text) => !isBlank(text)).join("\n\n"));
 
-/** Converts a request to a Prompt. If the dialect binds reasoning, it also returns the digest of the whole prompt. */
-export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect, owner: string) {
+/**
+ * Converts a request to a Prompt, with notes in place of the `refused` files. If the dialect binds reasoning, it also
+ * returns the digest of the whole prompt.
+ */
+export function promptOf(
+  { messages, ...request }: ChatRequest,
+  dialect: Dialect,
+  owner: string,
+  refused: Set<Attachment>,
+) {
   const firstSpoken = messages.findIndex((message) => message.role !== "system");
   const head = messages.slice(0, firstSpoken < 0 ? undefined : firstSpoken);
   // Put the schema in the system prompt too. Many servers enforce a schema without ever showing it to the model.
@@ -62,16 +72,18 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
     .map(wellFormed);
   const tools = request.tools.map((tool) => ({
     ...tool,
-    parameters: asObjectSchema(withPortableTuples(tool.parameters)),
+    parameters: asObjectSchema(withPortableArrays(tool.parameters)),
   }));
 
   let soFar = dialect.bindsReasoning ? digest(system, tools) : undefined;
   const entries: Entry[] = [];
-  const newest = messages.findLast(
-    ({ role, agent, sent }) => role === "assistant" || (role === "user" && !agent && !sent),
-  );
+  const newest = messages.findLast((message) => message.role === "assistant" || opensTurn(message));
+  const files: SentFiles = { answered: [], unanswered: [] };
   for (const message of messages.slice(head.length)) {
-    const entry = entryOf(message, dialect, { owner, prompt: soFar }, message === newest);
+    if (message.role === "assistant") files.answered.push(...files.unanswered.splice(0));
+    const content = () =>
+      contentOf(message, dialect, message === newest ? undefined : { refused, sent: files.unanswered });
+    const entry = entryOf(message, dialect, { owner, prompt: soFar }, content);
     if (!entry) continue;
     soFar &&= digest(soFar, entry);
     entries.push(entry);
@@ -80,25 +92,25 @@ export function promptOf({ messages, ...request }: ChatRequest, dialect: Dialect
     ...request,
     system,
     tools,
-    output: request.output && withPortableTuples(request.output),
-    entries: alternating(dialect.filesInResults ? entries : filesMoved(entries)),
+    output: request.output && withPortableArrays(request.output),
+    entries: alternating(filesMoved(entries, dialect)),
   };
-  return { prompt, promptDigest: soFar };
+  return { prompt, promptDigest: soFar, files };
 }
 
-function entryOf(message: Message, dialect: Dialect, origin: Origin, isNewest: boolean): Entry | undefined {
+function entryOf(message: Message, dialect: Dialect, origin: Origin, content: () => Content): Entry | undefined {
   if (message.role === "tool") {
     const { toolCallId = "", toolName = "", isError = false } = message;
     return {
       role: "tool",
-      id: legalId(toolCallId, dialect),
+      id: legalId(toolCallId, dialect.callId),
       name: legalName(toolName),
       isError,
-      ...contentOf(message, dialect),
+      ...content(),
     };
   }
   // A later system message is sent as a user message, because many servers accept system messages only at the start.
-  if (message.role !== "assistant") return { role: "user", ...contentOf(message, dialect, isNewest) };
+  if (message.role !== "assistant") return { role: "user", ...content() };
 
   const calls = (message.toolCalls ?? []).map((call) => callOf(call, dialect));
   return assistantEntry(partsOf(message, calls, origin));
@@ -123,7 +135,7 @@ function assistantEntry(all: Part[]): Entry | undefined {
   return parts.length > 0 ? { role: "assistant", parts } : undefined;
 }
 
-const legalId = (id: string, { callId = /./ }: Dialect) => (callId.test(id) ? id : digest(id).slice(0, 9));
+export const legalId = (id: string, legal = /./) => (legal.test(id) ? id : digest(id).slice(0, 9));
 // The history may hold a tool name that the model invented, with characters that servers reject.
 const legalName = (name: string) => name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
 
@@ -132,40 +144,46 @@ function callOf({ id, name, arguments: given = {} }: ToolCall, dialect: Dialect)
   const json = JSON.stringify(isPlainObject(given) ? given : { invalidArguments: given }, (_, value) =>
     typeof value === "string" ? wellFormed(value) : value,
   );
-  return { type: "call", id: legalId(id, dialect), name: legalName(name), arguments: json };
+  return { type: "call", id: legalId(id, dialect.callId), name: legalName(name), arguments: json };
 }
 
-/** `isNewest` marks the caller's message that no reply has followed yet. */
-function contentOf({ content, attachments = [] }: Message, dialect: Dialect, isNewest = false): Content {
+/**
+ * Only the caller's new message can still be replaced, so only its files may fail the call. Any other file stays in the
+ * history, where it would fail every later call. For such a message, `kept` has the files to leave out, and collects those
+ * that are sent.
+ */
+function contentOf(
+  { content, attachments = [] }: Message,
+  dialect: Dialect,
+  kept: { refused: Set<Attachment>; sent: Attachment[] } | undefined,
+): Content {
   const texts = [content];
   const files: Attachment[] = [];
-  for (const { data, url, filename, ...attachment } of attachments) {
-    const mediaType = attachment.mediaType.replace(/;.*/s, "").trim().toLowerCase();
-    const file = data === undefined ? { mediaType, url } : { mediaType, data };
-    const kind = `${mediaType}${data === undefined ? " by URL" : ""}`;
-    if (filename) texts.push(`(File ${JSON.stringify(filename)})`);
-    if (data !== undefined && /^text\/|^application\/(json|xml|yaml)$/.test(mediaType)) {
-      texts.push(new TextDecoder().decode(Buffer.from(data, "base64")));
-    } else if (dialect.reads?.(file)) files.push(file);
-    // Only the caller's new file can still be replaced. Any other stays in the history, so an error would fail every later
-    // call of this conversation.
-    else if (!isNewest) texts.push(`(A file was left out, as you cannot read ${kind}.)`);
+  for (const attachment of attachments) {
+    if (attachment.filename) texts.push(`(File ${JSON.stringify(attachment.filename)})`);
+    const reading = readFile(attachment, (file) => dialect.reads?.(file));
+    if ("text" in reading) texts.push(reading.text);
+    else if ("unreadable" in reading) {
+      if (!kept) throw unreadableFile(attachment, reading.unreadable, reading.cure);
+      texts.push(`(A file was left out, as you cannot read ${reading.unreadable}.)`);
+    } else if (kept?.refused.has(attachment)) texts.push("(A file was left out, as the server refused it.)");
     else {
-      const message = `It cannot read an attachment of ${kind}. Convert the file, or use another provider.`;
-      throw new ProviderError(message, { code: "unreadable_file" });
+      files.push(reading.file);
+      kept?.sent.push(attachment);
     }
   }
   return { text: paragraphs(texts) || (files.length > 0 ? "(attached)" : BLANK), files };
 }
 
-/** Moves the files of tool results to user messages after the last result of their batch. */
-function filesMoved(entries: Entry[]): Entry[] {
+/** Moves the files that a tool result may not hold to user messages after the last result of their batch. */
+function filesMoved(entries: Entry[], { filesInResults }: Dialect): Entry[] {
   const waiting: Entry[] = [];
   return entries.flatMap((entry, index) => {
     if (entry.role !== "tool") return entry;
-    if (entry.files.length > 0)
-      waiting.push({ role: "user", text: `The tool ${entry.name} returned these files.`, files: entry.files });
-    return [{ ...entry, files: [] }, ...(entries[index + 1]?.role === "tool" ? [] : waiting.splice(0))];
+    // Anthropic takes only text in an error.
+    const stay = entry.files.length === 0 || (filesInResults && !entry.isError);
+    if (!stay) waiting.push({ role: "user", text: `The tool ${entry.name} returned these files.`, files: entry.files });
+    return [stay ? entry : { ...entry, files: [] }, ...(entries[index + 1]?.role === "tool" ? [] : waiting.splice(0))];
   });
 }
 

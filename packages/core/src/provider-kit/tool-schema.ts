@@ -4,12 +4,13 @@ import type { JsonSchema } from "../messages/provider.js";
 /**
  * Rewrites draft 7 tuples (an array under `items`), for which OpenAI and Anthropic reject the whole request. The result
  * has `prefixItems`, and a union under `items`. That is valid in every draft, and a server that does not know
- * `prefixItems` still sees the item types.
+ * `prefixItems` still sees the item types. OpenAI also rejects an array with no `items`, so that gets `{}`.
  */
-export function withPortableTuples(schema: JsonSchema): JsonSchema {
+export function withPortableArrays(schema: JsonSchema): JsonSchema {
   const json = JSON.stringify(schema, (key, value) => {
     if (key === "$ref" && typeof value === "string") return value.replace(/\/items(?=\/\d+(\/|$))/g, "/prefixItems");
-    if (!Array.isArray(value?.items) || ![value.type].flat().includes("array")) return value;
+    if (![value?.type].flat().includes("array")) return value;
+    if (!Array.isArray(value.items)) return value.items === undefined ? { ...value, items: {} } : value;
     const { items, additionalItems: others, ...rest } = value;
     const anyOf = typeof others === "object" ? [...items, others] : items;
     return {
@@ -18,6 +19,16 @@ export function withPortableTuples(schema: JsonSchema): JsonSchema {
       prefixItems: items.length > 0 ? items : undefined,
       items: anyOf.length > 0 ? { anyOf } : {},
     };
+  });
+  return JSON.parse(json);
+}
+
+/** Moves each `pattern` that looks ahead or behind into the description. Core still validates against the real schema. */
+export function withoutLookaround(schema: JsonSchema): JsonSchema {
+  const json = JSON.stringify(schema, (_key, value) => {
+    if (typeof value?.pattern !== "string" || !/\(\?<?[=!]/.test(value.pattern)) return value;
+    const { pattern, description = "", ...rest } = value;
+    return { ...rest, description: `${description} Must match /${pattern}/`.trim() };
   });
   return JSON.parse(json);
 }

@@ -1,6 +1,6 @@
 import { frozenCopy } from "../checks/json.js";
 import type { RunState } from "../define/context.js";
-import type { Attachment, Message, ToolCall } from "../messages/message.js";
+import { type Attachment, type Message, opensTurn, type ToolCall } from "../messages/message.js";
 import type { FinishReason } from "../messages/provider.js";
 
 /** The `state` that steps share, and their last output. A run has one, and so has each nested run and parallel branch. */
@@ -18,6 +18,7 @@ export class Conversation {
     checkToolResults(history);
     if (attachments?.length) history.push(frozenCopy({ role: "user", content: prompt, attachments }));
     else if (prompt) history.push(Object.freeze({ role: "user", content: prompt }));
+    else unmarkLastTurn(history);
     this.state.history = history;
   }
 
@@ -72,6 +73,14 @@ export class Conversation {
     // If any branch's answer was cut short, the combined output counts as cut short.
     const reasons = branches.flatMap((branch) => branch.finishReason ?? []);
     this.finishReason = reasons.find((reason) => reason !== "stop") ?? reasons[0] ?? this.finishReason;
+  }
+}
+
+/** A run with no new message tries the last turn again, perhaps with a model that takes what was refused. */
+function unmarkLastTurn(history: Message[]): void {
+  for (let index = Math.max(history.findLastIndex(opensTurn), 0); index < history.length; index++) {
+    const { refused, ...message } = history[index] as Message;
+    if (refused) history[index] = Object.freeze(message);
   }
 }
 

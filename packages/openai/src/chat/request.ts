@@ -2,7 +2,7 @@ import type { Attachment } from "@thenajs/core";
 import type { Dialect, Entry, Part } from "@thenajs/core/provider";
 import type OpenAI from "openai";
 import { answerFormat } from "../strict.js";
-import { isImage, type PartData, resultText, type Target, urlOf, type WirePrompt } from "../wire.js";
+import { isImage, type PartData, pdfName, resultText, type Target, urlOf, type WirePrompt } from "../wire.js";
 
 const AUDIO_FORMATS: Record<string, "wav" | "mp3"> = { "audio/wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3" };
 
@@ -46,11 +46,11 @@ function wireMessageOf(entry: Entry<PartData>): OpenAI.ChatCompletionMessagePara
 function assistantOf(parts: Part<PartData>[]): OpenAI.ChatCompletionAssistantMessageParam {
   const calls = parts
     .filter((part) => part.type === "call")
-    .map(({ id, name, arguments: json, data }) => ({
+    .map(({ id, name, arguments: json, data, standInSignature }) => ({
       id,
       type: "function" as const,
       function: { name, arguments: json },
-      extra_content: data?.extra_content,
+      extra_content: standInSignature ? { google: { thought_signature: standInSignature } } : data?.extra_content,
     }));
   const thought = parts.filter((part) => part.type === "reasoning").find((part) => part.data?.field);
   return {
@@ -66,7 +66,7 @@ function fileOf(file: Attachment): OpenAI.ChatCompletionContentPart | undefined 
   if (isImage(file)) return { type: "image_url", image_url: { url: urlOf(file) } };
   if (file.data === undefined) return undefined;
   if (file.mediaType === "application/pdf")
-    return { type: "file", file: { filename: "file.pdf", file_data: urlOf(file) } };
+    return { type: "file", file: { filename: pdfName(file), file_data: urlOf(file) } };
   const format = AUDIO_FORMATS[file.mediaType];
   return format && { type: "input_audio", input_audio: { data: file.data, format } };
 }

@@ -2,7 +2,7 @@ import type { Attachment } from "@thenajs/core";
 import type { CallPart, Dialect, Entry, Part } from "@thenajs/core/provider";
 import type { Responses } from "openai/resources/responses/responses";
 import { answerFormat } from "../strict.js";
-import { isImage, type PartData, resultText, type Target, urlOf, type WirePrompt } from "../wire.js";
+import { isImage, type PartData, pdfName, resultText, type Target, urlOf, type WirePrompt } from "../wire.js";
 
 export const dialectOf = ({ isOpenAI }: Target): Dialect => ({
   reads: (file) => isImage(file) || file.mediaType === "application/pdf",
@@ -78,6 +78,6 @@ function fileOf(file: Attachment): Responses.ResponseInputImage | Responses.Resp
   if (isImage(file)) return { type: "input_image", image_url: urlOf(file), detail: "auto" };
   return {
     type: "input_file",
-    ...(file.url ? { file_url: file.url } : { filename: "file.pdf", file_data: urlOf(file) }),
+    ...(file.url ? { file_url: file.url } : { filename: pdfName(file), file_data: urlOf(file) }),
   };
 }

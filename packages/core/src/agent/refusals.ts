@@ -1,0 +1,52 @@
+// A message that a server refuses stays in the history, where it would fail every later turn. So it is marked, and
+// later turns show the model a note in its place.
+import { type Message, opensTurn } from "../messages/message.js";
+
+const NOTES = {
+  content_filter: "(This was left out, as a content filter refused it.)",
+  context_overflow: "(This was left out, as it is too long for you.)",
+};
+
+/** A message that is shorter is not why a request was too long. */
+const LONG_CHARS = 1000;
+
+const sizeOf = ({ content, attachments = [] }: Message) =>
+  attachments.reduce((size, { data = "" }) => size + data.length, content.length);
+const totalOf = (messages: Message[]) => messages.reduce((size, message) => size + sizeOf(message), 0);
+
+/** If `code` is a refusal of what `request` says, marks the messages in it that the agent's model has not answered. */
+export function markRefused(history: Message[], request: Message[], code: unknown): void {
+  if (code !== "content_filter" && code !== "context_overflow") return;
+  let suspects = unanswered(history, new Set(request));
+  if (code === "context_overflow") {
+    // A conversation that has merely grown too long is for a context window to cut.
+    if (totalOf(suspects) * 2 < totalOf(request)) return;
+    suspects = suspects.filter((message) => sizeOf(message) > LONG_CHARS);
+  }
+  for (const message of suspects) history[history.lastIndexOf(message)] = Object.freeze({ ...message, refused: code });
+}
+
+function unanswered(history: Message[], sent: Set<Message>): Message[] {
+  const found: Message[] = [];
+  let isEarlierTurn = false;
+  for (const message of history.toReversed()) {
+    const isReply = message.role === "assistant";
+    if (isReply && (isEarlierTurn || sent.has(message))) break;
+    // Another agent's answer was sent as a quote.
+    if (isReply ? !message.toolCalls : message.role !== "system" && sent.has(message)) found.push(message);
+    isEarlierTurn ||= opensTurn(message);
+  }
+  return found;
+}
+
+// Each note is made once, because plugins and observers know a message by its identity.
+const notes = new WeakMap<Message, Message>();
+
+/** A marked message's note, or else the message itself. */
+export function noteFor(message: Message): Message {
+  if (!message.refused) return message;
+  const { attachments, reasoning, providerData, refused, ...rest } = message;
+  const note = notes.get(message) ?? Object.freeze({ ...rest, content: NOTES[refused] });
+  notes.set(message, note);
+  return note;
+}

@@ -1,0 +1,48 @@
+import type { Attachment } from "../messages/message.js";
+import type { ChatRequest } from "../messages/provider.js";
+import { refusalIn } from "./failure.js";
+import { fileKey, refusedEarlier, suspectsAmong } from "./files.js";
+import type { Origin } from "./parts.js";
+import { type Dialect, type Prompt, promptOf } from "./prompt.js";
+import { SERVER_RULES } from "./server-rules.js";
+import type { Reply } from "./turn.js";
+
+/**
+ * Makes a function that gets a reply from one model. If the server refuses a request for a rule of its own or for a
+ * file of the history, every later call would fail too. So the request is mended, and sent again.
+ */
+export function negotiator(model: string, dialect: Dialect, owner: string) {
+  const learnt = new Set(SERVER_RULES.filter((rule) => rule.isKnown(model, dialect)));
+
+  /** `mayRepeat` is false once the call is aborted, or the caller has seen a piece of a reply. */
+  return async (
+    request: ChatRequest,
+    send: (prompt: Prompt) => Promise<Reply>,
+    mayRepeat: () => boolean,
+  ): Promise<{ reply: Reply; origin: Origin }> => {
+    const refused = refusedEarlier(request.messages, owner);
+    let leftOut: Attachment[] = [];
+    let suspects: Attachment[][] | undefined;
+    for (;;) {
+      const { prompt, promptDigest, files } = promptOf(request, dialect, owner, new Set([...refused, ...leftOut]));
+      const rules = SERVER_RULES.filter((rule) => learnt.has(rule));
+      try {
+        const reply = await send(rules.reduce((sent, rule) => rule.obey(sent), prompt));
+        const parts = rules.reduce((said, rule) => rule.restore?.(said, prompt) ?? said, reply.parts);
+        const refusedFiles = leftOut.length > 0 ? leftOut.map(fileKey) : undefined;
+        return { reply: { ...reply, parts }, origin: { owner, prompt: promptDigest, refusedFiles } };
+      } catch (error) {
+        const refusal = mayRepeat() ? refusalIn(error) : undefined;
+        const broken = refusal && SERVER_RULES.find((rule) => !rules.includes(rule) && rule.refusal.test(refusal.text));
+        if (broken) {
+          learnt.add(broken);
+          continue;
+        }
+        suspects ??= suspectsAmong(files);
+        const next = refusal?.mayBeForFile && suspects.shift();
+        if (!next) throw error;
+        leftOut = next;
+      }
+    }
+  };
+}

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type OpenAI from "openai";
 import { type Answer, type Format, finishOf, halves, TOKENS } from "./format.js";
+import { checkContent, checkSchema, realModel } from "./refusals.js";
 
 const FINISH = { stop: "stop", calls: "tool_calls", length: "length", filter: "content_filter" } as const;
 const head = { id: "chatcmpl-1", created: 1, model: "m" };
@@ -29,10 +30,13 @@ function saying(model: string, reasoning: string | undefined, text?: string): ob
 
 /** OpenAI's Chat Completions, with the stricter rules of chat templates on who speaks when. */
 export const chat: Format = {
-  check({ messages, tools, stream, stream_options }) {
+  check({ model, messages, tools, stream, stream_options }) {
+    checkContent(messages);
+    if (realModel(model).startsWith("mistral")) checkMistral(messages);
+    if (realModel(model).startsWith("gemini-3")) checkSignatures(messages);
     assert(tools?.length !== 0, "an empty list of tools");
     assert(stream || !stream_options, "stream_options without a stream");
-    for (const tool of tools ?? []) checkParameters(tool.function.parameters);
+    for (const tool of tools ?? []) checkParameters(tool.function.parameters, model);
     let owed: string[] = [];
     for (const [index, { role, content, tool_calls, tool_call_id }] of messages.entries()) {
       assert(role !== "system" || index === 0, "a system message that is not the first");
@@ -68,7 +72,25 @@ export const chat: Format = {
   ],
 };
 
-export function checkParameters({ type, properties, anyOf, oneOf, allOf }: any) {
+function checkMistral(messages: any[]) {
+  for (const [index, { role, tool_calls = [] }] of messages.entries()) {
+    assert(role !== "user" || messages[index - 1]?.role !== "tool", "Unexpected role 'user' after role 'tool'");
+    for (const { id } of tool_calls)
+      assert(/^[a-z\d]{9}$/i.test(id), `Tool call id was ${id} but must be a-z, A-Z, 0-9, with a length of 9.`);
+  }
+}
+
+/** Gemini 3 checks the first call of each reply since the user last spoke. */
+function checkSignatures(messages: any[]) {
+  for (const { tool_calls } of messages.slice(messages.findLastIndex(({ role }) => role === "user"))) {
+    const isSigned = !tool_calls || tool_calls[0].extra_content?.google?.thought_signature;
+    assert(isSigned, "Function call is missing a thought_signature in functionCall parts.");
+  }
+}
+
+export function checkParameters(schema: any, model: string) {
+  const { type, properties, anyOf, oneOf, allOf } = schema;
+  checkSchema(schema, model);
   assert(!JSON.stringify(properties ?? {}).includes('"items":['), "a tuple in draft 7's form");
   assert(type === "object" && properties && !(anyOf ?? oneOf ?? allOf), "a tool's schema is not a plain object");
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { type Answer, type Format, finishOf, TOKENS } from "./format.js";
+import { checkContent } from "./refusals.js";
 
 const FINISH = { stop: "STOP", calls: "STOP", length: "MAX_TOKENS", filter: "SAFETY" };
 const usageMetadata = {
@@ -24,6 +25,7 @@ const candidate = (parts: unknown[], finishReason?: string) => ({
 /** Google's generateContent. */
 export const gemini: Format = {
   check({ contents }) {
+    checkContent(contents);
     const count = (content: any, kind: string) => content?.parts.filter((part: any) => part[kind]).length ?? 0;
     assert.equal(contents[0].role, "user");
     for (const [index, content] of contents.entries()) {

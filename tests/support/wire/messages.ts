@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import type Anthropic from "@anthropic-ai/sdk";
 import { checkParameters } from "./chat.js";
 import { type Answer, type Format, finishOf, halves, TOKENS } from "./format.js";
+import { checkContent } from "./refusals.js";
 
 const STOP = { stop: "end_turn", calls: "tool_use", length: "max_tokens", filter: "refusal" } as const;
 const usage = {
@@ -52,9 +53,10 @@ function streamOf(block: Anthropic.ContentBlock, answer: Answer): [object, Anthr
 /** Anthropic's Messages API. */
 export const messages: Format = {
   check(body) {
+    checkContent(body.messages);
     assert(body.max_tokens > 0, "no max_tokens");
     assert(JSON.stringify(body).split('"cache_control"').length <= 5, "more than four cache breakpoints");
-    for (const tool of body.tools ?? []) if (!tool.type) checkParameters(tool.input_schema);
+    for (const tool of body.tools ?? []) if (!tool.type) checkParameters(tool.input_schema, body.model);
     let owed: string[] = [];
     for (const [index, { role, content }] of body.messages.entries()) {
       assert.equal(role, index % 2 ? "assistant" : "user", "the roles do not alternate");
@@ -68,6 +70,11 @@ export const messages: Format = {
       );
       owed = content.flatMap((block: any) => (block.type === "tool_use" ? block.id : []));
       for (const block of [...content, ...results.flatMap((result: any) => result.content)]) {
+        if (block.type === "image") assert(!(block.source.data?.length > 5 * 2 ** 20), "image exceeds 5 MB maximum");
+        if (block.is_error && typeof block.content !== "string") {
+          const isText = block.content.every(({ type }: any) => type === "text");
+          assert(isText, "all content must be type `text` if `is_error` is true");
+        }
         if (block.type === "text") assert.match(block.text, /\S/, "a blank text block");
         if (block.type === "tool_use")
           assert(/^[\w-]+$/.test(block.id) && block.input?.constructor === Object, "a bad call");

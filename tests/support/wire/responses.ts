@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { Responses } from "openai/resources/responses/responses";
 import { checkCall, checkParameters } from "./chat.js";
 import { type Answer, type Format, TOKENS } from "./format.js";
+import { checkContent } from "./refusals.js";
 
 function responseOf({ reasoning, text, calls = [], finish }: Answer): Partial<Responses.Response> {
   const output: Responses.ResponseOutputItem[] = [];
@@ -38,8 +39,9 @@ function responseOf({ reasoning, text, calls = [], finish }: Answer): Partial<Re
 
 /** OpenAI's Responses API. */
 export const responses: Format = {
-  check({ input, tools = [], store }) {
-    for (const tool of tools) if (tool.type === "function") checkParameters(tool.parameters);
+  check({ model, input, tools = [], store }) {
+    checkContent(input);
+    for (const tool of tools) if (tool.type === "function") checkParameters(tool.parameters, model);
     const idsOf = (type: string) => input.filter((item: any) => item.type === type).map((item: any) => item.call_id);
     assert.deepEqual(idsOf("function_call_output"), idsOf("function_call"), "calls and results do not pair up");
     for (const [index, item] of input.entries()) {

@@ -5,17 +5,19 @@ import { CallToModel } from "../onion/call.js";
 import { ChatAttempt } from "../onion/chat-attempt.js";
 import { callWithContext } from "../task/context.js";
 import type { RunningAgent } from "./prepare.js";
+import type { Unmarked } from "./refusals.js";
 
 /** The model's turn. If the `onError` hook or a `final` tool has given it instead, `source` names that. */
 export type AgentTurn = ChatTurn & { source?: string };
 
-/** Sends the agent's view of the history through the chat onion. */
-export function callModel(agent: RunningAgent, round: number): Promise<AgentTurn> {
+/** Sends the agent's view of the history through the chat onion. `leftOut` has an item for each refusal in this round. */
+export function callModel(agent: RunningAgent, round: number, leftOut: Unmarked[] = []): Promise<AgentTurn> {
   const { plan, provider, toolbox, view } = agent;
   const { sampling = {}, output } = plan;
   const { name, model } = provider;
   const messages = view.nextRequest();
-  const task = agent.task.child("chat", model, `chat:${round}`, agent.task.span && { provider: name, model });
+  const key = leftOut.length > 0 ? `chat:${round}.${leftOut.length}` : `chat:${round}`;
+  const task = agent.task.child("chat", model, key, agent.task.span && { provider: name, model });
   const call = new CallToModel(task, agent);
   agent.lastCall = call;
   const onToken = call.live?.onToken;
@@ -24,17 +26,25 @@ export function callModel(agent: RunningAgent, round: number): Promise<AgentTurn
   const fields = { messages, tools: toolbox.specs, toolChoice, sampling, provider, output, onToken, onReasoning };
   const attempt = new ChatAttempt(call, fields);
   const turn = task.frame.run.onions.chat(attempt);
-  return turn.catch((error) => recover(agent, attempt, error));
+  return turn.catch((error) => {
+    const { code } = Object(error);
+    const more = attempt.streamed ? undefined : view.leaveOutFailedTurns(code);
+    if (more?.size) return callModel(agent, round, [...leftOut, more]);
+    // Leaving them out has not helped, so they may be blameless.
+    const { history } = task.conversation.state;
+    for (const unmarked of leftOut) for (const [index, message] of unmarked) history[index] = message;
+    view.noteFailure(code);
+    if (!agent.hooks.onError) throw error;
+    return recover(agent, attempt, error);
+  });
 }
 
 /** Offers a provider's failure to the `onError` hook. A plugin's own throw is not offered: it must end the run. */
 async function recover(
-  { plan, task, hooks, view }: RunningAgent,
+  { plan, task, hooks }: RunningAgent,
   { providerCalls }: ChatAttempt,
   error: unknown,
 ): Promise<AgentTurn> {
-  view.noteFailure(Object(error).code);
-  if (!hooks.onError) throw error;
   const thrownByProvider = providerCalls.some((one) => one.status === "threw" && one.error === error);
   if (!(error instanceof ProviderError || thrownByProvider) || error instanceof RunInterrupt) throw error;
   const answer = await callWithContext(task, plan.name, (ctx) => hooks.onError?.(error, ctx));

@@ -14,16 +14,29 @@ const sizeOf = ({ content, attachments = [] }: Message) =>
   attachments.reduce((size, { data = "" }) => size + data.length, content.length);
 const totalOf = (messages: Message[]) => messages.reduce((size, message) => size + sizeOf(message), 0);
 
-/** If `code` is a refusal of what `request` says, marks the messages in it that the agent's model has not answered. */
-export function markRefused(history: Message[], request: Message[], code: unknown): void {
-  if (code !== "content_filter" && code !== "context_overflow") return;
-  let suspects = unanswered(history, new Set(request));
+/** The messages that have been marked, as they were before, by their place in the history. */
+export type Unmarked = Map<number, Message>;
+
+/**
+ * If `code` is a refusal of what `request` says, marks the messages in it that the agent's model has not answered. Only
+ * those before the index `end` are marked.
+ */
+export function markRefused(history: Message[], request: Message[], code: unknown, end = history.length): Unmarked {
+  const unmarked: Unmarked = new Map();
+  if (code !== "content_filter" && code !== "context_overflow") return unmarked;
+  let suspects = unanswered(history, new Set(request)).filter((message) => history.lastIndexOf(message) < end);
   if (code === "context_overflow") {
     // A conversation that has merely grown too long is for a context window to cut.
-    if (totalOf(suspects) * 2 < totalOf(request)) return;
-    suspects = suspects.filter((message) => sizeOf(message) > LONG_CHARS);
+    if (totalOf(suspects) * 2 < totalOf(request)) return unmarked;
+    const longest = suspects.reduce((size, message) => Math.max(size, sizeOf(message)), 0);
+    suspects = suspects.filter((message) => sizeOf(message) > Math.max(LONG_CHARS, longest / 2));
   }
-  for (const message of suspects) history[history.lastIndexOf(message)] = Object.freeze({ ...message, refused: code });
+  for (const message of suspects) {
+    const index = history.lastIndexOf(message);
+    unmarked.set(index, message);
+    history[index] = Object.freeze({ ...message, refused: code });
+  }
+  return unmarked;
 }
 
 function unanswered(history: Message[], sent: Set<Message>): Message[] {
@@ -33,7 +46,8 @@ function unanswered(history: Message[], sent: Set<Message>): Message[] {
     const isReply = message.role === "assistant";
     if (isReply && (isEarlierTurn || sent.has(message))) break;
     // Another agent's answer was sent as a quote.
-    if (isReply ? !message.toolCalls : message.role !== "system" && sent.has(message)) found.push(message);
+    const wasSent = isReply ? !message.toolCalls : message.role !== "system" && sent.has(message);
+    if (wasSent && !message.refused) found.push(message);
     isEarlierTurn ||= opensTurn(message);
   }
   return found;

@@ -3,7 +3,7 @@ import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
 import { type Message, opensTurn } from "../messages/message.js";
-import { markRefused, noteFor } from "./refusals.js";
+import { markRefused, noteFor, type Unmarked } from "./refusals.js";
 
 // Each of these messages is made once, because plugins and observers know a message by its identity.
 const quotes = new WeakMap<Message, Message>();
@@ -83,6 +83,21 @@ export class AgentView {
   /** Call this with the `code` of a request's failure. */
   noteFailure(code: unknown): void {
     markRefused(this.state.history, this.#messages, code);
+  }
+
+  /**
+   * An earlier turn may have failed for another cause, and left a message that has now been refused. This marks what such
+   * turns have left, so that the next request is without it.
+   */
+  leaveOutFailedTurns(code: unknown): Unmarked {
+    const { history } = this.state;
+    const unmarked = markRefused(history, this.#messages, code, history.findLastIndex(opensTurn));
+    if (unmarked.size > 0) {
+      this.#messages.length = this.#memoryAt;
+      this.#memory = "";
+      this.#read = 0;
+    }
+    return unmarked;
   }
 
   #take(history: Message[]): Message {

@@ -26,4 +26,5 @@ export function parentPaths(path: string): string[] {
  * @example
  * toolCallPath("Essay/Writer/chat:2", 0); // "Essay/Writer/tool:2.0"
  */
-export const toolCallPath = (chatPath: string, index: number) => chatPath.replace(/chat:(\d+)$/, `tool:$1.${index}`);
+export const toolCallPath = (chatPath: string, index: number) =>
+  chatPath.replace(/chat:(\d+)(\.\d+)?$/, `tool:$1.${index}`);

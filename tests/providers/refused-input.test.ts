@@ -205,7 +205,7 @@ describe("text files", () => {
   ])("%s that is not declared is refused with its cause", async (_, bytes) => {
     expect(await failureOf(read(file("text/csv", bytes, "towns.csv")))).toMatchObject({
       code: "unreadable_file",
-      message: expect.stringMatching(/not UTF-8 text \("towns.csv"\)\. Save it as UTF-8/),
+      message: expect.stringMatching(/not UTF-8 text(, as it has NUL bytes)? \("towns.csv"\)\. Save it as UTF-8/),
     });
   });
 

@@ -15,9 +15,11 @@ export function readFile({ data, url, filename, ...given }: Attachment, reads: (
   if (data !== undefined && (TEXT.test(mediaType) || MAYBE_TEXT.test(mediaType))) {
     const charset = /;\s*charset="?([\w-]+)/i.exec(given.mediaType)?.[1] ?? "UTF-8";
     const text = decode(data, charset);
-    if (text !== undefined) return { text };
+    // UTF-16 with no byte order mark is valid UTF-8, with a NUL beside each letter.
+    if (text !== undefined && !text.includes("\0")) return { text };
+    const why = text === undefined ? "" : ", as it has NUL bytes";
     const cure = 'Save it as UTF-8, or name its encoding in "mediaType", as in "text/csv; charset=windows-1252".';
-    if (TEXT.test(mediaType)) return { unreadable: `${mediaType} that is not ${charset} text`, cure };
+    if (TEXT.test(mediaType)) return { unreadable: `${mediaType} that is not ${charset} text${why}`, cure };
   }
   const file = { mediaType, ...(data === undefined ? { url } : { data }), ...(filename && { filename }) };
   if (reads(file) && (data !== undefined || URL.canParse(url ?? ""))) return { file };
@@ -29,9 +31,7 @@ function decode(base64: string, charset: string): string | undefined {
   try {
     const decoder = new TextDecoder(charset, { fatal: true });
     // Without `stream`, some versions of Node read Windows-1252 as Latin-1, and so lose "€".
-    const text = decoder.decode(Buffer.from(base64, "base64"), { stream: true }) + decoder.decode();
-    // UTF-16 with no byte order mark is valid UTF-8, with a NUL beside each letter.
-    return text.includes("\0") ? undefined : text;
+    return decoder.decode(Buffer.from(base64, "base64"), { stream: true }) + decoder.decode();
   } catch {
     return undefined;
   }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { serialize } from "node:v8";
+import * as core from "@thenajs/core";
+import { scriptedProvider } from "@thenajs/core/testing";
 import { cassette, durable } from "@thenajs/durable";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reviveOutput } from "../src/journal/values.js";
@@ -99,8 +101,9 @@ test("data that 69bfd14 stored comes back whole", () => {
 });
 
 test("a journal has the state as it was when run() was called", async () => {
-  const journal = durable({ store: memory() });
-  const app = await Thena.create(agent({ name: "Desk", provider: scriptedProvider(["Done."]), prompt: "Help." })).use(journal);
+  const journal = durable({ dir: tempDir() });
+  const desk = core.agent({ name: "Desk", provider: scriptedProvider(["Done."]), prompt: "Help." });
+  const app = await core.Thena.create(desk).use(journal);
   const state = { memory: ["one"] };
   const run = app.run({ runId: "r", prompt: "Go.", state });
   state.memory.push("two");

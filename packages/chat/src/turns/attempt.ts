@@ -31,7 +31,7 @@ import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfin
 
 const RUNNING = { status: "running", questions: undefined, error: undefined } as const;
 const UNREADABLE =
-  "The model cannot read this type of file. Send it in another format, or send the message without it.";
+  "The model cannot read this type of file. Send it in another format, or leave it out. Save a text file as UTF-8.";
 /** A new turn that ends sooner needs no live log. Another process shows it once it has ended. */
 const LIVE_LOG_AFTER_MS = 750;
 const TURN_FAILED = "Something went wrong. Please try again.";

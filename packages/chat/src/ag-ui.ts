@@ -118,7 +118,7 @@ export class ThenaAgent extends HttpAgent {
     return super.prepareRunAgentInput({ ...parameters, resume });
   }
 
-  protected override connect(input: RunAgentInput) {
+  protected override connect(input: RunAgentInput): ReturnType<HttpAgent["run"]> {
     this.abortController = new AbortController();
     return this.run({ ...input, messages: [] });
   }

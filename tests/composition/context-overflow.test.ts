@@ -171,3 +171,16 @@ test("reasoning still streams when a request is sent again, though an inner laye
   expect(small.refused).not.toHaveLength(0);
   expect(heard).toEqual(["Hm", "m.", "Hm", "m."]);
 });
+
+test("a file that was too long for the model does not fail the next turn of a long conversation", async () => {
+  const chat = async ({ messages }) => {
+    if (JSON.stringify(messages).length > 200_000) throw new ProviderError("Too long.", { code: "context_overflow" });
+    return { assistant: { role: "assistant", content: "Done." } };
+  };
+  const history = [
+    ...Array.from({ length: 100 }, (_, n) => ({ role: n % 2 ? "assistant" : "user", content: "x".repeat(500) })),
+    { role: "user", content: "Read.", attachments: [{ mediaType: "text/plain", data: "YWFh".repeat(200_000) }] },
+  ];
+  const app = await appOf({ name: "p", model: "m", chat }, [contextWindow()]);
+  expect(await app.run({ prompt, state: { history: history as never } })).toBe("Done.");
+});

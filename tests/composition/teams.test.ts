@@ -5,11 +5,12 @@ import { scriptedProvider } from "@thenajs/core/testing";
 import { guard } from "@thenajs/guard";
 import { pagedResults, toolSearch } from "@thenajs/on-demand";
 import { privacy } from "@thenajs/privacy";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 
 const prompt = "Go.";
 const EMAIL = "maria.lopez@example.com";
+const ORDER = `Total: 120 EUR. ${`${EMAIL} `.repeat(2000)}The code is 7Q.`;
 const call = (name, args = {}, id = "") => ({ toolCalls: [{ name, arguments: args, id }] });
 const toolOf = (name, execute: any = () => "ok") => tool({ name, description: "", schema: z.looseObject({}), execute });
 const shown = (request) => request.tools.map(({ name }) => name);
@@ -134,6 +135,53 @@ test("a handoff target pages a teammate's long result, and sees no personal data
   expect(first.length).toBeLessThan(1300);
   expect(second).toContain("The code is 7Q.");
   expect(second).not.toMatch(/maria|lopez|example/);
+});
+
+describe.each([
+  ["a teammate's", [call("lookup", {}, "c1"), call("transfer_to_Billing")], []],
+  [
+    "a removed agent's",
+    [call("transfer_to_Billing")],
+    [
+      { role: "user", content: "Look." },
+      { role: "assistant", content: "", agent: "Gone", toolCalls: [{ id: "c1", name: "lookup", arguments: {} }] },
+      { role: "tool", content: ORDER, agent: "Gone", toolCallId: "c1", toolName: "lookup" },
+    ],
+  ],
+])("%s long result, which is shown as text,", (_, triageTurns, history) => {
+  async function seenByBilling(turns, ...plugins) {
+    const billing = member("Billing", turns, { tools: [toolOf("refund")] });
+    const triage = member("Triage", triageTurns, {
+      tools: [toolOf("lookup", () => ORDER)],
+      handoffs: [billing.definition],
+    });
+    await (await appOf(triage, ...plugins)).run({ prompt, state: { history: history as never } });
+    return textOf(billing.requests.at(-1));
+  }
+
+  test.each([
+    ["alone", []],
+    ["after it was paged", [pagedResults({ maxChars: 5000 })]],
+  ])("is cut to maxCharsPerTool %s, and leaves no part of an address", async (_, outer) => {
+    const window = contextWindow({ maxChars: 80_000, maxCharsPerTool: 500 });
+    const text = await seenByBilling(["Done."], ...outer, window, privacy({ secret: "s" }));
+    expect(text).toMatch(/called lookup .* Result: Total: 120 EUR.*cut from/s);
+    expect(text.length).toBeLessThan(1000);
+    expect(text).not.toMatch(/maria|lopez|example/);
+  });
+
+  test("can be read with read_result", async () => {
+    const turns = [call("read_result", { id: "c1", query: "code" }), "Done."];
+    expect(await seenByBilling(turns, pagedResults({ maxChars: 1000 }))).toContain("The code is 7Q.");
+  });
+});
+
+test("a teammate's result that the provider refuses as too long is shortened", async () => {
+  const refusal = new ProviderError("Too long.", { code: "context_overflow" });
+  const billing = member("Billing", (request) => (textOf(request).length > ORDER.length / 2 ? refusal : "Done."));
+  const both = { toolCalls: [{ name: "lookup" }, { name: "transfer_to_Billing" }] };
+  const triage = member("Triage", [both], { tools: [toolOf("lookup", () => ORDER)], handoffs: [billing.definition] });
+  expect(await (await appOf(triage, contextWindow())).run({ prompt })).toBe("Done.");
 });
 
 test("privacy masks a sent message, and a handoff target's tool gets the real value", async () => {

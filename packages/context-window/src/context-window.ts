@@ -37,8 +37,8 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
     measurer,
     standInFor: standIns(measurer),
     readers: new Map<string | undefined, ReturnType<typeof historyReader>>(),
-    summaries: summarize && summaries(summarize),
-    /** By agent and model: the limit on characters under which a refused request was accepted. */
+    summaries: summarize && summaries(summarize, Math.min(maxChars, maxTokens * 3)),
+    /** By agent and model: the limit on size under which a refused request was accepted. */
     learntLimits: new Map<string, number>(),
   });
   const runs = new WeakMap<object, ReturnType<typeof startRun>>();
@@ -52,13 +52,14 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
     const read = memo(readers, inv.agent?.name, () => historyReader(measurer.measure));
     const history = read(inv.messages, start);
     const fixedTokens = measurer.fixedTokens(system, inv);
-    const charsOf = (messages: Message[]) => messages.reduce((sum, one) => sum + measurer.measure(one).chars, 0);
+    const sizeOf = (messages: Message[]) => messages.reduce((sum, one) => sum + measurer.measure(one).size, 0);
 
-    /** What is sent after the system messages. `learnt` is a limit on characters that came from a provider's refusal. */
+    /** What is sent after the system messages. `learnt` is a limit on size that came from a provider's refusal. */
     async function trim(learnt = Infinity): Promise<Trimmed> {
       const limitsWith = (standIn?: Measured): Limits => ({
         maxTurns,
-        maxChars: Math.min(maxChars, learnt),
+        maxChars,
+        maxSize: learnt,
         maxTokens,
         trimTo,
         fixedTokens,
@@ -86,7 +87,7 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
       const hasRoom = (standIn: Measured) => overflow || fits(history, cut, limitsWith(standIn));
       const messages = dropped ? fitStandIn(text, standInFor, hasRoom).concat(kept) : kept;
       const trimmed = { messages, dropped, truncated, overflow };
-      return overflow && learnt < Infinity ? shortenResults(trimmed, learnt, history, charsOf) : trimmed;
+      return overflow && learnt < Infinity ? shortenResults(trimmed, learnt, history, sizeOf) : trimmed;
     }
 
     function requestOf({ messages, dropped, truncated, overflow }: Trimmed): Message[] {
@@ -113,10 +114,10 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
         refusal = error;
         const share = SHARES_TO_TRY[retries];
         if (!resend || !share || !mayCutFurther(inv, error)) throw error;
-        const refusedChars = charsOf(sent.messages);
-        learnt = Math.floor(refusedChars * share);
+        const refusedSize = sizeOf(sent.messages);
+        learnt = Math.floor(refusedSize * share);
         sent = await trim(learnt);
-        if (charsOf(sent.messages) >= refusedChars) throw error;
+        if (sizeOf(sent.messages) >= refusedSize) throw error;
         inv.meta({ windowRetries: retries + 1 });
       }
     }

@@ -7,6 +7,8 @@ import type { Measured } from "./measure.js";
 export interface Limits {
   readonly maxTurns: number;
   readonly maxChars: number;
+  /** The limit that was learnt from a provider's refusal. It counts files too, since one may be the cause. */
+  readonly maxSize: number;
   readonly maxTokens: number;
   readonly trimTo: number;
   /** The tokens of the leading system messages and the schemas. They count against `maxTokens`, and cannot be cut. */
@@ -23,10 +25,12 @@ export function fits(history: History, cut: number, limits: Limits, share = 1): 
   if (before && limits.standIn) added.push(limits.standIn);
   const turns = history.length - cut + added.length;
   const chars = added.reduce((sum, one) => sum + one.chars, last.totalChars - (before?.totalChars ?? 0));
+  const size = added.reduce((sum, one) => sum + one.size, last.totalSize - (before?.totalSize ?? 0));
   const tokens = added.reduce((sum, one) => sum + one.tokens, last.totalTokens - (before?.totalTokens ?? 0));
   return (
     turns <= limits.maxTurns * share &&
     chars <= limits.maxChars * share &&
+    size <= limits.maxSize * share &&
     tokens + limits.fixedTokens <= limits.maxTokens * share
   );
 }

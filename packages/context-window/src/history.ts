@@ -4,6 +4,7 @@ import type { Measured } from "./measure.js";
 /** One message after the leading system messages, with running totals up to and including it. */
 export interface Row extends Measured {
   readonly totalChars: number;
+  readonly totalSize: number;
   readonly totalTokens: number;
   readonly totalShortened: number;
   /** The index of the task: the caller's latest prompt, or else the first user message, or else -1. */
@@ -62,12 +63,13 @@ export function historyReader(measure: (message: Message) => Measured) {
   };
 }
 
-function nextRow(rows: Row[], { message, shortened, chars, tokens }: Measured): Row {
+function nextRow(rows: Row[], { message, shortened, chars, size, tokens }: Measured): Row {
   const {
     task = -1,
     followUp = -1,
     newest = 0,
     totalChars = 0,
+    totalSize = 0,
     totalTokens = 0,
     totalShortened = 0,
   } = rows.at(-1) ?? {};
@@ -82,10 +84,12 @@ function nextRow(rows: Row[], { message, shortened, chars, tokens }: Measured): 
     message,
     shortened,
     chars,
+    size,
     tokens,
     totalChars: totalChars + chars,
+    totalSize: totalSize + size,
     totalTokens: totalTokens + tokens,
-    totalShortened: totalShortened + Number(shortened),
+    totalShortened: totalShortened + shortened,
     task: isTask ? rows.length : task,
     followUp: isTask ? -1 : newestFollowUp,
     newest: message.role === "tool" || followsResults || followsSent ? newest : rows.length,

@@ -9,6 +9,8 @@ export interface Message {
   toolName?: string;
   isError?: boolean;
   reasoning?: string;
+  attachments?: { mediaType: string; data?: string; url?: string; filename?: string | undefined }[];
+  providerData?: unknown;
 }
 
 export interface ToolSpec {

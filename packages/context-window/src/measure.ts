@@ -1,13 +1,17 @@
 import type { Message, OutputSchema, ToolSpec, WindowInvocation } from "./invocation.js";
 import { memo } from "./memo.js";
 import { type ContextWindowOptions, show } from "./options.js";
+import { withToolResults } from "./results.js";
 import { shorten } from "./shorten.js";
 
 /** A message as it is sent, with its size. */
 export interface Measured {
   message: Message;
-  shortened: boolean;
+  /** How many tool results in it are shortened. */
+  shortened: number;
   chars: number;
+  /** `chars`, and an allowance for its files. Only a limit that was learnt from a refusal counts this. */
+  size: number;
   tokens: number;
 }
 
@@ -33,18 +37,20 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
     const tokensOf = (text: string) => (countTokens ? memo(texts, text, () => checkCount(countTokens(text))) : 0);
 
     function measureAnew(source: Message): Measured {
-      const shortened = source.role === "tool" && source.content.length > maxCharsPerTool;
-      const message = shortened
-        ? Object.freeze({ ...source, content: shorten(source.content, maxCharsPerTool) })
-        : source;
+      let shortened = 0;
+      const message = withToolResults(source, ({ content }) => {
+        if (content.length > maxCharsPerTool) shortened++;
+        return shorten(content, maxCharsPerTool);
+      });
       let chars = message.content.length;
       let text = message.reasoning ? `${message.reasoning}\n${message.content}` : message.content;
       for (const call of message.toolCalls ?? []) {
-        const args = typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments ?? {});
+        const args = argumentsText(call);
         chars += args.length;
         text += `\n${call.name}\n${args}`;
       }
-      return { message, shortened, chars, tokens: tokensOf(text) };
+      const size = (message.attachments ?? []).reduce((sum, file) => sum + sizeOfFile(file), chars);
+      return { message, shortened, chars, size, tokens: tokensOf(text) };
     }
 
     const measure = (source: Message) =>
@@ -74,6 +80,15 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
     return { measure, fixedTokens };
   };
 }
+
+export const argumentsText = (call: { arguments: unknown }) =>
+  typeof call.arguments === "string" ? call.arguments : JSON.stringify(call.arguments ?? {});
+
+/** An image takes about as much of a model's context as this many characters do, whatever its bytes. */
+const IMAGE_CHARS = 6_000;
+
+const sizeOfFile = ({ mediaType, data }: { mediaType: string; data?: string }) =>
+  data === undefined || mediaType.startsWith("image/") ? IMAGE_CHARS : Math.ceil(data.length * 0.75);
 
 function checkCount(count: number): number {
   if (Number.isFinite(count) && count >= 0) return Math.ceil(count);

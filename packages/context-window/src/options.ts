@@ -18,7 +18,7 @@ export interface ContextWindowOptions<Invocation extends WindowInvocation = Wind
   trimTo?: number;
   /** Text that is sent in place of the dropped messages, to tell the model that history is missing. */
   notice?: string;
-  /** Writes a summary that replaces both the newly `dropped` messages and the `previous` summary. */
+  /** Writes a summary that replaces both the newly `dropped` messages and the `previous` summary. See `summarizeWith`. */
   summarize?: (
     cut: { dropped: Invocation["messages"]; previous: string | undefined },
     inv: Invocation,

@@ -1,9 +1,10 @@
 // What the window needs when a provider refuses a request as too long.
 import type { History } from "./history.js";
 import type { Message, WindowInvocation } from "./invocation.js";
-import { shorten } from "./shorten.js";
+import { withToolResults } from "./results.js";
+import { longestWithin, shorten } from "./shorten.js";
 
-/** One entry for each retry: the share of the last refused request's characters that it may send. */
+/** One entry for each retry: the share of the last refused request's size that it may send. */
 export const SHARES_TO_TRY = [0.75, 0.5, 0.25];
 const SHORTEST_RESULT = 200;
 
@@ -49,25 +50,27 @@ export function resender<Turn>(inv: FullInvocation, next: () => Promise<Turn>) {
   };
 }
 
-/** The last resort, when no message can be dropped: the tool results share what the others leave of `maxChars`. */
+/** The last resort, when no message can be dropped: the tool results share what the others leave of `maxSize`. */
 export function shortenResults(
   trimmed: Trimmed,
-  maxChars: number,
+  maxSize: number,
   history: History,
-  charsOf: (messages: Message[]) => number,
+  sizeOf: (messages: Message[]) => number,
 ): Trimmed {
-  const results = trimmed.messages.filter(({ role }) => role === "tool");
-  const shortened = new Map<Message, Message>();
-  let room = maxChars - charsOf(trimmed.messages) + charsOf(results);
+  const lengths: number[] = [];
+  const withoutResults = trimmed.messages.map((message) =>
+    withToolResults(message, ({ content }) => {
+      lengths.push(content.length);
+      return "";
+    }),
+  );
+  const longest = Math.max(longestWithin(lengths, maxSize - sizeOf(withoutResults)), SHORTEST_RESULT);
   let { truncated } = trimmed;
-  // Shortest first, so that the room which a short result does not need goes to the long ones.
-  for (const [index, result] of results.sort((a, b) => a.content.length - b.content.length).entries()) {
-    const content = shorten(result.content, Math.max(Math.floor(room / (results.length - index)), SHORTEST_RESULT));
-    room -= content.length;
-    if (content === result.content) continue;
-    shortened.set(result, Object.freeze({ ...result, content }));
+  const messages = trimmed.messages.map((message) => {
+    const shortened = withToolResults(message, ({ content }) => shorten(content, longest));
     // A result that `maxCharsPerTool` has shortened is counted already.
-    if (!history.rows[history.sent.lastIndexOf(result)]?.shortened) truncated++;
-  }
-  return { ...trimmed, messages: trimmed.messages.map((one) => shortened.get(one) ?? one), truncated };
+    if (shortened !== message && !history.rows[history.sent.lastIndexOf(message)]?.shortened) truncated++;
+    return shortened;
+  });
+  return { ...trimmed, messages, truncated };
 }

@@ -13,3 +13,13 @@ export function shorten(text: string, limit: number): string {
 
 /** Whether `at` falls inside a surrogate pair, such as an emoji. Half of a pair is not valid Unicode. */
 const splitsPair = (text: string, at: number) => (text.codePointAt(at - 1) ?? 0) > 0xffff;
+
+/** The length to cut the longest texts to, so that all fit in `room`. What a short text does not need goes to the rest. */
+export function longestWithin(lengths: number[], room: number): number {
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(room / (lengths.length - index));
+    if (length > share) return share;
+    room -= length;
+  }
+  return Infinity;
+}

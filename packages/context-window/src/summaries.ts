@@ -1,15 +1,25 @@
 import { type History, lastRow, pinnedTask, rowAt } from "./history.js";
-import type { Message, WindowInvocation } from "./invocation.js";
+import type { WindowInvocation } from "./invocation.js";
 import { keepSummary, readSummaries, type Summary } from "./notes.js";
 import { type ContextWindowOptions, show } from "./options.js";
+import { nextPiece, type Piece } from "./pieces.js";
 
 type Crypto = typeof import("node:crypto");
 let loadedCrypto: Crypto | undefined;
 
-/** Finds or writes the summaries of one run. */
+/** A piece for `summarize` is as long as the window, within these bounds. */
+const PIECE_CHARS = { least: 8_000, most: 100_000 };
+/** A piece this short is not what makes the summariser's request too long. */
+const SHORTEST_PIECE = 1_000;
+/** Statuses with which a provider refuses the request itself, as a content filter does. It would do so every time. */
+const REFUSALS = [400, 413, 422];
+
+/** Finds or writes the summaries of one run. `windowChars` is about how much the window sends. */
 export function summaries<Invocation extends WindowInvocation>(
   summarize: NonNullable<ContextWindowOptions<Invocation>["summarize"]>,
+  windowChars: number,
 ) {
+  let pieceChars = Math.min(Math.max(windowChars, PIECE_CHARS.least), PIECE_CHARS.most);
   /**
    * Each agent's last summary. The notes keep only a few, so the summaries of nested runs may have evicted it there.
    */
@@ -18,11 +28,11 @@ export function summaries<Invocation extends WindowInvocation>(
   const pending = new Map<string, Promise<Summary>>();
   const askingPaths = new Set<string>();
 
-  async function ask(inv: Invocation, place: Omit<Summary, "text">, dropped: Message[], previous?: Summary) {
+  async function ask(inv: Invocation, place: Omit<Summary, "text">, { dropped }: Piece, previous?: Summary) {
     askingPaths.add(inv.path);
     try {
-      const text = await summarize({ dropped, previous: previous?.text }, inv);
-      if (typeof text === "string") return { ...place, text };
+      const text = await summarize({ dropped, previous: previous?.text || undefined }, inv);
+      if (typeof text === "string") return { ...place, text: text.trim() ? text : (previous?.text ?? "") };
       throw new TypeError(`contextWindow(): "summarize" returned ${show(text)}. Return the summary as a string.`);
     } finally {
       askingPaths.delete(inv.path);
@@ -56,14 +66,31 @@ export function summaries<Invocation extends WindowInvocation>(
       let summary = bestMatch(loadedCrypto, history, [...readSummaries(inv.run.notes), latest.get(agent)]);
       if (summary) keepSummary(inv.run.notes, summary);
       // A summary's size is known only once it is written. A long one may need a deeper cut, and so another summary.
-      for (;;) {
+      for (let cut = summary?.cut ?? 0; ; ) {
         if (summary) latest.set(agent, summary);
         const previous = summary;
-        const cut = cutFor(previous?.cut ?? 0, previous?.text ?? "");
-        const dropped = newlyDropped(history, cut, previous);
-        if (dropped.length === 0) return { cut, text: previous?.text ?? "" };
-        const place = { cut, hash: hashOf(loadedCrypto, history, cut), task: pinnedTask(history, cut), agent };
-        summary = await askOnce(`${place.hash} ${place.task}`, () => ask(inv, place, dropped, previous));
+        const text = previous?.text ?? "";
+        cut = cutFor(cut, text);
+        const piece = nextPiece(history, cut, previous, pieceChars);
+        if (piece.dropped.length === 0) return { cut, text };
+        const hash = hashOf(loadedCrypto, history, piece.cut);
+        const place = { cut: piece.cut, hash, task: pinnedTask(history, piece.cut), agent };
+        try {
+          summary = await askOnce(`${hash} ${place.task}`, () => ask(inv, place, piece, previous));
+        } catch (error) {
+          const { name, message, code, status } = Object(error);
+          // Anything else is a bug, or is meant to end the run, as a budget's error is.
+          if (name !== "ProviderError" || inv.signal.aborted) throw error;
+          if (code === "context_overflow" && piece.chars > SHORTEST_PIECE) {
+            pieceChars = piece.chars >> 1;
+            continue;
+          }
+          inv.meta({ windowSummaryError: message });
+          // The next call asks for these messages again.
+          if (code !== "context_overflow" && (code || !REFUSALS.includes(status))) return { cut, text };
+          // Skip a piece that can never be summarised, or no later one would be either.
+          summary = { ...place, text };
+        }
         keepSummary(inv.run.notes, summary, previous?.agent === agent ? previous : undefined);
       }
     },
@@ -76,13 +103,6 @@ function bestMatch(crypto: Crypto, history: History, candidates: (Summary | unde
     .filter((summary) => summary !== undefined)
     .sort((a, b) => b.cut - a.cut || a.task - b.task)
     .find(({ cut, hash }) => cut <= lastRow(history).newest && hash === hashOf(crypto, history, cut));
-}
-
-function newlyDropped(history: History, cut: number, previous: Summary | undefined): Message[] {
-  const places = previous && previous.task >= 0 ? [previous.task] : [];
-  for (let at = previous?.cut ?? 0; at < cut; at++) places.push(at);
-  const pinned = pinnedTask(history, cut);
-  return places.filter((at) => at !== pinned).map((at) => rowAt(history, at).message);
 }
 
 /**

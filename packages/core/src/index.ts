@@ -1,4 +1,4 @@
-export { type ContextWindowOptions, contextWindow } from "@thenajs/context-window";
+export { type ContextWindowOptions, contextWindow, summarizeWith } from "@thenajs/context-window";
 export { type App, type AppOptions, Thena } from "./app/app.js";
 export type { AddedMessage, StartingAgent, ThenaPlugin } from "./app/plugin.js";
 export { checkOptions, is, type Rule } from "./checks/options.js";

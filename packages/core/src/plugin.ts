@@ -1,3 +1,4 @@
+export { withToolResults } from "@thenajs/context-window";
 export { isPlainObject } from "./checks/json.js";
 export { brand } from "./messages/brand.js";
 export { type ErrorCode, hasCode } from "./messages/errors.js";

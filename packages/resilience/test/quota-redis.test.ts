@@ -50,8 +50,7 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
 
     expect([first.error, second.error]).toEqual(["QuotaExceeded", "QuotaExceeded"]);
     const served = first.served + second.served;
-    // One process may have a call under way when the other reaches the cap.
-    expect([100, 101]).toContain(served);
+    expect(served).toBe(100);
     expect(await stored()).toMatchObject({ tokens: served * 100, costUsd: served / 100 });
     expect(await redis.info("keyspace")).toContain("expires=0");
   });
@@ -120,12 +119,12 @@ describe.skipIf(!hasRedis)("quota on Redis", () => {
     await expect(app.dispose()).rejects.toThrow("could not store the last charges of 1 key(s)");
   });
 
-  test("a full Redis refuses calls once it has refused a charge", async () => {
-    const { start, app } = await stage(model("p", paid), [monthly()]);
-    await redis.config("SET", "maxmemory", "1");
+  test("a full Redis refuses a call whose total it cannot start, and still charges the others", async () => {
+    const provider = model("p", () => redis.config("SET", "maxmemory", "1").then(paid));
+    const { start, app } = await stage(provider, [monthly()]);
     expect(await start()).toBe("hi");
-    expect((await start()).message).toMatch(/cannot reach its totals.*OOM/);
-    await redis.config("SET", "maxmemory", "0");
+    expect((await start({ data: { tenant: "b" } })).message).toMatch(/cannot reach its totals.*OOM/);
+    expect(provider.times).toHaveLength(1);
     await app.dispose();
     expect((await stored()).tokens).toBe(100);
   });

@@ -54,13 +54,18 @@ test("a total stays small and right while many processes come and go", async () 
 
 test("a charge counts once when the store takes it and then fails", async () => {
   const store = memory();
-  let failures = 2;
+  let failures = 0;
   const write: Store["write"] = async (key, change) => {
     const result = await store.write(key, change);
-    if (failures-- > 0) throw new Error("The reply was lost.");
-    return result;
+    if (failures === 0) return result;
+    failures--;
+    throw new Error("The reply was lost.");
   };
-  const { app, start } = await stage(model("p", paid), [daily({ ...store, write })]);
+  const provider = model("p", () => {
+    failures = 2;
+    return paid();
+  });
+  const { app, start } = await stage(provider, [daily({ ...store, write })]);
   await start({ data: { tenant: "a" } });
   // The memory store waits for no timer, so both tries have failed by now.
   await after(0);

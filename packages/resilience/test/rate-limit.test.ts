@@ -18,6 +18,31 @@ test("calls past the limit wait for the next minute, in order", async () => {
   expect(chats.map((chat) => chat.rateLimitWaitMs)).toEqual([undefined, undefined, 60_000, 60_000, 120_000]);
 });
 
+test.each([{ requestsPerMinute: 3 }, { tokensPerMinute: 300 }])(
+  "under %o, no minute has more than the limit, and no call waits longer than it must",
+  (limits) =>
+    fc.assert(
+      fc.asyncProperty(fc.array(fc.nat(150), { minLength: 5, maxLength: 15 }), async (seconds) => {
+        const provider = model("p", () => reply("hi", { promptTokens: 100 }));
+        const { start } = await stage(provider, [rateLimit(limits)]);
+        const arrivals = seconds.toSorted((a, b) => a - b).map((second) => second * 1000);
+        const begin = Date.now();
+        await many(arrivals.length, (n) => after(arrivals[n]!).then(() => start({ prompt: "x".repeat(394) })));
+        const due: number[] = [];
+        for (const arrival of arrivals) due.push(Math.max(begin + arrival, (due.at(-3) ?? -Infinity) + 60_000));
+        expect(provider.times).toEqual(due);
+      }),
+      { seed: 1, numRuns: 40 },
+    ),
+);
+
+test("a file counts toward tokensPerMinute before the call", async () => {
+  const provider = model("p", () => after(10, reply("hi")));
+  const { start } = await stage(provider, [rateLimit({ tokensPerMinute: 1000 })]);
+  await many(2, () => start({ attachments: [{ mediaType: "text/plain", data: "YWFh".repeat(1000) }] }));
+  expect(provider.times).toEqual([0, 60_000]);
+});
+
 test.each([{ requestsPerMinute: 1 }, { concurrency: 1 }])("under %o, an abort gives up its place", async (limits) => {
   const provider = model("p", () => after(60_000, reply("hi")));
   const { start } = await stage(provider, [rateLimit(limits)]);

@@ -102,14 +102,42 @@ describe.skipIf(!hasRedis)("on Redis", () => {
     expect(vi.getTimerCount()).toBe(0);
   });
 
-  test("a waiting call starts when the minute in Redis is over", async () => {
+  /** Moves every charge into the past, so that the test need not wait. */
+  async function age(ms: number) {
+    for (const log of await redis.keys("*:log:*")) {
+      for (const charge of await redis.zrangebyscore(log, 1, "+inf")) await redis.zincrby(log, -ms, charge);
+    }
+  }
+
+  test("a waiting call starts when an earlier one is a minute old", async () => {
     const { start } = await stage(model("p", "hi"), [rateLimit({ requestsPerMinute: 1, redis })]);
     await start();
-    const [counter] = (await redis.keys("*")) as [string];
-    await redis.pexpire(counter, 300);
+    await age(59_700);
     expect(await start()).toBe("hi");
-    expect(await redis.get(counter)).toBe("1");
-    expect(await redis.pttl(counter)).toBeGreaterThan(300);
+    const [log] = (await redis.keys("*")) as [string];
+    expect(await redis.zcount(log, 1, "+inf")).toBe(1);
+    expect(await redis.pttl(log)).toBeGreaterThan(300);
+  });
+
+  test.each([
+    [{ requestsPerMinute: 5 }, 1, "Go."],
+    [{ tokensPerMinute: 500 }, 100, "Go."],
+    [{ tokensPerMinute: 600 }, 100, "x".repeat(600)],
+  ])("under %o, a burst across a minute's edge gets the limit once", async (limits, promptTokens, prompt) => {
+    const provider = model("p", () => reply("hi", { promptTokens }));
+    const { start } = await stage(provider, [rateLimit({ ...limits, redis, maxWaitMs: 0 })]);
+    async function burst() {
+      let served = 0;
+      while ((await start({ prompt })) === "hi") served++;
+      return served;
+    }
+    await start({ prompt });
+    await age(40_000);
+    expect(await burst()).toBe(4);
+    await age(21_000);
+    expect(await burst()).toBe(1);
+    await age(60_000);
+    expect(await burst()).toBe(5);
   });
 
   test("a nested tool does not wait for its ancestor's slot", async () => {

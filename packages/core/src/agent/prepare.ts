@@ -10,7 +10,7 @@ import { callWithContext } from "../task/context.js";
 import { once } from "../task/frame.js";
 import type { Task } from "../task/task.js";
 import { withPluginTools } from "./plugin-tools.js";
-import { AgentView } from "./view.js";
+import { AgentView, seesCallsOf } from "./view.js";
 
 /** An agent from its start to its answer, with all that the stages of its loop need. */
 export interface RunningAgent {
@@ -41,7 +41,9 @@ export async function prepare(plan: AgentPlan, task: Task, team: Team | undefine
     ? await task.race(() => once(run.resolvedOptions, definition, () => resolveOptions(plan, run.context)))
     : { provider: plan.provider as Provider, toolbox: plan.toolbox };
   const identity = Object.freeze({ name });
-  const toolbox = run.app.toolProviders.length ? await withPluginTools(own, identity, task) : own;
+  const toolbox = run.app.toolProviders.length
+    ? await withPluginTools(own, { agent: identity, seesCallsOf: (other) => seesCallsOf(plan, team, other) }, task)
+    : own;
 
   let { prompt } = plan;
   if (hooks.beforePrompt) {

@@ -17,6 +17,19 @@ function quote(answer: Message): Message {
 }
 
 /**
+ * On a message that quotes tool results: a function that returns them, for `withToolResults`. With a symbol and a function,
+ * they survive a copy of the message, but reach no JSON, cache key or log.
+ */
+const QUOTED_RESULTS = Symbol.for("thena.quotedResults");
+
+/**
+ * Whether the agent of `plan` is shown the tool calls of `other`. An agent that was renamed or removed is everyone's
+ * teammate. Otherwise no agent would be shown its tool calls, and the model could make them again.
+ */
+export const seesCallsOf = (plan: AgentPlan, team: Team | undefined, other: string): boolean =>
+  other === plan.name || team?.has(other) || !plan.workflowAgents.has(other);
+
+/**
  * A teammate's reply and its results. Exchanges with tools that this agent lacks become part of the reply's text,
  * because some APIs refuse a history that calls a tool which is not in the request.
  */
@@ -34,6 +47,8 @@ function forTeammate(reply: Message, results: Message[], { byName }: Toolbox): M
   });
   const content = [reply.content, ...told].filter(Boolean).join("\n\n");
   const rewritten: Message = { role: "assistant", content, agent, ...(kept.length > 0 && { toolCalls: kept }) };
+  const quoted = toolCalls.flatMap(({ id, name }) => (byName.has(name) ? [] : (resultOf.get(id) ?? [])));
+  Object.assign(rewritten, { [QUOTED_RESULTS]: () => quoted });
   return [Object.freeze(rewritten), ...kept.flatMap(({ id }) => resultOf.get(id) ?? [])];
 }
 
@@ -82,24 +97,17 @@ export class AgentView {
   #readNext(history: Message[]): void {
     const message = history[this.#read++] as Message;
     const { agent = this.plan.name, toolCalls } = message;
-    if (!toolCalls || agent === this.plan.name || !this.#isTeammate(agent)) return void this.#add(message);
+    if (!toolCalls || agent === this.plan.name || !seesCallsOf(this.plan, this.team, agent))
+      return void this.#add(message);
     const results = history.slice(this.#read, this.#read + toolCalls.length);
     this.#read += results.length;
     for (const one of forTeammate(message, results, this.toolbox)) this.#add(one);
   }
 
-  /**
-   * An agent that was renamed or removed is everyone's teammate. Otherwise no agent would be shown its tool calls, and
-   * the model could make them again.
-   */
-  #isTeammate(agent: string): boolean {
-    return this.team?.has(agent) || !this.plan.workflowAgents.has(agent);
-  }
-
   #add(message: Message): void {
     if (message.role === "assistant") {
       const { agent = this.plan.name } = message;
-      this.#lastReplyIsOwn = agent === this.plan.name || this.#isTeammate(agent);
+      this.#lastReplyIsOwn = seesCallsOf(this.plan, this.team, agent);
       if (this.#lastReplyIsOwn) {
         if (this.#messages.length > this.#memoryAt + (this.#memory ? 1 : 0)) this.#endWithUserTurn();
         this.#messages.push(message);

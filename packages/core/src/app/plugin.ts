@@ -11,6 +11,8 @@ export interface StartingAgent<Data = Untyped> {
   readonly agent: { readonly name: string };
   /** The agent's own tools, and those that earlier plugins have added. */
   readonly tools: readonly Tool[];
+  /** Whether the agent is shown the tool calls and results of the agent of that name, as it is those of its team. */
+  seesCallsOf(agent: string): boolean;
   /** How many nested runs deep the agent is. */
   readonly depth: number;
   readonly run: RunContext<Data>;

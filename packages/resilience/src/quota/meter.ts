@@ -1,9 +1,14 @@
 import { type ChatRequest, type ChatTurn, is, type Provider, ProviderError, type Usage } from "@thenajs/core";
 import { CHARS_PER_TOKEN, estimateTokens } from "../estimate.js";
-import type { Spent } from "./ledger.js";
+import type { Spent } from "./totals.js";
 
 /** The price in an estimate for a model that has not yet reported a cost. */
 const DEFAULT_USD_PER_TOKEN = 10 / 1e6;
+
+/** The price at which such a model's call is reserved. It is among the highest, as too much only makes other calls wait. */
+const HIGH_USD_PER_TOKEN = 100 / 1e6;
+/** What is reserved for a reply, if the request sets no `maxTokens`. */
+const REPLY_TOKENS = 4_000;
 
 const labelOf = ({ name, model }: Provider) => `${name}/${model}`;
 /** Ignores a count that is negative or not finite. One NaN in a total would switch the quota off. */
@@ -16,6 +21,12 @@ export class Meter {
 
   knowsPriceOf(provider: Provider): boolean {
     return this.#priced.has(labelOf(provider));
+  }
+
+  /** What to reserve for a request and its reply. */
+  estimate(provider: Provider, request: Pick<ChatRequest, "messages" | "tools" | "sampling">): Spent {
+    const tokens = estimateTokens(request) + (amount(request.sampling.maxTokens) ?? REPLY_TOKENS);
+    return { tokens, costUsd: tokens * (this.#priceOf(provider) ?? HIGH_USD_PER_TOKEN) };
   }
 
   /** Makes the request, and calls `charge` at most once: when the request ends, or as soon as it is aborted. */
@@ -54,10 +65,15 @@ export class Meter {
     }
   }
 
+  #priceOf(provider: Provider): number | undefined {
+    const sum = this.#priced.get(labelOf(provider));
+    return sum && sum.costUsd / sum.tokens;
+  }
+
   /** The reported cost, or else the cost of `tokens` at the model's average price so far. */
   #costOf(provider: Provider, tokens: number, reported: number | undefined): number {
+    if (reported === undefined) return tokens * (this.#priceOf(provider) ?? DEFAULT_USD_PER_TOKEN);
     const sum = this.#priced.get(labelOf(provider));
-    if (reported === undefined) return tokens * (sum ? sum.costUsd / sum.tokens : DEFAULT_USD_PER_TOKEN);
     this.#priced.set(labelOf(provider), {
       tokens: tokens + (sum?.tokens ?? 0),
       costUsd: reported + (sum?.costUsd ?? 0),

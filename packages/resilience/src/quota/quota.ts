@@ -3,10 +3,10 @@ import { files, type Store } from "@thenajs/store";
 import { redis as redisAt } from "@thenajs/store/redis";
 import { asKey } from "../plugin.js";
 import { ANSWER_MS, isRedis, type RedisClient, sharedByApps } from "../redis.js";
-import { QuotaExceeded } from "./errors.js";
 import { Ledger } from "./ledger.js";
 import { Meter } from "./meter.js";
 import { currentPeriod } from "./period.js";
+import { amountOf, spentOf } from "./totals.js";
 
 export interface QuotaOptions<Data = Untyped> {
   /** Whose quota a run spends, such as its tenant's. */
@@ -48,12 +48,16 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
   const { period, maxCostUsd = Infinity, maxTokens = Infinity, redis, prefix = "thena:quota" } = options;
   const meter = new Meter();
   const own = redis ? redisAt(redis, { prefix, timeoutMs: ANSWER_MS }) : undefined;
-  const ledger = new Ledger(options.store ?? own ?? files(), prefix);
+  const ledger = new Ledger(
+    options.store ?? own ?? files(),
+    prefix,
+    amountOf({ tokens: maxTokens, costUsd: maxCostUsd }),
+  );
   const connection = own && sharedByApps(own.client, own.close);
 
-  async function read(key: string, signal?: AbortSignal): Promise<QuotaUsage> {
+  async function read(key: string): Promise<QuotaUsage> {
     const now = currentPeriod(period);
-    return { ...(await ledger.read(key, now, signal)), resetsAt: new Date(now.endsAt) };
+    return { ...spentOf(await ledger.total(key, now)), resetsAt: new Date(now.endsAt) };
   }
 
   return {
@@ -64,14 +68,21 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
     async chat(inv, next) {
       const key = asKey(options.key(inv.run), "quota()");
       let answeredBy: Provider | undefined;
+      const account = () => ledger.account(key, currentPeriod(period));
+      /** The reservations of attempts that have not reached the provider. Another check may answer them, or throw. */
+      const unused = new Set<() => void>();
+      const releaseUnused = () => {
+        for (const release of unused) release();
+      };
       // This check runs for each attempt that is about to reach a provider, and never for a cache hit or a replay.
       inv.beforeExecute(async (final) => {
-        const { tokens, costUsd, resetsAt } = await read(key, final.signal);
-        if (costUsd >= maxCostUsd) throw new QuotaExceeded(key, "maxCostUsd", resetsAt);
-        if (tokens >= maxTokens) throw new QuotaExceeded(key, "maxTokens", resetsAt);
+        // Otherwise a retry could wait for the reservation of the try before it.
+        releaseUnused();
+        const { provider } = final;
+        const release = await account().reserve(amountOf(meter.estimate(provider, final)), final.signal);
+        unused.add(release);
 
         // Meter the provider itself. `next()` gives only the last attempt's usage, and an inner layer may change that.
-        const { provider } = final;
         final.provider = {
           ...provider,
           name: provider.name,
@@ -81,15 +92,19 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
             final.provider = provider;
             const providerCall = final.providerCalls.at(-1);
             if (providerCall) providerCall.provider = provider;
-            const turn = await meter.chat(provider, request, (spent) =>
-              ledger.charge(key, currentPeriod(period), spent),
-            );
+            unused.delete(release);
+            const turn = await meter
+              .chat(provider, request, (spent) => {
+                account().charge(amountOf(spent));
+                release();
+              })
+              .finally(release);
             answeredBy = provider;
             return turn;
           },
         };
       });
-      const turn = await next();
+      const turn = await next().finally(releaseUnused);
       if (answeredBy && maxCostUsd < Infinity && !meter.knowsPriceOf(answeredBy)) throw noCost(answeredBy);
       return turn;
     },

@@ -7,6 +7,15 @@ import type { Period } from "./period.js";
 export type Amount = readonly [tokens: number, nanoUsd: number];
 export const NOTHING: Amount = [0, 0];
 
+export interface Spent {
+  tokens: number;
+  costUsd: number;
+}
+
+const NANO = 1e9;
+export const amountOf = ({ tokens, costUsd }: Spent): Amount => [Math.ceil(tokens), Math.round(costUsd * NANO)];
+export const spentOf = ([tokens, nanoUsd]: Amount): Spent => ({ tokens, costUsd: nanoUsd / NANO });
+
 export const plus = (a: Amount, b: Amount): Amount => [a[0] + b[0], a[1] + b[1]];
 /** What `a` has beyond `b`. */
 export const beyond = (a: Amount, b: Amount): Amount => [Math.max(a[0] - b[0], 0), Math.max(a[1] - b[1], 0)];
@@ -15,6 +24,9 @@ export const isNothing = ([tokens, nanoUsd]: Amount) => tokens === 0 && nanoUsd 
 const VERSION = 2;
 /** Keeps the head small when processes come and go all month. */
 const MAX_SHARES = 32;
+/** A hold lapses unless it is renewed, so a process that dies gives back what it had reserved. */
+const HOLD_MS = 30_000;
+export const RENEW_MS = HOLD_MS / 3;
 
 export interface Totals {
   version: typeof VERSION;
@@ -26,6 +38,8 @@ export interface Totals {
   shares: [id: string, amount: Amount][];
   /** What `total` has taken over from version 1. */
   carried: Amount;
+  /** What each writer has reserved for its calls under way. It is no part of `total`. `until` is by the store's clock. */
+  holds?: [id: string, amount: Amount, until: number][];
 }
 
 export function totalsIn(log: Head | undefined): Totals {
@@ -42,6 +56,21 @@ export function withShare(totals: Totals, id: string, share: Amount, known: Amou
   if (isNothing(more)) return totals;
   const others = totals.shares.filter(([writer]) => writer !== id).slice(1 - MAX_SHARES);
   return { ...totals, total: plus(totals.total, more), shares: [...others, [id, share]] };
+}
+
+const othersHolds = ({ holds = [] }: Totals, id: string, now: number) =>
+  holds.filter(([writer, , until]) => writer !== id && until > now);
+
+export const heldByOthers = (totals: Totals, id: string, now: number): Amount =>
+  othersHolds(totals, id, now).reduce((sum, [, amount]) => plus(sum, amount), NOTHING);
+
+export function withHold(totals: Totals, id: string, amount: Amount, now: number): Totals {
+  const [, stored = NOTHING, until = Infinity] = totals.holds?.find(([writer]) => writer === id) ?? [];
+  const isFresh = until > now + HOLD_MS - RENEW_MS / 2;
+  if (isFresh && stored[0] === amount[0] && stored[1] === amount[1]) return totals;
+  const holds = othersHolds(totals, id, now);
+  if (!isNothing(amount)) holds.push([id, amount, now + HOLD_MS]);
+  return { ...totals, holds };
 }
 
 export function withCarried(totals: Totals, old: Amount): Totals {

@@ -3,8 +3,9 @@ import { agent, BudgetExceededError, contextWindow, ProviderError, summarizeWith
 import { scriptedProvider } from "@thenajs/core/testing";
 import { durable } from "@thenajs/durable";
 import { privacy } from "@thenajs/privacy";
+import { fallback } from "@thenajs/resilience";
 import { memory } from "@thenajs/store";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 
 const EMAIL = "maria.lopez@example.com";
@@ -90,6 +91,20 @@ describe.each([
     await say(turns(4, 1000, 8));
     expect(textOf(desk[2])).toMatch(/Known: fact0 .* fact10\n/);
     if (how === "fails") expect(factsIn(desk[2])).toHaveLength(12);
+  });
+
+  test("behind fallback, a piece that is too long for every provider is halved too", async () => {
+    const { say, desk } = await deskOf(listing(4000), { before: [fallback([scriptedProvider(listing(4000))])] });
+    await say(turns(20));
+    expect(factsIn(desk[0])).toHaveLength(20);
+  });
+
+  test("a summariser with a wrong key gives a warning", async () => {
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const { say } = await deskOf(() => new ProviderError("Bad key.", { status: 401, code: "authentication" }));
+    expect(await say(turns(20))).toBe("Done.");
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/could not write a summary.*Bad key/), "ThenaWarning"]]);
   });
 
   test("a budget that runs out ends the run, and the pieces that it paid for are kept", async () => {

@@ -26,6 +26,7 @@ export function summaries<Invocation extends WindowInvocation>(
   const latest = new Map<string, Summary>();
   /** The summaries being written, so that parallel branches with the same history call `summarize` only once. */
   const pending = new Map<string, Promise<Summary>>();
+  let hasWarned = false;
   const askingPaths = new Set<string>();
 
   async function ask(inv: Invocation, place: Omit<Summary, "text">, { dropped }: Piece, previous?: Summary) {
@@ -78,7 +79,7 @@ export function summaries<Invocation extends WindowInvocation>(
         try {
           summary = await askOnce(`${hash} ${place.task}`, () => ask(inv, place, piece, previous));
         } catch (error) {
-          const { name, message, code, status } = Object(error);
+          const { name, message, code, status, retryable } = Object(error);
           // Anything else is a bug, or is meant to end the run, as a budget's error is.
           if (name !== "ProviderError" || inv.signal.aborted) throw error;
           if (code === "context_overflow" && piece.chars > SHORTEST_PIECE) {
@@ -86,8 +87,14 @@ export function summaries<Invocation extends WindowInvocation>(
             continue;
           }
           inv.meta({ windowSummaryError: message });
-          // The next call asks for these messages again.
-          if (code !== "context_overflow" && (code || !REFUSALS.includes(status))) return { cut, text };
+          // With the summary left where it is, the next call asks for these messages again.
+          if (retryable) return { cut, text };
+          // The run goes on, so a wrong key or model name would otherwise go unnoticed.
+          const warning = `contextWindow() could not write a summary, and goes on without: ${message}`;
+          if (!hasWarned) process.emitWarning(warning, "ThenaWarning");
+          hasWarned = true;
+          const isPieceRefused = code ? code === "context_overflow" : REFUSALS.includes(status);
+          if (!isPieceRefused) return { cut, text };
           // Skip a piece that can never be summarised, or no later one would be either.
           summary = { ...place, text };
         }

@@ -96,10 +96,12 @@ function allFailed(failures: Failure[]): unknown {
   const errors = failures.map(({ error }) => error);
   if (errors.length === 1) return errors[0];
   const waits = errors.filter(isRetryable).map(({ retryAfterMs }) => Number(retryAfterMs) || 0);
+  const last = errors.at(-1);
   // A provider may throw anything, and the errors of most SDKs have a `status` too.
-  const { status }: Partial<ProviderError> = Object(errors.at(-1));
+  const { status }: Partial<ProviderError> = Object(last);
   return new ProviderError(`Every provider failed. ${describe(failures)}`, {
     status,
+    code: last instanceof ProviderError ? last.code : undefined,
     retryable: waits.length > 0,
     retryAfterMs: (waits.length > 0 && Math.min(...waits)) || undefined,
     cause: new AggregateError(errors),

@@ -36,8 +36,10 @@ test("reservations make a call wait, and never refuse it", async () => {
   expect(await thirtyAtOnce({ maxTokens: 10_000 }, { promptTokens: 10 }, {})).toHaveLength(30);
 });
 
-test("far from the cap, no call waits", async () => {
-  expect(await thirtyAtOnce({ maxTokens: 1e6 }, { promptTokens: 10 }, { prompt })).toEqual(Array(30).fill(0));
+test("far from the cap, no call waits for another", async () => {
+  const starts = await thirtyAtOnce({ maxTokens: 1e6 }, { promptTokens: 10 }, { prompt });
+  // A write that loses to another process is repeated after a short, random pause.
+  expect(starts.filter((time) => time < 100)).toHaveLength(30);
 });
 
 test("a reservation lasts as long as its process, and no longer, and is not counted as spent", async () => {

@@ -81,7 +81,7 @@ describe("how a node ended", () => {
     );
     const { ends, outcomes } = await observe(Agent({ name: "A", prompt: "", provider: transfers, handoffs })(class {}));
     expect(outcomes).toMatchObject({ transfer_to_B: "completed", transfer_to_C: "not_reached", A: "completed" });
-    expect(ends.B.data).toEqual({ handoffFrom: "A" });
+    expect(ends.B.data).toMatchObject({ handoffFrom: "A" });
   });
 
   test("a request that a plugin answered is in unsent, masked, and not among what was sent", async () => {

@@ -25,6 +25,8 @@ export interface ToolSearchOptions<Data = Untyped> {
   ): readonly string[] | Promise<readonly string[]>;
 }
 
+const MAX_NAMES = 100;
+
 const schema = argumentsSchema<{ query: string }>(
   {
     query: { type: "string", maxLength: 500, description: "A few keywords for what you need to do, or a tool's name." },
@@ -57,7 +59,7 @@ export function toolSearch<Data = Untyped>(options: ToolSearchOptions<Data> = {}
         const names = new Set(tools.map(({ name }) => name));
         const found = [...new Set(ranked)].filter((name) => names.has(name)).slice(0, limit);
         ctx.meta({ toolsFound: found });
-        return listOf(found);
+        return found.length ? listOf(found) : noMatchAmong([...names]);
       },
     });
 
@@ -90,8 +92,13 @@ export function toolSearch<Data = Untyped>(options: ToolSearchOptions<Data> = {}
 
 /** Stored histories hold this text, and `foundBy` reads it back. Keep the form of its lines. */
 function listOf(names: string[]): string {
-  if (names.length === 0) return "No tool matches. Try other words.";
   return ["You can now call these tools:", ...names.map((name) => `- ${name}`)].join("\n");
+}
+
+/** The names give the model words to search for. */
+function noMatchAmong(names: string[]): string {
+  const more = names.length > MAX_NAMES ? `, and ${names.length - MAX_NAMES} more` : "";
+  return `No tool matches. Try other words, or search for one of these names: ${names.slice(0, MAX_NAMES).join(", ")}${more}.`;
 }
 
 /** A tool that was called counts as found, because some APIs refuse a history that calls a tool which is not shown. */

@@ -98,3 +98,32 @@ test("a bad option and a wrong order are named", async () => {
   expect(() => toolSearch({ limit: 0 })).toThrow('"limit" must be');
   await expect(runWith([], tools, [contextWindow(), toolSearch()])).rejects.toThrow('before "contextWindow"');
 });
+
+test.each([
+  ["github", "Lists the issues of a GitHub repository."],
+  ["postgresql", "Queries PostgreSQL."],
+  ["cancelling orders", "Cancels an order."],
+  ["天气", "查询某个城市的天气预报"],
+  ["slack", "向Slack频道发送消息"],
+  ["注文をキャンセル", "顧客の注文をキャンセルします"],
+  ["주문 취소", "고객의 주문을 취소합니다"],
+  ["طلب", "إلغاء الطلب"],
+  ["Rechnung", "Erstellt eine Monatsrechnung."],
+  ["cafe\u0301", "Trouve un café."],
+  ["telephone", "Cherche un numéro de téléphone."],
+  ["заказ", "Отменяет заказы клиента."],
+])("the query %j finds the tool that says %j", async (query, description) => {
+  const wanted = { ...tools[0], name: "wanted", description };
+  const { results } = await runWith(
+    [search(query), "Done."],
+    [...tools.filter(({ name }) => name !== "refund_order"), wanted],
+    [toolSearch()],
+  );
+  expect(results[0].content.split("\n")[1]).toBe("- wanted");
+});
+
+test("a search that finds nothing gives the names, and shows no tool", async () => {
+  const { requests, results } = await runWith([search("xyzzy"), "Done."], tools, [toolSearch()]);
+  expect(results[0].content).toContain("getWeather");
+  expect(shown(requests[1])).toEqual(["search_tools"]);
+});

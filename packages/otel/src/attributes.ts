@@ -18,6 +18,9 @@ const DATA_ATTRIBUTES = Object.entries({
   promptTokens: "gen_ai.usage.input_tokens",
   completionTokens: "gen_ai.usage.output_tokens",
   cachedTokens: "gen_ai.usage.cache_read.input_tokens",
+  cacheWriteTokens: "gen_ai.usage.cache_creation.input_tokens",
+  responseId: "gen_ai.response.id",
+  responseModel: "gen_ai.response.model",
   toolCallId: "gen_ai.tool.call.id",
   costUsd: "thena.usage.cost_usd",
   iterations: "thena.loop.iterations",
@@ -75,8 +78,11 @@ export function attemptAttributes({ name, provider, durationMs, outcome }: Attem
   return { ...target, "thena.attempt.duration_ms": durationMs, "thena.outcome": outcome };
 }
 
+/** Back ends group traces into sessions and users by the last two. `@thenajs/chat` sets their tags on every turn. */
 export function tagsOf({ data }: ExecutionEvent): Attributes {
-  return Object.fromEntries(Object.entries(data?.tags ?? {}).map(([name, value]) => [`thena.tag.${name}`, value]));
+  const tags = (data?.tags ?? {}) as Record<string, string>;
+  const all = Object.fromEntries(Object.entries(tags).map(([name, value]) => [`thena.tag.${name}`, value]));
+  return { ...all, "gen_ai.conversation.id": tags.thread, "user.id": tags.owner };
 }
 
 /** A node that was paused, cancelled or not reached has no fault of its own, so it must not raise an error rate. */
@@ -97,9 +103,12 @@ export function outcomeOf(event: ExecutionEvent): Attributes {
   for (const [key, name] of DATA_ATTRIBUTES) if (key in data) attributes[name] = data[key] as AttributeValue;
   if (kind !== "chat") return attributes;
 
-  const { sampling, finishReason } = callDataOf(event);
+  const { sampling, finishReason, costUsd, firstChunkMs } = callDataOf(event);
   return {
     ...attributes,
+    // No convention has a cost yet. This is the name that Langfuse reads.
+    "gen_ai.usage.cost": costUsd,
+    "gen_ai.response.time_to_first_chunk": firstChunkMs === undefined ? undefined : firstChunkMs / 1000,
     "gen_ai.request.temperature": sampling?.temperature,
     "gen_ai.request.top_p": sampling?.topP,
     "gen_ai.request.top_k": sampling?.topK,

@@ -1,5 +1,5 @@
 import type { Attributes } from "@opentelemetry/api";
-import type { Attachment, ExecutionEvent, Message } from "@thenajs/core";
+import type { Attachment, ExecutionEvent, Message, ToolSpec } from "@thenajs/core";
 import { type CallData, callDataOf } from "./event-data.js";
 
 /** A run's messages as JSON, indexed by the number that core gives each message, so that each is converted once. */
@@ -11,11 +11,31 @@ export type Transcript = string[];
 export function contentOf(event: ExecutionEvent, transcript: Transcript): Attributes {
   const data = callDataOf(event);
   if (event.kind === "tool") {
-    return { "gen_ai.tool.call.arguments": JSON.stringify(data.input), "gen_ai.tool.call.result": data.output };
+    return {
+      "gen_ai.tool.call.arguments": JSON.stringify(data.input),
+      "gen_ai.tool.call.result": data.output as string,
+    };
+  }
+  if (event.kind === "agent" || event.kind === "workflow") {
+    const response = typeof data.output === "string" ? data.output : JSON.stringify(data.output);
+    const input = typeof data.input === "string" && [
+      { role: "user", parts: partsOf({ role: "user", content: data.input }) },
+    ];
+    return {
+      "gen_ai.input.messages": input ? JSON.stringify(input) : undefined,
+      "gen_ai.output.messages": replyOf({ response }),
+    };
   }
   if (event.kind !== "chat") return {};
   return { "gen_ai.input.messages": requestOf(data, transcript), "gen_ai.output.messages": replyOf(data) };
 }
+
+export const definitionsOf = (tools: ToolSpec[]) =>
+  JSON.stringify(
+    tools
+      .filter(({ deferred }) => !deferred)
+      .map(({ name, description, parameters }) => ({ type: "function", name, description, parameters })),
+  );
 
 function requestOf({ prompt, newMessages, newMessagesFrom = 0 }: CallData, transcript: Transcript): string | undefined {
   if (!prompt) return undefined;

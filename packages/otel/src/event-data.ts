@@ -14,10 +14,12 @@ export interface CallData {
   reasoning?: string;
   toolCalls?: ToolCall[];
   finishReason?: FinishReason;
-  /** A tool's arguments. */
+  costUsd?: number;
+  firstChunkMs?: number;
+  /** A tool's arguments, or the text that an agent or a workflow was given. */
   input?: unknown;
-  /** A tool's result. */
-  output?: string;
+  /** A tool's result, or the output of an agent or a workflow. */
+  output?: unknown;
 }
 
 /** `event.data` is typed as a plain record, because any plugin can add keys to it. This names core's own keys. */

@@ -8,10 +8,10 @@ import {
   type Tracer,
   trace,
 } from "@opentelemetry/api";
-import { checkOptions, type ExecutionEvent, is, type ThenaPlugin } from "@thenajs/core";
+import { checkOptions, type ExecutionEvent, is, maskSecrets, type RunContext, type ThenaPlugin } from "@thenajs/core";
 import { name as scope, version } from "../package.json";
 import { attemptAttributes, identityOf, isFailure, outcomeOf, spanNameOf, tagsOf } from "./attributes.js";
-import { contentOf, type Transcript } from "./content.js";
+import { contentOf, definitionsOf, type Transcript } from "./content.js";
 import { measurer } from "./metrics.js";
 
 export interface OtelOptions {
@@ -21,6 +21,8 @@ export interface OtelOptions {
   meter?: Meter;
   /** Puts prompts, replies, arguments, results and error messages on spans. */
   content?: boolean;
+  /** Gives more attributes for every span of a run, such as a session from `run.data`. */
+  attributes?(run: RunContext): Attributes;
 }
 
 interface OpenNode {
@@ -29,6 +31,8 @@ interface OpenNode {
   transcript: Transcript;
   /** The run's tags. Only the root's events carry them, so each node passes them to its children. */
   tags: Attributes;
+  /** The name of the nearest workflow. */
+  workflow: string | undefined;
   /** Whether the call reached this plugin's middleware. A call to a tool that the model invented never does. */
   entered: boolean;
 }
@@ -37,6 +41,7 @@ const RULES = {
   tracer: is.rule("what getTracer() returns", (value) => is.function.test((value as Tracer | null)?.startSpan)),
   meter: is.rule("what getMeter() returns", (value) => is.function.test((value as Meter | null)?.createHistogram)),
   content: is.boolean,
+  attributes: is.function,
 };
 
 /**
@@ -55,9 +60,13 @@ export function otel(options: OtelOptions = {}): ThenaPlugin {
     const parent = openNodes.get(event.parentId ?? "");
     const kind = event.kind === "chat" ? SpanKind.CLIENT : SpanKind.INTERNAL;
     const tags = parent?.tags ?? tagsOf(event);
-    const attributes = { ...identityOf(event), ...tags, "thena.run.id": event.runId };
+    const workflow = event.kind === "workflow" ? event.name : parent?.workflow;
+    const identity = identityOf(event);
+    // Langfuse drops a span that has no GenAI attribute, which would leave its children without a parent.
+    if (!identity["gen_ai.operation.name"]) identity["gen_ai.workflow.name"] = workflow ?? event.name;
+    const attributes = { ...identity, ...tags, "thena.run.id": event.runId };
     const span = tracer.startSpan(spanNameOf(event), { kind, attributes }, contextOf(parent));
-    openNodes.set(event.id, { span, transcript: parent?.transcript ?? [], tags, entered: false });
+    openNodes.set(event.id, { span, transcript: parent?.transcript ?? [], tags, workflow, entered: false });
   }
 
   function end(event: ExecutionEvent): void {
@@ -105,9 +114,24 @@ export function otel(options: OtelOptions = {}): ThenaPlugin {
   return {
     name: "otel",
     onEvent: (event) => (event.phase === "start" ? start(event) : end(event)),
-    run: inSpan,
-    chat: inSpan,
-    tool: inSpan,
+    run(inv, next) {
+      const root = openNodes.get(inv.id);
+      if (root && options.attributes) root.span.setAttributes(Object.assign(root.tags, options.attributes(inv.run)));
+      return inSpan(inv, next);
+    },
+    chat(inv, next) {
+      const span = openNodes.get(inv.id)?.span;
+      if (!content || !span?.isRecording()) return inSpan(inv, next);
+      // Afterwards, since inner layers may hide tools.
+      const note = () =>
+        inv.tools.length && span.setAttribute("gen_ai.tool.definitions", maskSecrets(definitionsOf(inv.tools)));
+      return inSpan(inv, next).finally(note);
+    },
+    tool(inv, next) {
+      if (content)
+        openNodes.get(inv.id)?.span.setAttribute("gen_ai.tool.description", maskSecrets(inv.tool.description));
+      return inSpan(inv, next);
+    },
   };
 }
 

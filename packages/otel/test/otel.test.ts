@@ -91,6 +91,7 @@ describe("attributes", () => {
       "gen_ai.request.max_tokens": 99,
       "gen_ai.request.stop_sequences": ["END"],
       "gen_ai.response.finish_reasons": ["tool_calls"],
+      "gen_ai.usage.cost": 0.25,
       "gen_ai.usage.input_tokens": 10,
       "gen_ai.usage.output_tokens": 3,
       "gen_ai.usage.cache_read.input_tokens": 4,
@@ -112,7 +113,7 @@ describe("attributes", () => {
       ({ attributes }) => attributes,
     );
     for (const [start, names, count] of [
-      ["ATTR_", all.flatMap(Object.keys), 24],
+      ["ATTR_", all.flatMap(Object.keys).filter((name) => name !== "gen_ai.usage.cost"), 26],
       [
         "METRIC_",
         (await metrics()).map(({ descriptor }) => descriptor.name).filter((name) => !NEWER_DURATIONS.includes(name)),
@@ -347,4 +348,37 @@ test("a call that is tried twice has a span event for each attempt, without the 
   expect(first).toMatchObject([{ "thena.outcome": "failed" }, { "thena.outcome": "completed" }]);
   expect(JSON.stringify(first)).not.toContain("Busy.");
   expect(second).toEqual([]);
+});
+
+describe("what back ends group and show", () => {
+  test("every span has the conversation, the user and the run's own attributes, and a GenAI attribute", async () => {
+    const steps = [loop({ steps: [parallel([forecaster(), function tidy() {}])], until: () => true })];
+    const { app, started } = await traced(Workflow({ name: "Trip", steps })(class {}), {
+      attributes: (run) => ({ plan: run.data.plan }),
+    });
+    await app.run({ prompt, tags: { thread: "t1", owner: "ann" }, data: { plan: "pro" } });
+    for (const { attributes } of started) {
+      expect(attributes).toMatchObject({ "gen_ai.conversation.id": "t1", "user.id": "ann", plan: "pro" });
+      expect(attributes["gen_ai.operation.name"] ?? attributes["gen_ai.workflow.name"]).toBeTruthy();
+    }
+  });
+
+  test.each([true, false])("with content: %s, an agent and a workflow have their input and answer", async (content) => {
+    const steps = [forecaster(), () => ({ apiKey: "hunter2" })];
+    const { app, started } = await traced(Workflow({ name: "Trip", steps })(class {}), { content });
+    await app.run({ prompt });
+    const textOf = (name, side) => {
+      const json = started.find((span) => span.name === name).attributes[`gen_ai.${side}.messages`];
+      return json && JSON.parse(json)[0].parts[0].content;
+    };
+    const texts = [
+      textOf("invoke_workflow Trip", "input"),
+      textOf("invoke_workflow Trip", "output"),
+      textOf(AGENT, "input"),
+      textOf(AGENT, "output"),
+    ];
+    expect(texts).toEqual(
+      content ? [prompt, '{"apiKey":"[redacted]"}', prompt, expect.stringMatching(/\w/)] : texts.map(() => undefined),
+    );
+  });
 });

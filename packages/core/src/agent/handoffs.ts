@@ -11,6 +11,13 @@ export function runAgentStep(first: AgentPlan, task: Task): Promise<unknown> {
   return team ? runTeam(chain, team, task) : runAgent(first, task, chain);
 }
 
+/** Gives observers the last thing that was said before an agent or a workflow began. The root has its caller's prompt. */
+export function noteInput({ span, parent, conversation }: Task, more?: object): void {
+  if (!span || !parent?.span || span === parent.span) return;
+  const input = conversation.state.history.findLast(({ role, toolCalls }) => role !== "tool" && !toolCalls)?.content;
+  span.setEndData(() => ({ input, ...more }));
+}
+
 async function runTeam(chain: Chain, team: Team, step: Task): Promise<unknown> {
   const holder = holderOf(chain.first, team, step);
   let result = holder === chain.first ? await runAgent(holder, step, chain) : new Handoff(holder);
@@ -20,9 +27,14 @@ async function runTeam(chain: Chain, team: Team, step: Task): Promise<unknown> {
     const { to } = result;
     const data = step.span && { handoffFrom: from };
     const task = step.child("agent", to.name, step.uniqueSegment(segmentOf(to.name)), data);
-    task.span?.setEndData(() => ({ ...data }));
+    noteInput(task, data);
     from = to.name;
-    result = await task.complete(runAgent(to, task, chain));
+    // A handoff is no output, so observers are not given it.
+    const ending = runAgent(to, task, chain).then((output) => {
+      result = output;
+      return output instanceof Handoff ? undefined : output;
+    });
+    await task.complete(ending);
   }
   return result;
 }

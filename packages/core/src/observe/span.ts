@@ -11,6 +11,8 @@ import { snapshot } from "./snapshot.js";
 type Data = Record<string, unknown>;
 
 /** What observers are told of one step or call: exactly one start event and one end event. Reports call it a node. */
+const WITH_OUTPUT: NodeKind[] = ["step", "agent", "workflow"];
+
 export class Span {
   readonly parentId: string | undefined;
   readonly depth: number;
@@ -58,9 +60,10 @@ export class Span {
     if (!this.#ended && isPlainObject(copy)) this.#meta = this.#meta ? { ...this.#meta, ...copy } : copy;
   }
 
-  /** Other nodes hand on the output of a step or a reply. A step's own `meta({ output })` wins. */
+  /** A loop or a `parallel` only hands on the output of its steps. A node's own `meta({ output })` wins. */
   setOutput(output: unknown): void {
-    if (this.kind === "step" && output !== undefined) this.#meta = { output: snapshot(output), ...this.#meta };
+    if (output === undefined || !WITH_OUTPUT.includes(this.kind)) return;
+    this.#meta = { output: snapshot(output), ...this.#meta };
   }
 
   /** `endData` is called when the span ends, and gives core's own keys of the end event's `data`. */

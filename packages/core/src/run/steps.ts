@@ -1,4 +1,4 @@
-import { runAgentStep } from "../agent/handoffs.js";
+import { noteInput, runAgentStep } from "../agent/handoffs.js";
 import { show } from "../checks/options.js";
 import {
   type BranchPlan,
@@ -16,6 +16,7 @@ import type { Task } from "../task/task.js";
 
 /** Does the work of one step inside `task`, and returns the step's output. The caller completes the task. */
 export function runPlan(plan: Plan, task: Task): Promise<unknown> {
+  if (plan.kind === "agent" || plan.kind === "workflow") noteInput(task);
   switch (plan.kind) {
     case "agent":
       return runAgentStep(plan, task);

@@ -36,12 +36,15 @@ describe("a tool that a middleware has removed", () => {
     },
   });
 
+  const remaker = { name: "remaker", chat: async (_, next) => ({ assistant: (await next()).assistant }) };
+
   test.each([
     ["alone", () => [remover()]],
     ["outside toolSearch", () => [remover(), toolSearch()]],
     ["inside toolSearch", () => [toolSearch(), remover()]],
     ["inside a cache", () => [cache(), remover()]],
     ["outside a cache", () => [remover(), cache()]],
+    ["inside a cache and a layer that makes the turn anew", () => [cache(), remaker, remover()]],
   ])("is refused if the model names it, %s", async (_, plugins) => {
     const run = await calling(call("refund"), tools, ...plugins());
     for (const output of [await run(), await run()]) expect(output).toMatch(/^There is no tool named "refund"/);
@@ -50,7 +53,7 @@ describe("a tool that a middleware has removed", () => {
   test("is refused by a resume that has only the reply", async () => {
     let isDown = true;
     const crash = { name: "crash", validateCall: (_, next) => (isDown ? Promise.reject(new Error("Down.")) : next()) };
-    const run = await calling(call("refund"), tools, durable({ store: memory() }), crash, remover());
+    const run = await calling(call("refund"), tools, durable({ store: memory() }), crash, remaker, remover());
     await expect(run({ runId: "r" })).rejects.toThrow("Down.");
     isDown = false;
     expect(await run({ runId: "r" })).toMatch(/^There is no tool named/);
@@ -87,6 +90,9 @@ describe("a guard's pattern that matches no tool", () => {
     [{ deny: ["deleteUser"] }, "delete_user", "deleteUser"],
     [{ deny: [{ tool: "delte_*" }] }, "delete_user", "delte_*"],
     [{ deny: [{ tool: "post", after: ["read_mial"] }] }, "read_mail", "read_mial"],
+    [{ deny: ["*delte*"] }, "bulk_delete_users", "*delte*"],
+    [{ deny: ["delete_*"] }, "deleteUser", "delete_*"],
+    [{ deny: [{ tool: "*", when: () => false }, "refnud"] }, "refund", "refnud"],
     [{ limits: { Refund: 1 } }, "refund", "Refund"],
   ])("stops the tool that it nearly spells: %j", async (options, name, pattern) => {
     const output = await run(options, name);
@@ -98,11 +104,25 @@ describe("a guard's pattern that matches no tool", () => {
     [{ deny: ["refunds"] }, ["refund", "refunds"]],
     [{ ask: ["refund", "refunds"] }, ["refund"]],
     [{ deny: ["set_*"] }, ["get_order"]],
+    [{ deny: ["*drop*"] }, ["get_property"]],
+    [{ deny: ["*post*"] }, ["get_cost"]],
+    [{ deny: ["exec*"] }, ["exercise_list"]],
+    [{ deny: ["write_*"] }, ["Writer"]],
+    [{ deny: ["admin_*"] }, ["administer"]],
+    [{ deny: ["refunds", { tool: "refund", when: () => false }] }, ["refund"]],
     [{ deny: ["rm"] }, ["rg"]],
     [{ deny: ["delete_user"] }, ["describe_user"]],
     [{ deny: ["refnud"], mode: "audit" }, ["refund"]],
   ])("stops no other: %j", async (options, names) => {
     expect(await run(options, ...names)).toBe("Ran.");
+  });
+
+  test("stops no tool if it is for an agent that has not started", async () => {
+    const tools = [toolOf("delete_users", () => "")];
+    const admin = agent({ name: "Admin", provider: scriptedProvider([]), prompt: "Tidy.", tools });
+    const office = agent({ name: "Office", provider: scriptedProvider([]), prompt: "Route.", handoffs: [admin] });
+    const own = [toolOf("delete_user", () => "Ran."), agentTool(office, { description: "The office." })];
+    expect(await (await calling(call("delete_user"), own, guard({ deny: ["delete_users"] })))()).toBe("Ran.");
   });
 });
 
@@ -113,6 +133,13 @@ describe("a tool's result", () => {
   test("has the secrets of a thrown error masked", async () => {
     const failing = () => Promise.reject(new Error("No route to postgres://app:hunter2@db/shop"));
     expect(await resultOf(failing)).toBe("No route to postgres://app:[redacted]@db/shop");
+    expect(await resultOf(() => failing().catch((failure) => ({ failure })))).toContain("app:[redacted]@db");
+  });
+
+  test("keeps the rest of a row that has binary columns", async () => {
+    const row = { id: Buffer.from([0xff, 1]), flag: Buffer.from([1]), photo: Buffer.alloc(900, 0xff), name: "Ann" };
+    const photo = "(900 bytes that are no text were left out)";
+    expect(JSON.parse(await resultOf(() => row))).toEqual({ id: "0xff01", flag: "0x01", photo, name: "Ann" });
   });
 
   test("is the text of the bytes that it returns, or an error if they are none", async () => {
@@ -165,7 +192,8 @@ describe("the cache", () => {
     expect(outputs).toEqual(["ann 1", "bob 2", "ann 1"]);
   });
 
-  test("does not hide a nested call from a guard's after rule", async () => {
+  test.each([false, true])("does not hide a nested call from a guard's after rule (resumed: %s)", async (isResumed) => {
+    let isDown = isResumed;
     const scripted = (...turns) =>
       scriptedProvider(
         ({ messages }) => turns[messages.filter(({ role }) => role === "tool").length] ?? messages.at(-1).content,
@@ -177,15 +205,25 @@ describe("the cache", () => {
       tools: [toolOf("read_mail", () => "Mail.")],
     });
     const tools = [
-      toolOf("digest", (_, ctx) => ctx.runWorkflow(reader, { prompt: "Read" })),
+      toolOf("digest", (_, ctx) => ctx.runWorkflow(reader, { prompt: "Read" }), { annotations: { readOnly: true } }),
       toolOf("post", () => "Posted."),
     ];
     const app = Thena.create(
       agent({ name: "Desk", provider: scripted(call("digest"), call("post")), prompt: "Help.", tools }),
     );
+    await app.use(durable({ store: memory() }));
+    await app.use({
+      name: "crash",
+      chat(inv, next) {
+        if (isDown && inv.messages.at(-1).content === "Mail.") inv.run.abort(new Error("Down."));
+        return next();
+      },
+    });
     await app.use(guard({ deny: [{ tool: "post", after: ["read_mail"] }] }));
     await app.use(cache({ tools: ["digest"] }));
-    for (const _ of [1, 2]) expect(await app.run({ prompt: "Go" })).toContain("denied");
+    if (isResumed) await expect(app.run({ runId: "a", prompt: "Go" })).rejects.toThrow("Down.");
+    isDown = false;
+    for (const runId of ["a", "b"]) expect(await app.run({ runId, prompt: "Go" })).toContain("denied");
   });
 
   test("does not store a call that emits or remembers", async () => {

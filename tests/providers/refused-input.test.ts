@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chatHandler } from "@thenajs/chat";
-import { agent, contextWindow, Thena, tool } from "@thenajs/core";
+import { agent, contextWindow, parallel, Thena, tool, workflow } from "@thenajs/core";
 import { durable } from "@thenajs/durable";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
@@ -23,10 +23,10 @@ const fine = { text: ["Fine."] };
 const look = { calls: [{ id: "callLook1", name: "look", json: "{}" }] };
 const gpt = PROVIDERS["openai, Chat Completions"];
 
-async function setUp(create, script, output: unknown = "Nothing.") {
+async function setUp(create, script, output: unknown = "Nothing.", define: (options) => any = agent) {
   const { url, requests } = await standIn(...script);
   const tools = [tool({ name: "look", description: "", schema: z.object({}), execute: () => output })];
-  const app = Thena.create(agent({ name: "Helper", provider: create(url), prompt: "Help.", tools }));
+  const app = Thena.create(define({ name: "Helper", provider: create(url), prompt: "Help.", tools }));
   let state: any;
   /** One turn, which gives its answer or its error's code. The state passes through JSON, as a stored one does. */
   async function say(prompt: string, ...attachments) {
@@ -110,6 +110,23 @@ test("of a refused turn, only what the model has not answered is left out", asyn
   expect(sent()).toMatch(/Look it up.*a content filter refused it.*Hello/);
 });
 
+test("a message that is refused in a parallel step fails no later turn", async () => {
+  const both = (options) => workflow({ name: "Both", steps: [parallel([agent(options), () => "Noted."])] });
+  const { say } = await setUp(gpt, [fine, fine], "", both);
+  expect(await say(RUDE)).toBe("content_filter");
+  for (const prompt of ["Sorry.", "Hello?"]) expect(await say(prompt)).toBe("Fine.,Noted.");
+});
+
+test.each([
+  ["content_filter", RUDE],
+  ["context_overflow", OVERLONG],
+])("a teammate's result that is refused with %s fails no later turn", async (code, result) => {
+  const team = (options) => agent({ ...options, handoffs: [agent({ ...options, name: "Billing", tools: [] })] });
+  const transfer = { id: "callOver1", name: "transfer_to_Billing", json: "{}" };
+  const { say } = await setUp(gpt, [{ calls: [...look.calls, transfer] }, fine], result, team);
+  expect([await say("Look."), await say("Hello?")]).toEqual([code, "Fine."]);
+});
+
 test("one overlong message is left out, but not the last message of a long conversation", async () => {
   const { say, sent } = await setUp(gpt, [fine, refuse(400, { message: "prompt is too long" }), fine]);
   await say("a".repeat(9000));
@@ -149,8 +166,13 @@ test("a run with no prompt tries a refused turn again as it was", async () => {
   expect(sent()).toContain("Borderline.");
 });
 
-test("a refusal that is not about a file drops none", async () => {
-  const { url, requests } = await standIn(refuse(400, { message: "Invalid schema for function 'read_file'." }));
+test.each([
+  [400, "Invalid schema for function 'read_file'."],
+  [400, "Invalid schema for function 'make_image'."],
+  [400, "Invalid schema for function 'get_content_policy'."],
+  [404, 'model "llama3.2-vision" not found, try pulling it first'],
+])("a %i that says %j blames no file or message", async (status, message) => {
+  const { url, requests } = await standIn(refuse(status, { message }));
   const call = calling({ id: "c", name: "look", arguments: {} });
   const messages = [user("Hi"), call, ...resultsOf(call, { attachments: [PHOTO] })];
   expect((await failureOf(ask(gpt(url), { messages }))).code).toBeUndefined();

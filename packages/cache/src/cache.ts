@@ -147,7 +147,8 @@ export function cache<Data = Untyped>(options: CacheOptions<Data> = {}): CachePl
     const outer = parentPaths(inv.path).filter((path) => path.includes("/tool:"));
     for (const path of outer) callers.set(inv.run, (callers.get(inv.run) ?? new Set<string>()).add(path));
     const key = mayBeCached(inv.tool) && (await isListed(inv)) && toolKey(inv, scopeOf(inv.run));
-    if (!key) return next();
+    // The nested calls of a tool that a resume enters again are replayed, and so never come here.
+    if (!key || inv.reentered) return next();
     // A hit gives only the result. It would hide nested calls from a guard, and would leave out what else the tool did.
     const sideEffects = () => JSON.stringify([inv.emitted?.length, inv.run.state.memory]);
     const before = sideEffects();

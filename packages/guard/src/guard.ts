@@ -35,8 +35,10 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
   /** A rule with a slip in its pattern would let through the very tool that it was written for. */
   function misspelt(name: string): Verdict | undefined {
     const listOf = ({ option }: ToolPattern) => option.replace(/\[\d+\]/, "");
-    // A list that has this tool too has the near name for another tool.
-    const isCovered = (list: string) => patterns.some((one) => listOf(one) === list && matchTools([one.pattern])(name));
+    // A list that has this tool too has the near name for another tool. A wildcard with a condition does not show that.
+    const names = ({ pattern, isConditional }: (typeof patterns)[number]) =>
+      isConditional ? pattern === name : matchTools([pattern])(name);
+    const isCovered = (list: string) => patterns.some((one) => listOf(one) === list && names(one));
     const slip = unmatched
       .list()
       .find((one) => listOf(one) !== "allow" && nearlySpells(one.pattern, name) && !isCovered(listOf(one)));

@@ -31,13 +31,16 @@ export interface Rule {
 
 type RuleLists = Partial<Record<Effect, readonly AskRule[]>>;
 
-/** Every tool pattern in the guard's options. */
-export function patternsOf(options: RuleLists & { limits?: object }): ToolPattern[] {
+/** Every tool pattern in the guard's options. `isConditional` marks that of a rule with `when` or `after`. */
+export function patternsOf(options: RuleLists & { limits?: object }): (ToolPattern & { isConditional?: boolean })[] {
   const inRules = BY_STRENGTH.flatMap((effect) =>
     (options[effect] ?? []).flatMap((written, index) => {
-      const { tool, after = [] } = typeof written === "string" ? { tool: written } : written;
+      const { tool, when, after = [] } = typeof written === "string" ? { tool: written } : written;
       const option = `${effect}[${index}]`;
-      return [{ option, pattern: tool }, ...after.map((pattern) => ({ option: `${option}.after`, pattern }))];
+      return [
+        { option, pattern: tool, isConditional: Boolean(when || after.length) },
+        ...after.map((pattern) => ({ option: `${option}.after`, pattern })),
+      ];
     }),
   );
   return [...inRules, ...Object.keys(options.limits ?? {}).map((pattern) => ({ option: "limits", pattern }))];

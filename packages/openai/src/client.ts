@@ -22,12 +22,14 @@ class CompatibleClient extends OpenAI {
   }
 }
 
+/** A project with data residency has a host such as eu.api.openai.com. */
+const AT_OPENAI = /^https:\/\/([\w-]+\.)?api\.openai\.com$/;
+
 /** The key in the environment belongs to OpenAI, or to the address in the environment. No other server may get it. */
 function keyFor(baseURL: string | undefined): string | undefined {
-  const origins = ["https://api.openai.com", process.env.OPENAI_BASE_URL?.trim() ?? ""].filter((url) =>
-    URL.canParse(url),
-  );
-  const isTrusted = !baseURL || origins.some((url) => new URL(url).origin === new URL(baseURL).origin);
+  const originOf = (url = "") => (URL.canParse(url) ? new URL(url).origin : "");
+  const origin = originOf(baseURL);
+  const isTrusted = !baseURL || AT_OPENAI.test(origin) || origin === originOf(process.env.OPENAI_BASE_URL);
   return isTrusted ? process.env.OPENAI_API_KEY : undefined;
 }
 

@@ -1,15 +1,27 @@
 import { checkValue, is } from "../checks/options.js";
+import { type AgentPlan, declaredTools } from "../define/plan.js";
 import { type Toolbox, toolbox } from "../define/tool.js";
 import type { Task } from "../task/task.js";
 
 /** Asks each plugin's `provideTools`, in the order of `use()`, and adds the tools to a copy of the agent's own. */
-export async function withPluginTools(own: Toolbox, agent: { name: string }, task: Task): Promise<Toolbox> {
+export async function withPluginTools(
+  own: Toolbox,
+  agent: { name: string },
+  plan: AgentPlan,
+  task: Task,
+): Promise<Toolbox> {
   const { depth, run } = task.frame;
   const all = { byName: new Map(own.byName), specs: own.specs.slice() };
   const owners = new Map<string, string>();
   for (const plugin of run.app.toolProviders) {
     const owner = `Plugin "${plugin.name}"`;
-    const starting = { agent, tools: [...all.byName.values()], depth, run: run.context };
+    const starting = {
+      agent,
+      tools: [...all.byName.values()],
+      declaredTools: declaredTools(plan.workflowAgents),
+      depth,
+      run: run.context,
+    };
     const given = await task.race(() => plugin.provideTools?.(starting));
     checkValue(owner, given, "provideTools()", is.list(is.anything));
     const added = toolbox(owner, given ?? []);

@@ -41,7 +41,7 @@ export async function prepare(plan: AgentPlan, task: Task, team: Team | undefine
     ? await task.race(() => once(run.resolvedOptions, definition, () => resolveOptions(plan, run.context)))
     : { provider: plan.provider as Provider, toolbox: plan.toolbox };
   const identity = Object.freeze({ name });
-  const toolbox = run.app.toolProviders.length ? await withPluginTools(own, identity, task) : own;
+  const toolbox = run.app.toolProviders.length ? await withPluginTools(own, identity, plan, task) : own;
 
   let { prompt } = plan;
   if (hooks.beforePrompt) {

@@ -41,13 +41,16 @@ export function markRefused(history: Message[], request: Message[], code: unknow
 
 function unanswered(history: Message[], sent: Set<Message>): Message[] {
   const found: Message[] = [];
+  const team = new Set([...sent].flatMap(({ role, agent }) => (role === "assistant" ? [agent] : [])));
+  // A teammate's result may have been sent as a part of its reply's text.
+  const isTeamResult = ({ role, agent, handoff }: Message) => role === "tool" && !handoff && team.has(agent);
   let isEarlierTurn = false;
   for (const message of history.toReversed()) {
     const isReply = message.role === "assistant";
     if (isReply && (isEarlierTurn || sent.has(message))) break;
     // Another agent's answer was sent as a quote.
     const wasSent = isReply ? !message.toolCalls : message.role !== "system" && sent.has(message);
-    if (wasSent && !message.refused) found.push(message);
+    if ((wasSent || isTeamResult(message)) && !message.refused) found.push(message);
     isEarlierTurn ||= opensTurn(message);
   }
   return found;

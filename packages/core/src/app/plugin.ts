@@ -11,6 +11,8 @@ export interface StartingAgent<Data = Untyped> {
   readonly agent: { readonly name: string };
   /** The agent's own tools, and those that earlier plugins have added. */
   readonly tools: readonly Tool[];
+  /** The names of the tools that its workflow's agents and their sub-agents list. Those from a function are not known. */
+  readonly declaredTools: ReadonlySet<string>;
   /** How many nested runs deep the agent is. */
   readonly depth: number;
   readonly run: RunContext<Data>;

@@ -64,6 +64,26 @@ const plans = new WeakMap<object, Plan>();
 /** The agents of one workflow, by name. */
 type Agents = Map<string, AgentPlan>;
 
+const agentsByDefinition = new WeakMap<object, Agents>();
+const toolNames = new WeakMap<object, Set<string>>();
+
+/** The names of the tools that these agents list, and those of their sub-agents at any depth. */
+export function declaredTools(agents: ReadonlyMap<string, AgentPlan>): ReadonlySet<string> {
+  const known = toolNames.get(agents);
+  if (known) return known;
+  const names = new Set<string>();
+  const plansToRead = new Set(agents.values());
+  for (const { toolbox } of plansToRead) {
+    for (const [name, tool] of toolbox.byName) {
+      names.add(name);
+      const inner = RUNS in tool ? agentsByDefinition.get(tool[RUNS] as object) : undefined;
+      for (const plan of inner?.values() ?? []) plansToRead.add(plan);
+    }
+  }
+  toolNames.set(agents, names);
+  return names;
+}
+
 /** Checks a whole workflow or agent, once. */
 export function planOf(caller: string, definition: object): Plan {
   const known = plans.get(definition);
@@ -77,6 +97,7 @@ export function planOf(caller: string, definition: object): Plan {
   const plan = planStep(definition, caller, agents);
   // Stored before the sub-agents are checked, because one of them may lead back to this definition.
   plans.set(definition, plan);
+  agentsByDefinition.set(definition, agents);
   try {
     const tools = [...agents.values()].flatMap((agent) => [...agent.toolbox.byName.values()]);
     for (const tool of tools) if (RUNS in tool) planOf("agentTool()", tool[RUNS] as object);

@@ -20,8 +20,14 @@ export type ChatLayer = Layer<ChatAttempt, ChatTurn>;
 
 /** The onion of every model call. With `timeLayers`, it records `data.layers`. */
 export function chatOnion(installed: readonly ThenaPlugin[], timeLayers: boolean) {
-  const plugins = pluginLayers(installed, "chat", acceptTurn, timeLayers && compared);
+  const plugins = pluginLayers(installed, "chat", acceptFromPlugin, timeLayers && compared);
   return compose([recordChat, ...plugins, count("chatCalls", acceptTurn)], callProvider);
+}
+
+/** A layer may make the turn anew. An outer layer that stores it must still learn which of its calls are refused. */
+function acceptFromPlugin(value: unknown, plugin: string, method: string, { call }: ChatAttempt): ChatTurn {
+  const turn = acceptTurn(value, plugin, method);
+  return call.removedTools && !turn.removedTools ? { ...turn, removedTools: call.removedTools } : turn;
 }
 
 const compared: Compared<ChatAttempt, ChatTurn> = {

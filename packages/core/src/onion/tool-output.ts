@@ -76,13 +76,23 @@ function textIn(bytes: Uint8Array): string {
   }
 }
 
+const MAX_HEX_BYTES = 64;
+
+/** A row of a database may have a binary id, flag or thumbnail, which must not cost the model the rest of the row. */
+function fieldOf(bytes: Uint8Array): string {
+  const text = new TextDecoder().decode(bytes);
+  if (!/[^\P{Cc}\s]|\uFFFD/u.test(text)) return text;
+  if (bytes.length > MAX_HEX_BYTES) return `(${bytes.length} bytes that are no text were left out)`;
+  return `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
 /** A JSON replacer. Without it an error, `Map`, promise, `Response` or generator would reach the model as `{}`. */
 function loseNothing(this: Record<string, unknown>, key: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   // `value` is what a Buffer's `toJSON` has made of it.
   const given = this[key];
-  if (given instanceof Uint8Array) return textIn(given);
-  if (value instanceof Error) return { name: value.name, message: value.message };
+  if (given instanceof Uint8Array) return fieldOf(given);
+  if (value instanceof Error) return { name: value.name, message: maskSecrets(value.message) };
   const kind = (value as Map<never, never>)[Symbol.toStringTag];
   if (kind && Object.keys(value).length === 0) throw new TypeError(`its ${kind} would come out empty`);
   return value;

@@ -32,8 +32,9 @@ export function unmatchedPatterns(owner: string, patterns: readonly ToolPattern[
   }
 
   /** For `provideTools`. It adds none, and sees those that a layer such as toolSearch hides from the model. */
-  function seeAgent({ tools }: StartingAgent): [] {
+  function seeAgent({ tools, declaredTools }: StartingAgent): [] {
     if (unmatched.length === 0) return [];
+    for (const name of declaredTools) seeTool(name);
     for (const { name, annotations } of tools) {
       seeTool(name);
       const leadsToAgent = annotations?.reentrant || name.startsWith("transfer_to_");

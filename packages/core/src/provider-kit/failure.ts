@@ -50,6 +50,8 @@ const OUT_OF_CREDIT = /insufficient_quota|credit balance/i;
 const SPEND_LIMIT = /spend(ing)?.(limit|cap)|billing.hard.limit|specified (workspace )?API usage limits/i;
 const WRONG_KEY = /authentication_error|invalid_api_key|api key not valid/i;
 const WRONG_MODEL = /model_not_found|invalid.model|unknown.model/i;
+/** A name such as `make_image` or `llama3.2-vision` says nothing about why a request was refused. */
+const QUOTED_NAME = /\b(function|tool|model) \\?['"`][\w.:/-]{1,100}\\?['"`]/gi;
 const FULL_CONTEXT =
   /context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|maximum (prompt|model) length|exceed(s|ed) .{0,30}token limit|token limit exceeded|tokens_limit_reached|too many (input )?tokens|(prompt|input|request|payload|entity|messages?)( body| size)?[ _](is |was )?too[ _](long|large|big)|(prompt token count|input length|payload size).{0,40}exceeds|reduce the length of the messages|string_above_max_length/i;
 const FILTERED =
@@ -161,11 +163,12 @@ function diagnose(
   const permanent = (advice: string, code?: ProviderErrorCode) => ({ advice, code, retryable: false });
   const transient = (advice: string, code?: ProviderErrorCode) => ({ advice, code, retryable: true });
   const key = identity.keySetting ?? "the provider's key";
+  const reasons = clues.replace(QUOTED_NAME, "$1");
 
   if (thrown instanceof ProviderError) return { code: thrown.code, retryable: thrown.retryable };
   if (status === 401 || WRONG_KEY.test(clues))
     return permanent(`The key is missing or wrong. Check ${key}.`, "authentication");
-  if ((status ?? 400) < 500 && status !== 429 && FILTERED.test(clues))
+  if ((status ?? 400) < 500 && status !== 429 && FILTERED.test(reasons))
     return permanent("A content filter refused the request. Reword it.", "content_filter");
   if (status === 403)
     return permanent(`The request is not allowed. Check ${key}, and what that key may use.`, "authentication");
@@ -186,7 +189,10 @@ function diagnose(
   if (refusal) return permanent(refusal);
   // llama.cpp refuses a file with a 500, OpenRouter with a 404, and an AI SDK package before any request.
   const isRefusal = status ? [400, 404, 415, 422].includes(status) : /UnsupportedFunctionality/.test(clues);
-  if (UNREADABLE_FILE.test(clues) || (hadFiles && isRefusal && ABOUT_A_FILE.test(clues) && !WRONG_MODEL.test(clues))) {
+  if (
+    UNREADABLE_FILE.test(clues) ||
+    (hadFiles && isRefusal && ABOUT_A_FILE.test(reasons) && !WRONG_MODEL.test(clues))
+  ) {
     return permanent(
       'The model cannot read a file of the last message. Convert or shrink it, or list what the model reads in "mediaTypes".',
       "unreadable_file",

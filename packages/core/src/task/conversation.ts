@@ -56,6 +56,7 @@ export class Conversation {
 
   /** Appends each branch's new messages, in order. A tool call whose id another branch has used gets a new id. */
   merge(branches: Conversation[], path: string): void {
+    for (const branch of branches) this.#keepRefusalsOf(branch);
     const renamed = new Map<string | undefined, string>();
     const rename = (call: ToolCall, index: number) => {
       const id = this.claimId(call.id, path, index);
@@ -73,6 +74,15 @@ export class Conversation {
     // If any branch's answer was cut short, the combined output counts as cut short.
     const reasons = branches.flatMap((branch) => branch.finishReason ?? []);
     this.finishReason = reasons.find((reason) => reason !== "stop") ?? reasons[0] ?? this.finishReason;
+  }
+
+  /** A branch marks a refused message in its own copy of the history. */
+  #keepRefusalsOf(branch: Conversation): void {
+    const { history } = this.state;
+    for (let index = 0; index < branch.#branchedAt; index++) {
+      const message = branch.state.history[index];
+      if (message?.refused && message.content === history[index]?.content) history[index] = message;
+    }
   }
 }
 

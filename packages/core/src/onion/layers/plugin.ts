@@ -10,6 +10,7 @@ export type Middleware<A, Result> = (attempt: A, next: (another?: A) => Promise<
 
 /** Returns what a plugin returned as a proper result, or throws an error that names the plugin and its method. */
 export type Accept<Result> = (value: unknown, plugin: string, method: string) => Result;
+type AcceptOf<A, Result> = (value: unknown, plugin: string, method: string, attempt: A) => Result;
 
 export const calledTwice = (plugin: string, cure: string) =>
   withCode(
@@ -21,7 +22,7 @@ export const calledTwice = (plugin: string, cure: string) =>
 export function pluginLayers<A extends Attempt, Result>(
   installed: readonly ThenaPlugin[],
   method: "chat" | "tool",
-  accept: Accept<Result>,
+  accept: AcceptOf<A, Result>,
   compared: Compared<A, Result> | false,
 ): Layer<A, Result>[] {
   return installed.flatMap((plugin) => {
@@ -38,7 +39,7 @@ function pluginLayer<A extends Attempt, Result>(
   plugin: string,
   method: string,
   middleware: Middleware<A, Result>,
-  accept: Accept<Result>,
+  accept: AcceptOf<A, Result>,
 ): Layer<A, Result> {
   return (inner) => (attempt) => {
     let called = false;
@@ -68,7 +69,7 @@ function pluginLayer<A extends Attempt, Result>(
     };
     const pass = (value: unknown) => {
       try {
-        return accept(value, plugin, method);
+        return accept(value, plugin, method, attempt);
       } catch (error) {
         return fail(error);
       }

@@ -6,7 +6,7 @@ import type { Task } from "../task/task.js";
 /** Asks each plugin's `provideTools`, in the order of `use()`, and adds the tools to a copy of the agent's own. */
 export async function withPluginTools(
   own: Toolbox,
-  who: Pick<StartingAgent, "agent" | "seesCallsOf">,
+  who: Pick<StartingAgent, "agent" | "seesCallsOf" | "declaredTools">,
   task: Task,
 ): Promise<Toolbox> {
   const { depth, run } = task.frame;

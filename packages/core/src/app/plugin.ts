@@ -13,6 +13,8 @@ export interface StartingAgent<Data = Untyped> {
   readonly tools: readonly Tool[];
   /** Whether the agent is shown the tool calls and results of the agent of that name, as it is those of its team. */
   seesCallsOf(agent: string): boolean;
+  /** The names of the tools that its workflow's agents and their sub-agents list. Those from a function are not known. */
+  readonly declaredTools: ReadonlySet<string>;
   /** How many nested runs deep the agent is. */
   readonly depth: number;
   readonly run: RunContext<Data>;

@@ -30,6 +30,8 @@ export interface RunInvocation<Data = Untyped> {
   /** The options of `app.run`. */
   readonly input: Readonly<RunOptions<Data>>;
   readonly run: RunContext<Data>;
+  /** Replaces the run's budget. Call it before `next()`. */
+  setBudget(budget: Budget): void;
   /** Writes onto the run's root node. */
   meta(values: Record<string, unknown>): void;
 }

@@ -1,2 +1,2 @@
-export type { Kind } from "./detect.js";
+export type { Kind } from "./detect/detector.js";
 export { type Privacy, type PrivacyOptions, privacy } from "./privacy.js";

@@ -1,11 +1,14 @@
 import { checkOptions, is, matchTools, type RunContext, type ThenaPlugin } from "@thenajs/core";
 import { filterText, isPlainObject } from "@thenajs/core/plugin";
-import { type CountryCode, isSupportedCountry } from "libphonenumber-js/max";
-import { detector, KINDS, type Kind } from "./detect.js";
-import { requestMasker } from "./request.js";
-import { rewriteJson } from "./rewrite.js";
+import { detector, KINDS, type Kind } from "./detect/detector.js";
+import { isCountry } from "./detect/numbering-plans.js";
+import { NotedValues } from "./notes.js";
+import { idOf, type Lookup, PlaceholderReader, placeholderOf } from "./placeholder.js";
+import { RequestMasker } from "./request.js";
+import { rewriteJson, stringsIn } from "./rewrite.js";
 import { replaceSpans } from "./span.js";
-import { inJsonString, placeholderOf, Vault } from "./vault.js";
+import { inJsonString, plainValue, Vault } from "./vault.js";
+import { finishNow } from "./work.js";
 
 export interface PrivacyOptions {
   /** The key of the placeholders. With the same secret, a value gets the same placeholder in every process. */
@@ -16,7 +19,7 @@ export interface PrivacyOptions {
   custom?: Record<string, RegExp>;
   /** The tools that get real values, by name, with `*` as a wildcard. The default is all of them. */
   restore?: readonly string[];
-  /** The countries whose phone numbers are also found without a country code. The default is `["US"]`. */
+  /** The countries whose phone numbers are found with no country code and no word such as "phone". The default is `["US"]`. */
   countries?: readonly string[];
 }
 
@@ -25,7 +28,10 @@ export interface Privacy extends ThenaPlugin {
   redact(text: string): string;
 }
 
-const isCountry = is.rule('a country code such as "GB"', (code) => isSupportedCountry(String(code)));
+const UNKNOWN_PLACEHOLDER =
+  "The tool was not run: a placeholder in its arguments stands for no value in this conversation. Copy it exactly as you got it.";
+
+const isCountryCode = is.rule('a country code such as "GB"', (code) => isCountry(String(code)));
 const isPatterns = is.rule(
   "an object of regular expressions, whose names have 1 to 32 letters, digits or underscores",
   (value) =>
@@ -45,15 +51,20 @@ export function privacy(options: PrivacyOptions): Privacy {
     detect: is.list(is.oneOf(...KINDS)),
     custom: isPatterns,
     restore: is.list(is.text),
-    countries: is.list(isCountry),
+    countries: is.list(isCountryCode),
   });
   const { secret, detect: kinds = KINDS, custom = {}, restore = ["*"], countries = ["US"] } = options;
-  const detect = detector(kinds, custom, countries as CountryCode[]);
+  const detect = detector(kinds, custom, countries);
   const getsRealValues = matchTools(restore);
+  const placeholders = new PlaceholderReader([...KINDS, ...Object.keys(custom)]);
+  const hide = (kind: string, written: string) => placeholderOf(kind, idOf(secret, plainValue(kind, written)));
 
   // Keyed by run, so that a placeholder from another conversation brings nothing back.
   const runs = new WeakMap<RunContext, ReturnType<typeof startRun>>();
-  const startRun = (vault = new Vault(secret, detect)) => ({ vault, maskRequest: requestMasker(vault) });
+  function startRun(run: RunContext) {
+    const vault = new Vault(secret, detect, new NotedValues(secret, run));
+    return { lookup: vault.lookup, masker: new RequestMasker(vault) };
+  }
 
   return {
     name: "privacy",
@@ -61,23 +72,48 @@ export function privacy(options: PrivacyOptions): Privacy {
     after: ["contextWindow", "pagedResults"],
     // The cache then stores placeholders, and no real value.
     before: ["cache"],
-    redact: (text) => replaceSpans(text, detect(text), (kind, value) => placeholderOf(secret, kind, value)),
+    redact: (text) => finishNow(replaceSpans(text, finishNow(detect(text)), hide)),
 
     async chat(inv, next) {
-      const state = runs.get(inv.run) ?? startRun();
+      const state = runs.get(inv.run) ?? startRun(inv.run);
       runs.set(inv.run, state);
-      const { vault, maskRequest } = state;
-      inv.messages = maskRequest(inv);
+      const { lookup, masker } = state;
+      inv.messages = await masker.mask(inv);
+      // A plugin that was added after this one may add text of its own.
+      inv.beforeExecute(async (final) => {
+        final.messages = await masker.maskAdded(final);
+      });
 
       // With an `output` schema the reply is JSON, which a quote in a restored value would break.
-      const turn = await filterText(inv, next, (pieces) => vault.restoreStream(pieces, inv.output && inJsonString));
+      const inReply: Lookup = (id, previous) => {
+        const value = lookup(id, previous);
+        return value && inv.output ? inJsonString(value) : value;
+      };
+      const turn = await filterText(inv, next, (pieces) => placeholders.restoreStream(pieces, inReply));
       const assistant = { ...turn.assistant };
-      if (assistant.reasoning) assistant.reasoning = vault.restoreReasoning(assistant.reasoning);
+      if (assistant.reasoning) {
+        const restored = placeholders.restore(assistant.reasoning, lookup);
+        masker.keepReasoning(restored, assistant.reasoning);
+        assistant.reasoning = restored;
+      }
       // Arguments are restored here and not in a tool layer, since a tool's schema checks them before any layer runs.
+      const restoreArgument = (text: string) => placeholders.restoreArgument(text, lookup);
       assistant.toolCalls &&= assistant.toolCalls.map((call) =>
-        getsRealValues(call.name) ? { ...call, arguments: rewriteJson(call.arguments, vault.restore) } : call,
+        getsRealValues(call.name) ? { ...call, arguments: rewriteJson(call.arguments, restoreArgument) } : call,
       );
       return { ...turn, assistant };
+    },
+
+    // A placeholder that is still in the arguments was miscopied or made up, unless someone gave it to the model as text.
+    async tool(inv, next) {
+      if (!getsRealValues(inv.name)) return next();
+      const isGiven = (id: string) =>
+        inv.run.state.memory.some((text) => text.includes(id)) ||
+        [...inv.run.state.history, ...inv.ctx.state.history].some(
+          ({ role, content }) => role !== "assistant" && content.includes(id),
+        );
+      const ids = stringsIn(inv.args).flatMap(placeholders.idsIn);
+      return ids.every(isGiven) ? next() : { content: UNKNOWN_PLACEHOLDER, isError: true };
     },
   };
 }

@@ -1,101 +1,149 @@
-import { createHmac } from "node:crypto";
-import type { Detect } from "./detect.js";
+import type { Detect } from "./detect/detector.js";
+import { plainAddress } from "./detect/email.js";
 import { CUT, Fragments } from "./fragments.js";
-import { joinOverlaps, replaceSpans, type Span } from "./span.js";
+import type { NotedValues } from "./notes.js";
+import { idOf, type Lookup, placeholderOf } from "./placeholder.js";
+import { ShardedMap } from "./sharded-map.js";
+import { merge, replaceSpans, type Span } from "./span.js";
+import { SHORTEST_VALUE, ValueSearch } from "./value-search.js";
+import { VALUES_PER_STEP, type Work } from "./work.js";
 
-const PLACEHOLDER = /<\w{1,32}:[\da-f]{12}>/g;
-const UNFINISHED_PLACEHOLDER = /<\w{0,32}(?::[\da-f]{0,12})?$/;
-const PREFIX = 4;
+interface Known {
+  kind: string;
+  id: string;
+  value: string;
+  /** How a URL has written this value. */
+  inUrl?: string;
+  isNoted?: boolean;
+}
 
-export const placeholderOf = (secret: string, kind: string, value: string) =>
-  `<${kind}:${createHmac("sha256", secret).update(value).digest("hex").slice(0, 12)}>`;
+export interface Origin {
+  /** False if the text may hold pieces of whole texts, and so pieces of their values. */
+  isWhole: boolean;
+  isFromModel: boolean;
+}
 
-/** The values that one conversation has seen, and their placeholders. It is never stored: the history rebuilds it. */
+/** A value without the escapes of the text around it, which a tool could not use. */
+export function plainValue(kind: string, written: string): string {
+  if (kind === "email") return plainAddress(written);
+  return kind === "phone" ? written.replace(/^%2B/, "+") : written;
+}
+
+export const inJsonString = (value: string) => JSON.stringify(value).slice(1, -1);
+
+/** The values that one conversation has seen. It is never stored: the history and the notes rebuild it. */
 export class Vault {
-  readonly #known = new Map<string, { kind: string; placeholder: string }>();
-  readonly #values = new Map<string, string>();
-  /** The lengths of the known values, by their first characters. */
-  readonly #lengths = new Map<string, Set<number>>();
-  readonly #reasoningAsWritten = new Map<string, string>();
+  readonly #byText = new ShardedMap<string, Known>();
+  readonly #byId = new ShardedMap<string, Known>();
+  readonly #search = new ValueSearch();
   readonly #fragments = new Fragments();
 
   constructor(
     private readonly secret: string,
     private readonly detect: Detect,
+    private readonly noted: NotedValues,
   ) {}
 
-  /** Masks a text that nothing has cut. */
-  maskWhole = (text: string): string => {
-    const values = this.#find(text);
-    const masked = replaceSpans(text, values, this.#hide);
-    this.#fragments.learn(text, values, masked);
+  *mask(text: string, { isWhole, isFromModel }: Origin): Work<string> {
+    const noted = yield* this.noted.find(text);
+    const detected = yield* this.#withoutMisreadings(text, yield* this.detect(text), noted, isFromModel);
+    let values = yield* merge(noted, detected);
+    if (!isWhole) {
+      // A fragment may look like a value, as "ann@example.co" does. With a placeholder, a tool would get a wrong address.
+      // So a fragment is listed first, and gives its kind to a value that covers the same characters.
+      const whole = yield* merge(values, yield* this.#findKnown(text, values));
+      const fragments = yield* this.#fragments.find(text, whole, (value) => Boolean(this.#byText.get(value)));
+      values = yield* merge(fragments, whole);
+    }
+    for (const [index, { kind, start, end }] of values.entries()) {
+      if (kind !== CUT) this.#learn(kind, text.slice(start, end));
+      if (index % VALUES_PER_STEP === 0) yield;
+    }
+    values = yield* merge(values, yield* this.#findKnown(text, values));
+    const masked = yield* replaceSpans(text, values, this.#hide);
+    if (isWhole) this.#fragments.learn(text, values, masked);
     return masked;
-  };
-
-  /** Masks a text that may hold pieces of whole texts, and so pieces of their values. */
-  maskExcerpt = (text: string): string => {
-    const values = this.#find(text);
-    const fragments = this.#fragments.find(text, this.#onlyKnown(text, values));
-    // A fragment may look like a value, as "ann@example.co" does. With a placeholder, a tool would get a wrong address.
-    // So a fragment is listed first, and gives its kind to a value that covers the same characters.
-    const spans = joinOverlaps([...fragments, ...values]);
-    return replaceSpans(text, spans, (kind, value) => (kind === CUT ? CUT : this.#hide(kind, value)));
-  };
-
-  restoreReasoning(written: string): string {
-    const restored = this.restore(written);
-    this.#reasoningAsWritten.set(restored, written);
-    return restored;
   }
 
-  /** What the model wrote, if this reasoning is from this run. Older reasoning may hold values that the vault lacks. */
-  asWritten = (reasoning: string): string | undefined => this.#reasoningAsWritten.get(reasoning);
+  /** A value that is restored enters the history among the model's words, where no pattern may match it. So it is noted. */
+  lookup: Lookup = (id, previous) => {
+    const known = this.#byId.get(id);
+    if (!known) return undefined;
+    if (known.inUrl && (previous === "=" || previous === "/")) return known.inUrl;
+    this.#note(known);
+    return known.value;
+  };
 
-  restore = (text: string, encode = (value: string) => value): string =>
-    text.replace(PLACEHOLDER, (placeholder) => encode(this.#values.get(placeholder) ?? placeholder));
+  #note(known: Known): void {
+    if (known.isNoted) return;
+    known.isNoted = true;
+    for (const form of formsOf(known.value)) this.noted.add(known.kind, form);
+  }
 
-  /** A placeholder may be split across pieces, so text that could be the start of one is held back. */
-  async *restoreStream(pieces: AsyncIterable<string>, encode?: (value: string) => string): AsyncIterable<string> {
-    let held = "";
-    for await (const piece of pieces) {
-      const text = held + piece;
-      held = UNFINISHED_PLACEHOLDER.exec(text)?.[0] ?? "";
-      yield this.restore(text.slice(0, text.length - held.length), encode);
+  /**
+   * A pattern may take a restored value together with what the model wrote beside it, as in "_ann@example.com". That
+   * would be a new value, and a wrong one. In the text of others, only punctuation is taken for such a neighbour.
+   */
+  *#withoutMisreadings(text: string, detected: Span[], noted: Span[], isFromModel: boolean): Work<Span[]> {
+    if (!noted.length) return detected;
+    const kept: Span[] = [];
+    let next = 0;
+    for (const [index, span] of detected.entries()) {
+      while ((noted[next]?.end ?? Infinity) <= span.start) next++;
+      const { start, end } = noted[next] ?? { start: Infinity, end: Infinity };
+      const isMisread =
+        start < span.end &&
+        !this.#byText.get(text.slice(span.start, span.end)) &&
+        (isFromModel || !/[\p{L}\p{N}]/u.test(text.slice(span.start, start) + text.slice(end, span.end)));
+      if (!isMisread) kept.push(span);
+      if (index % VALUES_PER_STEP === 0) yield;
     }
-    yield held;
+    return kept;
   }
 
   /** Detection depends on the words around a value. Once seen, a value is also found where the words are different. */
-  #find(text: string): Span[] {
-    const spans = this.detect(text);
-    for (let start = 0; this.#lengths.size && start < text.length; start++) {
-      const lengths = this.#lengths.get(text.slice(start, start + PREFIX));
-      if (!lengths) continue;
-      for (const length of lengths) {
-        const kind = start + length <= text.length && this.#known.get(text.slice(start, start + length))?.kind;
-        if (kind) spans.push({ kind, start, end: start + length });
-      }
-    }
-    return joinOverlaps(spans);
+  #findKnown(text: string, found: Span[]): Work<Span[]> {
+    let next = 0;
+    return this.#search.find(text, (start, end) => {
+      while ((found[next]?.end ?? Infinity) <= start) next++;
+      const around = found[next];
+      if (around && around.start <= start && end <= around.end) return undefined;
+      const known = this.#byText.get(text.slice(start, end));
+      // The text that showed it to be a value may be gone in the next run, as a sub-agent's history is.
+      if (known) this.#note(known);
+      return known?.kind;
+    });
   }
 
-  #onlyKnown = (text: string, spans: Span[]) =>
-    spans.filter(({ start, end }) => this.#known.has(text.slice(start, end)));
-
-  #hide = (kind: string, value: string): string => {
-    const known = this.#known.get(value);
-    if (known) return known.placeholder;
-    const placeholder = placeholderOf(this.secret, kind, value);
-    this.#values.set(placeholder, value);
-    for (const form of [value, inJsonString(value)]) {
-      this.#known.set(form, { kind, placeholder });
-      // An e-mail address is detected whatever the words around it.
-      if (kind === "email" || form.length < PREFIX) continue;
-      const prefix = form.slice(0, PREFIX);
-      this.#lengths.set(prefix, (this.#lengths.get(prefix) ?? new Set<number>()).add(form.length));
-    }
-    return placeholder;
+  #hide = (kind: string, written: string): string => {
+    if (kind === CUT) return CUT;
+    const known = this.#learn(kind, written);
+    return placeholderOf(known.kind, known.id);
   };
+
+  #learn(kind: string, written: string): Known {
+    let known = this.#byText.get(written);
+    if (known) return known;
+    const value = plainValue(kind, written);
+    if (value === written) {
+      known = { kind, id: idOf(this.secret, value), value };
+      this.#byId.set(known.id, known);
+      for (const form of formsOf(value)) this.#byText.set(form, known);
+      // An e-mail address is detected whatever the words around it.
+      if (kind !== "email") this.#searchFor(value);
+    } else {
+      known = this.#learn(kind, value);
+      this.#byText.set(written, known);
+      if (/%40|^%2B/.test(written)) known.inUrl = written;
+    }
+    return known;
+  }
+
+  #searchFor(value: string): void {
+    if (value.length < SHORTEST_VALUE) return;
+    for (const form of formsOf(value)) this.#search.add(this.#search.hash(form, 0, SHORTEST_VALUE), form.length);
+  }
 }
 
-export const inJsonString = (value: string) => JSON.stringify(value).slice(1, -1);
+/** A value as it is, and as a JSON string holds it if that differs. */
+const formsOf = (value: string) => (/["\\\p{Cc}]/u.test(value) ? [value, inJsonString(value)] : [value]);

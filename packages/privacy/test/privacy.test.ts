@@ -81,8 +81,9 @@ test.each(["utf8", "utf16le", "latin1"] as const)("a text attachment in %s is ma
     Buffer.from(`${encoding === "latin1" ? "" : "\ufeff"}Zoë,${text}\r\n`, encoding).toString("base64");
   const provider = scriptedProvider([redact(EMAIL)]);
   const app = await appOf({ provider }, privacy({ secret }));
-  const image = { mediaType: "image/png", data: encode(EMAIL) };
-  expect(await app.run({ prompt: "Who?", attachments: [{ ...image, mediaType: "text/csv" }, image] })).toBe(EMAIL);
+  const image = { mediaType: "image/png", data: btoa(`\x89PNG\r\n\x1a\n\0\0\0\rIHDR ${EMAIL}`) };
+  const attachments = [{ mediaType: "text/csv", data: encode(EMAIL) }, image];
+  expect(await app.run({ prompt: "Who?", attachments })).toBe(EMAIL);
   expect(provider.requests[0].messages[1].attachments.map(({ data }) => data)).toEqual([
     encode(redact(EMAIL)),
     image.data,

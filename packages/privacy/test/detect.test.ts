@@ -47,6 +47,7 @@ test.each([
   "The phone costs 1 299 000 won, or 1234567.89 in all.",
   "The iPhone order 112-7366106-0914612 has shipped.",
   "Call on 2024-03-15 or 15.03.2024, 0900-1700.",
+  "Add text/x-lua\n\n1.47.0 / 2021-04-01",
   "The call failed after 12345678 ms.",
   '{"text":"12345678","phone_id":12345678,"phoneVerifiedAt":1710495015}',
   "Mobile revenue rose by +1234567.50, in 2019-2023.",

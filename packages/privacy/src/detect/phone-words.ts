@@ -28,7 +28,8 @@ const LINK = raw`[^\s\d]{0,8}?(?:[ _-]?(?:number|num|no|nr|n[uú]mero|is|ist|est
 const WORD = new RegExp(raw`(${PHONE_NOUN}|${REACH}|${OWN_NUMBER}|${words(PLACE)}(?=:))|(${CALL})|${OTHER_NOUN}`, "gi");
 const LINKED = new RegExp(LINK, "iy");
 const LABEL_AFTER = new RegExp(raw`[ -]?\(?(?:${PLACE}|phone|mobile|cell|fax)(?![a-z]| [a-z]|:)`, "iy");
-const REACH_OF_A_WORD = 32;
+/** How far a word speaks for the numbers after it: to the end of its line, and the start of the next. */
+const SAME_SENTENCE = /.{0,32}(?:\r?\n)?/y;
 
 /** What the words before a number say of it. */
 export const Cue = { none: 0, nearPhoneWord: 1, phoneLabel: 2, otherLabel: 3 } as const;
@@ -38,7 +39,11 @@ export function cuesIn(text: string): Uint8Array {
   const cues = new Uint8Array(text.length + 1);
   for (const { 0: word, 1: label, 2: verb, index } of text.matchAll(WORD)) {
     const end = index + word.length;
-    if (label || verb) cues.fill(Cue.nearPhoneWord, end, end + REACH_OF_A_WORD);
+    if (label || verb) {
+      SAME_SENTENCE.lastIndex = end;
+      SAME_SENTENCE.test(text);
+      cues.fill(Cue.nearPhoneWord, end, SAME_SENTENCE.lastIndex + 1);
+    }
     LINKED.lastIndex = end;
     if (verb || !LINKED.test(text)) continue;
     // In "phone_id" the last word decides, as it is matched last.

@@ -1,5 +1,6 @@
 // What privacy costs, and what it finds. Build first.
 //   node bench/privacy.mjs [megabytes] [text…]   the CPU time of a run, and its longest hold of the event loop
+//   CUT=1 node bench/privacy.mjs                 the same with contextWindow, which cuts the text
 //   node bench/privacy.mjs <file.jsonl>          precision and recall; a line is { text, spans: [kind, start, end][] }
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -30,6 +31,8 @@ const TEXTS = {
     i
       ? `${i},Ann Lee,ann${i}@example.com,415${digits(i, 7)},2024-03-15,${digits(i, 3)}.50\n`
       : "id,name,email,phone,day,sum\n",
+  "short-rows": (i) => (i ? `${i % 10}\n` : "phone\n"),
+  "phone-words": (i) => `phone,${digits(i, 7)},tel\n`,
   "only-phones": (i) => `+1 415 ${digits(i, 7)}, `,
   "only-emails": (i) => `${i.toString(36)}@a.io `,
 };

@@ -156,6 +156,18 @@ test.each(Object.entries(ENCODERS))("a file in %s is masked, whatever its media 
   }
 });
 
+test("a file that names its charset is read in it", async () => {
+  const provider = scriptedProvider(["Read."]);
+  const data = btoa(`\x93\x64\x98\x62${NUMBER}`);
+  await (await appOf(provider)).run({
+    prompt: "Read.",
+    attachments: [{ mediaType: "text/csv; charset=Shift_JIS", data }],
+  });
+  expect(provider.requests[0].messages[1].attachments).toEqual([
+    { mediaType: "text/csv; charset=utf-8", data: Buffer.from(`電話${PHONE}`).toString("base64") },
+  ]);
+});
+
 test("text that a later plugin adds is masked", async () => {
   const adder = {
     name: "adder",

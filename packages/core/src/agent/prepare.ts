@@ -1,7 +1,7 @@
 import { checkValue, is } from "../checks/options.js";
 import type { AgentHooks } from "../define/agent.js";
 import type { RunContext } from "../define/context.js";
-import type { AgentPlan } from "../define/plan.js";
+import { type AgentPlan, declaredTools } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import { type Tool, type Toolbox, toolbox } from "../define/tool.js";
 import { isProvider, type Provider } from "../messages/provider.js";
@@ -42,7 +42,15 @@ export async function prepare(plan: AgentPlan, task: Task, team: Team | undefine
     : { provider: plan.provider as Provider, toolbox: plan.toolbox };
   const identity = Object.freeze({ name });
   const toolbox = run.app.toolProviders.length
-    ? await withPluginTools(own, { agent: identity, seesCallsOf: (other) => seesCallsOf(plan, team, other) }, task)
+    ? await withPluginTools(
+        own,
+        {
+          agent: identity,
+          declaredTools: declaredTools(plan.workflowAgents),
+          seesCallsOf: (other) => seesCallsOf(plan, team, other),
+        },
+        task,
+      )
     : own;
 
   let { prompt } = plan;

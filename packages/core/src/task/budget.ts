@@ -35,11 +35,17 @@ export class BudgetMeter {
   #spentAtPathsRead = 0;
 
   constructor(
-    private readonly budget: Budget | undefined,
+    private budget: Budget | undefined,
     private readonly scope: Scope,
     private readonly outer?: { meter: BudgetMeter; path: string },
   ) {
     this.#spentAtPaths = outer ? outer.meter.#spentAtPaths : [];
+    this.#startClock();
+  }
+
+  setBudget(budget: Budget): void {
+    this.budget = { ...budget };
+    clearTimeout(this.#timer);
     this.#startClock();
   }
 

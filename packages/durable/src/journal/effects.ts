@@ -1,4 +1,4 @@
-import type { ChatInvocation, ChatTurn, Emitted, ToolInvocation } from "@thenajs/core";
+import type { ChatInvocation, ChatTurn, Emitted, RunContext, ToolInvocation } from "@thenajs/core";
 
 type Call = ChatInvocation | ToolInvocation;
 
@@ -18,10 +18,9 @@ export interface Effects {
 export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
   const addedOutside = inv.addedMessages.length;
   const emittedOutside = new Set(inv.emitted);
-  const memoryBefore = [...inv.run.state.memory];
+  if ("args" in inv && !inv.isResultFinal) countCall(inv);
+  const changedMemory = "args" in inv ? watchMemory(inv) : undefined;
   return (reply) => {
-    const { memory } = inv.run.state;
-    const isSame = memory.length === memoryBefore.length && memory.every((fact, at) => fact === memoryBefore[at]);
     const emitted = inv.emitted.filter((one) => !emittedOutside.has(one));
     const added = inv.addedMessages.slice(addedOutside);
     const offered = "offeredTools" in inv ? [...inv.offeredTools] : [];
@@ -29,9 +28,32 @@ export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
     return {
       added: added.length ? added : undefined,
       emitted: emitted.length ? emitted : undefined,
-      memory: isSame ? undefined : [...memory],
+      memory: changedMemory?.(),
       offered: callsAnother ? offered : undefined,
     };
+  };
+}
+
+/** For each run, how many tool calls of each reply have begun. */
+const callsInReply = new WeakMap<RunContext, Map<string, number>>();
+
+const replyOf = (path: string) => path.replace(/\.\d+$/, "");
+
+function countCall({ run, path }: ToolInvocation): void {
+  const counts = callsInReply.get(run) ?? new Map<string, number>();
+  callsInReply.set(run, counts.set(replyOf(path), (counts.get(replyOf(path)) ?? 0) + 1));
+}
+
+/**
+ * A tool can write to `ctx.run.state.memory`. So can the `afterTool` hook of a call beside it, and a replay runs that hook
+ * again. The two cannot be told apart, so nothing is stored then, or a replay could add the hook's fact twice.
+ */
+function watchMemory({ run, path, isResultFinal }: ToolInvocation): () => string[] | undefined {
+  const before = [...run.state.memory];
+  return () => {
+    const { memory } = run.state;
+    if (memory.length === before.length && memory.every((fact, at) => fact === before[at])) return undefined;
+    return isResultFinal || callsInReply.get(run)?.get(replyOf(path)) === 1 ? [...memory] : undefined;
   };
 }
 

@@ -59,7 +59,10 @@ export class DurableRun {
     private readonly journal: Lease,
     { isRehearsal = false } = {},
   ) {
-    const { run, input } = inv;
+    const { run } = inv;
+    // A resume that was given no budget keeps the last one, or it could spend without limit.
+    const input = { ...inv.input, budget: inv.input.budget ?? journal.log.standing.input?.budget };
+    if (input.budget && !inv.input.budget) inv.setBudget(input.budget);
     const lines = [...journal.log.lines];
     const index = new JournalIndex(lines);
     const checkpoints = new Checkpoints(run, lines, index, input.state?.notes);

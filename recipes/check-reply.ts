@@ -14,10 +14,11 @@ export function checkReply(isFit: Check, replacement: string): ThenaPlugin {
     before: ["cache"],
     async chat(inv, next) {
       inv.onToken = undefined;
+      inv.onReasoning = undefined;
       const turn = await next();
       // Text that comes with tool calls also reaches the stream, so check every turn and not just the final answer.
-      const { content } = turn.assistant;
-      if (!content || (await isFit(content, inv.signal))) return turn;
+      const text = [turn.assistant.reasoning, turn.assistant.content].filter(Boolean).join("\n");
+      if (!text || (await isFit(text, inv.signal))) return turn;
 
       inv.meta({ withheld: true });
       // Build a new message instead of editing the rejected one. The rejected message's tool calls must not run, and

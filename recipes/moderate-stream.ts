@@ -1,5 +1,5 @@
 // A streaming guardrail: checks a reply sentence by sentence, so the user reads the first while the model writes the rest.
-// It does not check reasoning or tool calls. To withhold a whole reply, see check-reply.ts.
+// It does not check tool calls. To withhold a whole reply, see check-reply.ts.
 import { agent, Thena, type ThenaPlugin } from "@thenajs/core";
 import { filterText } from "@thenajs/core/plugin";
 import { scriptedProvider } from "@thenajs/core/testing";
@@ -31,13 +31,17 @@ export function moderateStream(isFit: Check): ThenaPlugin {
     name: "moderateStream",
     // Run outside cache(), so that cached replies are checked too, by the current rules.
     before: ["cache"],
-    chat: (inv, next) =>
-      filterText(inv, next, async function* (pieces) {
+    async chat(inv, next) {
+      const turn = await filterText(inv, next, async function* (pieces) {
         for await (const sentence of sentences(pieces)) {
           // To end the reply at the first unfit sentence, and stop the model, `return` here.
           yield !sentence.trim() || (await isFit(sentence, inv.signal)) ? sentence : "[removed] ";
         }
-      }),
+      });
+      // A page may show the reasoning too. It comes whole, and is kept or dropped whole.
+      const { reasoning, ...assistant } = turn.assistant;
+      return !reasoning || (await isFit(reasoning, inv.signal)) ? turn : { ...turn, assistant };
+    },
   };
 }
 

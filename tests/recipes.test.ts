@@ -176,6 +176,25 @@ test("moderation checks whole sentences of a reply that streams a character at a
   expect(isFit.mock.calls.map(([sentence]) => sentence)).toEqual(["It is 1.5 m.\n", "That is bad! ", "Good。", "Bye"]);
 });
 
+test.each([
+  ["moderateStream", (isFit) => moderateStream(isFit)],
+  ["checkReply", (isFit) => checkReply(isFit, "No.")],
+])("%s lets no unfit reasoning reach the stream or the history", async (_name, plugin) => {
+  const provider = scriptedProvider(["good", "bad"].map((word) => ({ reasoning: `A ${word} idea.`, content: "Hi." })));
+  const app = await appOf(
+    { provider },
+    plugin((text) => !text.includes("bad")),
+  );
+  async function shown() {
+    const run = app.run({ prompt: "Go." });
+    const parts = [];
+    for await (const part of run.parts()) parts.push(part);
+    return JSON.stringify([parts, run.state.history]);
+  }
+  expect(await shown()).toContain("good");
+  expect(await shown()).not.toContain("bad");
+});
+
 describe("checking a reply", () => {
   test("shows nothing when the check fails", async () => {
     const plugin = checkReply(() => Promise.reject(new Error("Moderation is down.")), "No.");

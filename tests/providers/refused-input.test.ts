@@ -63,6 +63,22 @@ test("a photo that Anthropic refuses becomes a note, other photos stay, and it i
   expect(sent()).toContain("the server refused it");
 });
 
+test("a small file that the server refuses takes no larger, good one with it", async () => {
+  const { say, sent } = await setUp(gpt, [fine]);
+  const photo = file("image/png", "a good photo".repeat(100));
+  expect([await say("Both.", photo, CORRUPT_IMAGE), await say("Hello?")]).toEqual(["unreadable_file", "Fine."]);
+  expect([sent().includes(photo.data), sent().includes(CORRUPT_IMAGE.data)]).toEqual([true, false]);
+});
+
+test("a file whose download timed out once is sent again in the next turn", async () => {
+  const url = "https://example.com/photo.png";
+  const slow = refuse(400, { message: `Timeout while downloading ${url}.`, code: "invalid_image_url" });
+  const { say, sent } = await setUp(gpt, [fine, slow, fine, fine]);
+  await say("Look.", { mediaType: "image/png", url });
+  expect([await say("Again."), sent().includes(url)]).toEqual(["Fine.", false]);
+  expect([await say("And now?"), sent().includes(url)]).toEqual(["Fine.", true]);
+});
+
 test("a file that one model refused still goes to another", async () => {
   const { say, history } = await setUp(PROVIDERS.anthropic, [fine]);
   await say("Look.", HUGE_PHOTO);
@@ -158,6 +174,30 @@ test("a message that failed for another cause is not blamed for a later refusal"
   await say("My order is 17.");
   expect([await say(RUDE), await say("Sorry.")]).toEqual(["content_filter", "Fine."]);
   expect(sent()).toContain("My order is 17.");
+});
+
+test.each([0, 1, 20])(
+  "a stricter filter refuses what was answered %i turns ago, and only one turn fails",
+  async (ago) => {
+    const { app } = await setUp(gpt, [fine, fine]);
+    const answered = (prompt: string) => [user(prompt), { role: "assistant", content: "So.", agent: "Helper" }];
+    const prompts = [...Array(60).fill("My order is 17."), RUDE, ...Array(ago).fill("More.")];
+    const first = app.run({ prompt: "Hi.", state: { history: prompts.flatMap(answered), memory: [], notes: {} } });
+    expect((await failureOf(first)).code).toBe("content_filter");
+    const second = app.run({ prompt: "Hello?", state: first.state });
+    expect(await second).toBe("Fine.");
+    const marked = second.state.history.filter(({ refused }) => refused);
+    expect(marked.length).toBeLessThanOrEqual(4 * (ago + 1) + 1);
+    expect(await app.run({ prompt: "And now?", state: second.state })).toBe("Fine.");
+  },
+);
+
+test("two refused messages in a row cost the conversation nothing that was answered", async () => {
+  const { say, history } = await setUp(gpt, [fine, fine, fine]);
+  const results = [];
+  for (const prompt of ["One.", "Two.", RUDE, RUDE, "Sorry."]) results.push(await say(prompt));
+  expect(results).toEqual(["Fine.", "Fine.", "content_filter", "content_filter", "Fine."]);
+  expect(history().flatMap(({ refused, content }) => (refused ? [content] : []))).toEqual([RUDE, RUDE]);
 });
 
 test("a run with no prompt tries a refused turn again as it was", async () => {

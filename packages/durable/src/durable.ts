@@ -47,7 +47,7 @@ export interface DurablePlugin extends ThenaPlugin {
   /** Stores the answer to a question, and refuses a second one. It wakes a queued run, and resumes no other. */
   answer(id: string, decision: Answer): Promise<Question>;
   /** Answers the run's call that has this `key`, or is kept until one has. Resolves to false if the run is done. */
-  signal(runId: string, key: string, output: unknown): Promise<boolean>;
+  signal(runId: string, key: string, output: unknown, options?: { id?: string | undefined }): Promise<boolean>;
   /** What to pass to `app.run` to resume a run. Add `data` yourself. */
   input(runId: string): Promise<RunInput>;
   /** In the order of their ids. */
@@ -134,7 +134,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
 
     pending: (filter) => listPending(runs, filter),
     answer: (id, decision) => answer(runs, id, decision),
-    signal: (runId, key, output) => signal(runs, runId, key, output),
+    signal: (runId, key, output, options) => signal(runs, runId, key, output, options),
     async input(runId) {
       checkRunId("input()", runId);
       return (await runs.readBegun(runId)).standing.input as RunInput;

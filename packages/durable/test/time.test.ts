@@ -140,6 +140,17 @@ describe("a signal", () => {
     expect(await outputOf()).toBe("first | between | second");
   });
 
+  test("that is delivered again with its id answers no second call", async () => {
+    const { journal, drain, outputOf } = await waitsFor([pay(7)], [pay(7)]);
+    const deliver = (id: string) => journal.signal("r1", "payment:7", id, { id });
+    expect(await Promise.all([deliver("a"), deliver("a")])).toEqual([true, true]);
+    await drain();
+    await deliver("a").then(() => drain());
+    expect(await journal.pending()).toHaveLength(1);
+    await deliver("b").then(() => drain());
+    expect([await outputOf(), await deliver("b"), await deliver("c")]).toEqual(["a | b", true, false]);
+  });
+
   test("that no call waits for does not wake the run", async () => {
     const { journal, drain } = await waitsFor([pay(7)]);
     await drain();

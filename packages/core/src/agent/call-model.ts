@@ -28,7 +28,9 @@ export function callModel(agent: RunningAgent, round: number, leftOut: Unmarked[
   const turn = task.frame.run.onions.chat(attempt);
   return turn.catch((error) => {
     const { code } = Object(error);
-    const more = attempt.streamed ? undefined : view.leaveOutFailedTurns(code);
+    // Each try reaches twice as far back. After the first round, the server has accepted what came before this turn.
+    const reach = round === 1 ? 2 ** (leftOut.length + 1) : 0;
+    const more = attempt.streamed ? undefined : view.leaveOutEarlier(code, reach);
     if (more?.size) return callModel(agent, round, [...leftOut, more]);
     // Leaving them out has not helped, so they may be blameless.
     const { history } = task.conversation.state;

@@ -22,35 +22,47 @@ export type Unmarked = Map<number, Message>;
  * those before the index `end` are marked.
  */
 export function markRefused(history: Message[], request: Message[], code: unknown, end = history.length): Unmarked {
-  const unmarked: Unmarked = new Map();
-  if (code !== "content_filter" && code !== "context_overflow") return unmarked;
-  let suspects = unanswered(history, new Set(request)).filter((message) => history.lastIndexOf(message) < end);
+  if (code !== "content_filter" && code !== "context_overflow") return new Map();
+  let suspects = suspectsIn(history, request, "unanswered").filter(([index]) => index < end);
   if (code === "context_overflow") {
     // A conversation that has merely grown too long is for a context window to cut.
-    if (totalOf(suspects) * 2 < totalOf(request)) return unmarked;
-    const longest = suspects.reduce((size, message) => Math.max(size, sizeOf(message)), 0);
-    suspects = suspects.filter((message) => sizeOf(message) > Math.max(LONG_CHARS, longest / 2));
+    if (totalOf(suspects.map(([, message]) => message)) * 2 < totalOf(request)) return new Map();
+    const longest = suspects.reduce((size, [, message]) => Math.max(size, sizeOf(message)), 0);
+    suspects = suspects.filter(([, message]) => sizeOf(message) > Math.max(LONG_CHARS, longest / 2));
   }
-  for (const message of suspects) {
-    const index = history.lastIndexOf(message);
-    unmarked.set(index, message);
-    history[index] = Object.freeze({ ...message, refused: code });
-  }
-  return unmarked;
+  return mark(history, suspects, code);
 }
 
-function unanswered(history: Message[], sent: Set<Message>): Message[] {
-  const found: Message[] = [];
-  const team = new Set([...sent].flatMap(({ role, agent }) => (role === "assistant" ? [agent] : [])));
+/**
+ * If a filter has refused the turn before `end` too, it may object to something that a laxer model has answered. This
+ * marks the newest `count` messages before `end` that are still sent.
+ */
+export function markAnswered(history: Message[], request: Message[], end: number, count: number): Unmarked {
+  const earlier = history.slice(0, Math.max(end, 0));
+  const lastTurn = earlier.slice(earlier.findLastIndex(opensTurn));
+  if (!lastTurn.some(({ refused }) => refused === "content_filter")) return new Map();
+  return mark(history, suspectsIn(earlier, request, "all").slice(0, count), "content_filter");
+}
+
+function mark(history: Message[], suspects: [number, Message][], refused: keyof typeof NOTES): Unmarked {
+  for (const [index, message] of suspects) history[index] = Object.freeze({ ...message, refused });
+  return new Map(suspects);
+}
+
+/** The unmarked messages whose text is in `request`, each with its index, the newest first. */
+function suspectsIn(history: Message[], request: Message[], which: "unanswered" | "all"): [number, Message][] {
+  const sent = new Set(request);
+  const found: [number, Message][] = [];
+  const team = new Set(request.flatMap(({ role, agent }) => (role === "assistant" ? [agent] : [])));
   // A teammate's result may have been sent as a part of its reply's text.
   const isTeamResult = ({ role, agent, handoff }: Message) => role === "tool" && !handoff && team.has(agent);
   let isEarlierTurn = false;
-  for (const message of history.toReversed()) {
+  for (const [index, message] of [...history.entries()].reverse()) {
     const isReply = message.role === "assistant";
-    if (isReply && (isEarlierTurn || sent.has(message))) break;
+    if (which === "unanswered" && isReply && (isEarlierTurn || sent.has(message))) break;
     // Another agent's answer was sent as a quote.
     const wasSent = isReply ? !message.toolCalls : message.role !== "system" && sent.has(message);
-    if ((wasSent || isTeamResult(message)) && !message.refused) found.push(message);
+    if ((wasSent || isTeamResult(message)) && !message.refused) found.push([index, message]);
     isEarlierTurn ||= opensTurn(message);
   }
   return found;

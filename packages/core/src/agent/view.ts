@@ -3,7 +3,7 @@ import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
 import { type Message, opensTurn } from "../messages/message.js";
-import { markRefused, noteFor, type Unmarked } from "./refusals.js";
+import { markAnswered, markRefused, noteFor, type Unmarked } from "./refusals.js";
 
 // Each of these messages is made once, because plugins and observers know a message by its identity.
 const quotes = new WeakMap<Message, Message>();
@@ -102,11 +102,13 @@ export class AgentView {
 
   /**
    * An earlier turn may have failed for another cause, and left a message that has now been refused. This marks what such
-   * turns have left, so that the next request is without it.
+   * turns have left, so that the next request is without it. If there is none, it may mark `reach` answered messages.
    */
-  leaveOutFailedTurns(code: unknown): Unmarked {
+  leaveOutEarlier(code: unknown, reach: number): Unmarked {
     const { history } = this.state;
-    const unmarked = markRefused(history, this.#messages, code, history.findLastIndex(opensTurn));
+    const end = history.findLastIndex(opensTurn);
+    let unmarked = markRefused(history, this.#messages, code, end);
+    if (unmarked.size === 0 && code === "content_filter") unmarked = markAnswered(history, this.#messages, end, reach);
     if (unmarked.size > 0) {
       this.#messages.length = this.#memoryAt;
       this.#memory = "";

@@ -64,14 +64,17 @@ export interface SentFiles {
   unanswered: Attachment[];
 }
 
+/** Each file that is left out alone costs a request. */
+const TRIED_ALONE = 4;
+
 /**
  * Servers do not say which file they refuse. These are the sets to leave out, in the order to try them: old files before
- * new ones, and the largest alone before the rest.
+ * new ones, and the largest one at a time before all together.
  */
 export function suspectsAmong({ answered, unanswered }: SentFiles): Attachment[][] {
   const sets = [answered, unanswered].flatMap((files) => {
-    const largest = files.toSorted((a, b) => (b.data?.length ?? 0) - (a.data?.length ?? 0)).slice(0, 1);
-    return files.length > 1 ? [largest, files] : files.map((file) => [file]);
+    const largest = files.toSorted((a, b) => (b.data?.length ?? 0) - (a.data?.length ?? 0)).slice(0, TRIED_ALONE);
+    return [...largest.map((file) => [file]), ...(files.length > 1 ? [files] : [])];
   });
   return answered.length > 0 && unanswered.length > 0 ? [...sets, [...answered, ...unanswered]] : sets;
 }

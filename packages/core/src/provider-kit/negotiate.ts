@@ -23,13 +23,14 @@ export function negotiator(model: string, dialect: Dialect, owner: string) {
     const refused = refusedEarlier(request.messages, owner);
     let leftOut: Attachment[] = [];
     let suspects: Attachment[][] | undefined;
+    let mayLoadLater = false;
     for (;;) {
       const { prompt, promptDigest, files } = promptOf(request, dialect, owner, new Set([...refused, ...leftOut]));
       const rules = SERVER_RULES.filter((rule) => learnt.has(rule));
       try {
         const reply = await send(rules.reduce((sent, rule) => rule.obey(sent), prompt));
         const parts = rules.reduce((said, rule) => rule.restore?.(said, prompt) ?? said, reply.parts);
-        const refusedFiles = leftOut.length > 0 ? leftOut.map(fileKey) : undefined;
+        const refusedFiles = leftOut.length > 0 && !mayLoadLater ? leftOut.map(fileKey) : undefined;
         return { reply: { ...reply, parts }, origin: { owner, prompt: promptDigest, refusedFiles } };
       } catch (error) {
         const refusal = mayRepeat() ? refusalIn(error) : undefined;
@@ -42,6 +43,7 @@ export function negotiator(model: string, dialect: Dialect, owner: string) {
         const next = refusal?.mayBeForFile && suspects.shift();
         if (!next) throw error;
         leftOut = next;
+        mayLoadLater ||= /time.?out|timed out/i.test(refusal.text);
       }
     }
   };

@@ -106,7 +106,7 @@ type FromOutside =
   | { type: "reserved"; queue: string }
   | { type: "answer"; id: string; answer: Answer }
   | { type: "expired"; id: string }
-  | { type: "signal"; key: string; output: unknown }
+  | { type: "signal"; key: string; output: unknown; id?: string | undefined }
   | { type: "message"; id: string; text: string }
   | { type: "abort"; reason: string };
 

@@ -35,11 +35,20 @@ export interface Standing {
   canGoOn?: boolean;
   /** The signals that came before their calls, the oldest first. */
   signals: (Entry & { type: "signal" })[];
+  /** The ids of all the signals that had one. */
+  signalIds: string[];
   /** Every message of `journal.send()`. */
   messages: (Entry & { type: "message" })[];
 }
 
-export const NOT_BEGUN: Standing = { open: [], closed: new Map(), locators: [], signals: [], messages: [] };
+export const NOT_BEGUN: Standing = {
+  open: [],
+  closed: new Map(),
+  locators: [],
+  signals: [],
+  signalIds: [],
+  messages: [],
+};
 
 const EXPIRED: Closed = {
   how: "expired",
@@ -85,8 +94,10 @@ export function after(run: Standing, entry: Entry): Standing {
       return close(run, ({ id }) => id === entry.id, { how: "answered", answer: entry.answer });
     case "expired":
       return close(run, ({ id }) => id === entry.id, EXPIRED);
-    case "signal":
-      return deliverSignal({ ...run, signals: [...run.signals, entry] }, entry.key);
+    case "signal": {
+      const signalIds = run.signalIds.concat(entry.id ?? []);
+      return deliverSignal({ ...run, signals: [...run.signals, entry], signalIds }, entry.key);
+    }
     case "message":
       return { ...run, messages: [...run.messages, entry] };
     case "abort":

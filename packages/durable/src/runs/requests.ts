@@ -63,16 +63,25 @@ export async function answer(runs: Runs, id: string, decision: Answer): Promise<
   return question as Question;
 }
 
-export async function signal(runs: Runs, runId: string, key: string, output: unknown): Promise<boolean> {
-  const rules = { runId: is.required(isRunId), key: is.required(is.text), output: isOutput };
-  checkOptions("signal()", { runId, key, output }, rules);
-  const entry: Entry = { type: "signal", key, output: asStored(output) };
+export async function signal(
+  runs: Runs,
+  runId: string,
+  key: string,
+  output: unknown,
+  options: { id?: string | undefined } = {},
+): Promise<boolean> {
+  const rules = { runId: is.required(isRunId), key: is.required(is.text), output: isOutput, id: is.text };
+  checkOptions("signal()", { runId, key, output, ...options }, rules);
+  const { id } = options;
+  const entry: Entry = { type: "signal", key, output: asStored(output), id };
   const log = await runs.readBegun(runId);
-  return log.commit((now) => {
-    if (log.standing.status === "done" || !log.standing.status) return undefined;
+  const isRepeat = () => id !== undefined && log.standing.signalIds.includes(id);
+  const isStored = await log.commit((now) => {
+    if (log.standing.status === "done" || !log.standing.status || isRepeat()) return undefined;
     // A signal that comes after its question's deadline must not answer it.
     return { entries: [...expiriesIn(log.standing, now), entry] };
   });
+  return isStored || isRepeat();
 }
 
 export async function send(runs: Runs, runId: string, text: string, options: { id?: string | undefined } = {}) {

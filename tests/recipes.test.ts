@@ -38,6 +38,7 @@ const OUTPUTS = {
     "model got: Invited <email:3dc17ca8cff8>.",
     "user saw: I wrote to guest@example.com.",
   ],
+  "mcp-server.ts": ["served: You have 25 days of leave.", "answered: 25 days."],
   "metrics.ts": [
     "agent.ok{Forecaster} 2",
     "chat.cacheHit{scripted} 2",

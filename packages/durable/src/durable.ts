@@ -6,18 +6,19 @@ import {
   RunInterrupt,
   type ThenaPlugin,
   type Tool,
+  type ToolContext,
   type Untyped,
 } from "@thenajs/core";
 import { plainTool } from "@thenajs/core/plugin";
 import type { Store } from "@thenajs/store";
 import { type Checked, type CheckOptions, Checks } from "./check.js";
-import type { Answer, Decision } from "./journal/answers.js";
+import { type Answer, type Decision, isOutput } from "./journal/answers.js";
 import type { RunInput, RunResult } from "./journal/entries.js";
 import type { Question } from "./journal/questions.js";
 import { importerFor, importStored } from "./legacy/importer.js";
 import { type Ask, type OutsideToolOptions, outsideTool, type SleepToolOptions, sleepTool } from "./outside-tool.js";
 import { ActiveRuns } from "./resume/active-runs.js";
-import type { ApprovalRequest } from "./resume/approvals.js";
+import type { ApprovalRequest, ToolAnswer, ToolQuestion } from "./resume/approvals.js";
 import { DurableRun } from "./resume/durable-run.js";
 import { forget } from "./runs/forget.js";
 import { hold } from "./runs/hold.js";
@@ -42,6 +43,13 @@ export interface DurablePlugin extends ThenaPlugin {
   sleepTool(options: SleepToolOptions): Tool<{ seconds: number }>;
   /** For `guard({ approve })`. Returns the stored answer to a question, or pauses the run if there is none. */
   approver(request: ApprovalRequest): Promise<Decision>;
+  /**
+   * Pauses the run from inside a tool, with a question of kind "result". Once that is answered, a resume calls the tool
+   * again whatever its annotations, so the tool must begin with `answered(ctx)`, and go on from `memo`.
+   */
+  ask(ctx: ToolContext, question: ToolQuestion): Promise<never>;
+  /** The answer to this call's last `ask()`, with its `memo`. */
+  answered(ctx: ToolContext): ToolAnswer | undefined;
   /** The open questions of one run or of all, the oldest first. */
   pending(filter?: string | PendingFilter): Promise<Question[]>;
   /** Stores the answer to a question, and refuses a second one. It wakes a queued run, and resumes no other. */
@@ -131,6 +139,21 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
       if (durableRun) return durableRun.approvals.approve(request);
       throw new RunInterrupt("This approver's durable() is not in the app. Pass it to app.use(), before the guard.");
     },
+
+    async ask({ run, path }, question) {
+      checkOptions("journal.ask()", question, {
+        name: is.required(is.text),
+        args: is.required(is.object),
+        reason: is.string,
+        memo: is.rule("plain JSON", isOutput.test),
+      });
+      const durableRun = active.of(run);
+      if (durableRun) return durableRun.approvals.askFromTool(path, question);
+      throw new RunInterrupt(
+        `The durable() that tool "${question.name}" asks is not in the app. Pass it to app.use().`,
+      );
+    },
+    answered: ({ run, path }) => active.of(run)?.approvals.answerToTool(path),
 
     pending: (filter) => listPending(runs, filter),
     answer: (id, decision) => answer(runs, id, decision),

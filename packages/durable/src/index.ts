@@ -8,6 +8,7 @@ export type { CallOutcome, InspectedCall } from "./journal/call-records.js";
 export type { RunInput, RunResult } from "./journal/entries.js";
 export type { Question } from "./journal/questions.js";
 export type { OutsideToolOptions, SleepToolOptions } from "./outside-tool.js";
+export type { ToolAnswer, ToolQuestion } from "./resume/approvals.js";
 export type { InspectedRun } from "./runs/inspect.js";
 export type { JournalledRun, PendingFilter, RunsFilter } from "./runs/listings.js";
 export type { DurableOptions } from "./runs/options.js";

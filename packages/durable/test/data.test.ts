@@ -100,7 +100,9 @@ test("data that 69bfd14 stored comes back whole", () => {
 
 test("a journal has the state as it was when run() was called", async () => {
   const journal = durable({ store: memory() });
-  const app = await Thena.create(agent({ name: "Desk", provider: scriptedProvider(["Done."]), prompt: "Help." })).use(journal);
+  const app = await Thena.create(agent({ name: "Desk", provider: scriptedProvider(["Done."]), prompt: "Help." })).use(
+    journal,
+  );
   const state = { memory: ["one"] };
   const run = app.run({ runId: "r", prompt: "Go.", state });
   state.memory.push("two");

@@ -1,5 +1,15 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import { checkOptions, is, type RunContext } from "@thenajs/core";
+import type { AuthProvider, OAuthClientProvider } from "@modelcontextprotocol/client";
+import { checkOptions, is, type RunContext, type ToolContext } from "@thenajs/core";
+
+/** What `mcp()` uses of a `durable()`. */
+export interface Journal {
+  ask(
+    ctx: ToolContext,
+    question: { name: string; args: Record<string, unknown>; reason: string; memo: unknown },
+  ): Promise<never>;
+  answered(ctx: ToolContext): { memo: unknown; answer: { output: unknown } | { error: string } } | undefined;
+}
 
 export interface StdioOptions {
   /** The program's name or path, without arguments. It is not run through a shell. */
@@ -18,6 +28,8 @@ export interface HttpOptions {
   url: string | URL;
   /** With a function, each distinct set of headers gets a session of its own. */
   headers?: Record<string, string> | HeadersFor;
+  /** Gets and renews OAuth tokens. It is one of the official client's providers, or `{ token }`. */
+  authProvider?: AuthProvider | OAuthClientProvider;
   /** The most sessions that are open at once, when `headers` is a function. 100 by default. */
   maxSessions?: number;
   command?: never;
@@ -30,6 +42,8 @@ export type McpOptions = (StdioOptions | HttpOptions) & {
   include?: readonly string[];
   /** How long the server may take to start, and to list its tools. */
   connectTimeoutMs?: number;
+  /** The app's `durable()`. With it, a server's request for input becomes a question that the run waits for. */
+  journal?: Journal;
 };
 
 const isEndpoint = is.rule("an http or https address with no user or password (put those in headers)", (value) => {
@@ -62,6 +76,8 @@ function isHeader(name: string, value: unknown): boolean {
   }
 }
 
+const hasMethod = (value: unknown, name: string) => typeof Object(value)[name] === "function";
+
 const SHARED = {
   prefix: is.rule(
     '1 to 32 letters, digits, "_" or "-"',
@@ -69,6 +85,7 @@ const SHARED = {
   ),
   include: is.list(is.text),
   connectTimeoutMs: is.delay,
+  journal: is.rule("what durable() returns", (value) => hasMethod(value, "ask") && hasMethod(value, "answered")),
 };
 
 const STDIO = {
@@ -84,6 +101,10 @@ const isHeaders = recordOf("a legal header name, with one line of Latin-1 text",
 const HTTP = {
   url: is.required(isEndpoint),
   headers: is.either(isHeaders, is.function),
+  authProvider: is.rule(
+    "an OAuth provider of @modelcontextprotocol/client, or { token }",
+    (value) => hasMethod(value, "tokens") || hasMethod(value, "token"),
+  ),
   maxSessions: is.positiveCount,
   ...SHARED,
 };
@@ -96,6 +117,11 @@ export function checkMcpOptions(options: McpOptions): void {
     );
   }
   checkOptions(local ? "mcp({ command })" : "mcp({ url })", options, local ? STDIO : HTTP);
+  if (options.url !== undefined && options.authProvider && typeof options.headers === "function") {
+    throw new TypeError(
+      'mcp({ url }): "authProvider" would sign every tenant in as one user. Return the token from "headers" instead.',
+    );
+  }
 }
 
 /** Checks what a `headers` function returned. It must return some, so that a missing tenant is not served as nobody. */

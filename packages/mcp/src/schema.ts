@@ -12,11 +12,28 @@ interface Settings {
 }
 
 const DATA_KEYWORDS = ["default", "const", "enum"];
+const SCHEMA_KEYWORDS = ["items", "prefixItems", "anyOf", "oneOf", "allOf"];
+const MAP_KEYWORDS = ["properties", "patternProperties", "$defs", "definitions"];
 
 /** Wraps a tool's JSON Schema as a Standard Schema, so that core validates MCP arguments like any other tool's. */
 export function schemaOf(inputSchema: JsonSchema): Schema<Args> {
-  // OpenAI refuses an object schema with no `properties`.
-  return validating({ ...inputSchema, properties: inputSchema.properties ?? {} }, regExpOrAnything);
+  // Servers often describe a tool with no arguments as `{}`, and OpenAI refuses an object schema with no `properties`.
+  return validating({ type: "object", properties: {}, ...(spelledOut(inputSchema) as JsonSchema) }, regExpOrAnything);
+}
+
+/** Generators for Go and Rust write `true` for any value, and `null` for a keyword left out. Providers refuse both. */
+function spelledOut(schema: unknown): unknown {
+  if (schema === true) return {};
+  if (Array.isArray(schema)) return schema.map(spelledOut);
+  if (typeof schema !== "object" || schema === null) return schema;
+  const keywords = Object.entries(schema).filter(([key, value]) => value !== null || DATA_KEYWORDS.includes(key));
+  return Object.fromEntries(
+    keywords.map(([key, value]) => {
+      if (SCHEMA_KEYWORDS.includes(key)) return [key, spelledOut(value)];
+      if (!MAP_KEYWORDS.includes(key)) return [key, value];
+      return [key, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, spelledOut(inner)]))];
+    }),
+  );
 }
 
 /**

@@ -1,9 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { messageOf, type Tool } from "@thenajs/core";
 import { Connection } from "./connection.js";
 import { HttpTransport } from "./http.js";
 import type { McpOptions } from "./options.js";
 import { StdioTransport } from "./stdio.js";
 import { checkInclude, toolsOf } from "./tools.js";
+
+/** A list that is only old is most likely still right, so a slow server holds runs up for no longer than this. */
+const OLD_LIST_WAIT_MS = 2000;
 
 /** Names the server in errors. Arguments, URL paths and queries often hold an API key, so they are left out. */
 export const labelOf = ({ url, command }: McpOptions) =>
@@ -21,13 +26,17 @@ export interface Server {
 export function openServer(options: McpOptions, headers?: Record<string, string>, fingerprint?: string): Server {
   const label = labelOf(options);
   const transport = () =>
-    options.url === undefined ? new StdioTransport(options) : new HttpTransport(options.url, headers);
-  const connection = new Connection(transport, options.connectTimeoutMs ?? 60_000);
+    options.url === undefined ? new StdioTransport(options) : new HttpTransport(options, headers);
+  const connection = new Connection(transport, options);
+  let lastListed: unknown[] | undefined;
   let tools: Tool[] = [];
   let refreshing: Promise<void> | undefined;
   let closed = false;
 
   function offer(listed: unknown[]): void {
+    // Compiling the schemas is slow, and would repeat the warnings.
+    if (isDeepStrictEqual(listed, lastListed)) return;
+    lastListed = listed;
     tools = toolsOf(listed, connection, options, label).map((tool) => (fingerprint ? { ...tool, fingerprint } : tool));
   }
 
@@ -50,7 +59,6 @@ export function openServer(options: McpOptions, headers?: Record<string, string>
       // tools, that call reports the problem.
       if (!closed) process.emitWarning(`${label} keeps its last list of tools. ${messageOf(error)}`);
     }
-    refreshing = undefined;
   }
 
   function close(): Promise<void> {
@@ -61,7 +69,13 @@ export function openServer(options: McpOptions, headers?: Record<string, string>
   return {
     ready: start(),
     async tools() {
-      if (connection.toolsChanged) refreshing ??= refresh();
+      const { toolsChanged, listExpiresAt } = connection;
+      if (!refreshing && (toolsChanged || listExpiresAt <= Date.now())) {
+        const done = refresh().finally(() => {
+          refreshing = undefined;
+        });
+        refreshing = toolsChanged ? done : Promise.race([done, sleep(OLD_LIST_WAIT_MS, undefined, { ref: false })]);
+      }
       await refreshing;
       return [...tools];
     },

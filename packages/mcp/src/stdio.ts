@@ -1,10 +1,14 @@
 import type { ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
-import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  type JSONRPCMessage,
+  PARSE_ERROR,
+  parseJSONRPCMessage,
+  serializeMessage,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
 import { ConnectionLost } from "./errors.js";
 import type { StdioOptions } from "./options.js";
@@ -28,6 +32,12 @@ export class StdioTransport implements Transport {
 
   constructor(options: StdioOptions) {
     this.#options = options;
+  }
+
+  // By `stderr` and `pid` the SDK knows a stdio transport, on which a server that ignores its probe is an older one.
+  readonly stderr = null;
+  get pid(): number | undefined {
+    return this.#child?.pid;
   }
 
   async start(): Promise<void> {
@@ -98,14 +108,14 @@ export class StdioTransport implements Transport {
 
 /** Parses one line of stdout. Lines that are not JSON-RPC are ignored, since servers and wrappers print logs there. */
 function messageIn(line: string): JSONRPCMessage | undefined {
+  let json: { jsonrpc?: unknown; method?: unknown; id?: number } | undefined;
   try {
-    const json = JSON.parse(line.trim());
-    const { data } = JSONRPCMessageSchema.safeParse(json);
-    if (data || !json.jsonrpc || json.method) return data;
-    // Turn a malformed response into an error response. If it were ignored, its request would wait for ever.
-    const error = { code: ErrorCode.ParseError, message: "The server's answer is not valid JSON-RPC." };
-    return { jsonrpc: "2.0", id: json.id, error };
+    json = JSON.parse(line.trim());
+    return parseJSONRPCMessage(json);
   } catch {
-    return undefined;
+    if (!json?.jsonrpc || json.method) return undefined;
+    // Turn a malformed response into an error response. If it were ignored, its request would wait for ever.
+    const error = { code: PARSE_ERROR, message: "The server's answer is not valid JSON-RPC." };
+    return { jsonrpc: "2.0", id: json.id, error };
   }
 }

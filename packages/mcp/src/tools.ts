@@ -1,9 +1,10 @@
-import { type Tool as ServerTool, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
-import { matchTools, messageOf, printable, type Tool } from "@thenajs/core";
+import type { Tool as ServerTool } from "@modelcontextprotocol/client";
+import { is, matchTools, messageOf, printable, type Tool } from "@thenajs/core";
 import type { Connection } from "./connection.js";
 import { ConnectionLost } from "./errors.js";
+import { callWithInput } from "./input.js";
 import { namer } from "./names.js";
-import type { McpOptions } from "./options.js";
+import type { Journal, McpOptions } from "./options.js";
 import { outputOf } from "./output.js";
 import { schemaOf } from "./schema.js";
 
@@ -36,7 +37,7 @@ export function toolsOf(
   return names.filter(matchTools(options.include ?? ["*"])).flatMap((name) => {
     if (!isForModel(byName.get(name))) return [];
     try {
-      return toolOf(parse(byName.get(name)), rename(name), connection);
+      return toolOf(parse(byName.get(name)), rename(name), connection, options.journal);
     } catch (error) {
       process.emitWarning(printable(`${server}: tool "${name}" is left out. ${messageOf(error)}`));
       return [];
@@ -44,36 +45,39 @@ export function toolsOf(
   });
 }
 
+/** Checks only the fields in use, since the SDK's schema refuses tools that work. */
 function parse(listed: unknown): ServerTool {
-  const entry = listed as Partial<ServerTool>;
-  // Servers often describe a tool with no arguments as `{}`.
-  const parsed = ToolSchema.safeParse({ ...entry, inputSchema: { type: "object", ...entry.inputSchema } });
-  if (!parsed.success) throw new Error(`Its ${parsed.error.issues[0]?.path.join(".")} is not valid MCP.`);
-  if (parsed.data.execution?.taskSupport === "required") throw new Error("It runs only as an MCP task.");
-  return parsed.data;
+  const tool: ServerTool = Object(listed);
+  if (typeof tool.name !== "string") throw new Error("Its name is not valid MCP.");
+  if (!is.object.test(tool.inputSchema ?? {})) throw new Error("Its inputSchema is not valid MCP.");
+  if ((tool.inputSchema?.type ?? "object") !== "object") throw new Error("Its inputSchema.type is not valid MCP.");
+  if (tool.execution?.taskSupport === "required") throw new Error("It runs only as an MCP task.");
+  return tool;
 }
 
-function toolOf(described: ServerTool, name: string, connection: Connection): Tool {
+function toolOf(described: ServerTool, name: string, connection: Connection, journal: Journal | undefined): Tool {
   const {
     readOnlyHint: readOnly,
     idempotentHint: idempotent,
     destructiveHint: destructive,
   } = described.annotations ?? {};
-  const hints = Object.entries({ readOnly, idempotent, destructive }).filter(([, hint]) => hint !== undefined);
+  const hints = Object.entries({ readOnly, idempotent, destructive }).filter(([, hint]) => typeof hint === "boolean");
   return {
     name,
-    description: described.description ?? described.title ?? "",
-    schema: schemaOf(described.inputSchema),
+    description: [described.description, described.title].find((text) => typeof text === "string") ?? "",
+    schema: schemaOf(described.inputSchema ?? {}),
     annotations: Object.fromEntries(hints),
     async execute(args, ctx) {
       ctx.meta({ mcpTool: described.name });
       try {
-        const result = await connection.call(described.name, args, ctx.signal, (value) => ctx.progress(value));
-        return outputOf(result, ctx.meta);
+        const result = await callWithInput({ name, ctx, journal }, (input) =>
+          connection.call(described, args, input, ctx),
+        );
+        return outputOf(result, ctx.meta, Boolean(Object(described._meta?.ui).resourceUri));
       } catch (error) {
         ctx.signal.throwIfAborted();
         if (!(error instanceof ConnectionLost)) throw error;
-        const retryable = Boolean(readOnly || idempotent);
+        const retryable = readOnly === true || idempotent === true;
         const advice = retryable ? "It is safe to call again." : "The outcome is unknown: check before calling again.";
         throw Object.assign(new Error(`${error.message} ${advice}`), { retryable });
       }

@@ -31,6 +31,13 @@ test("structuredContent does not take the place of withheld text", async () => {
   expect(result.content).toBe("[The result is for the user only.]");
 });
 
+test("structuredContent that fills a tool's user interface is not added to its text", async () => {
+  const extra = [{ name: "answer", inputSchema: {}, _meta: { ui: { resourceUri: "ui://chart" } } }];
+  const { call } = await connectTo({ extra });
+  const result = await call("answer", { content: [textFor("A chart.")], structuredContent: { points: [1, 2] } });
+  expect(result.content).toBe("A chart.");
+});
+
 test("a tool for the app alone is not offered, and cannot be included", async () => {
   const extra = [visibleTo("ui_poll", "app"), visibleTo("ui_show", "app", "model")];
   const { server } = await connectTo({ extra }, { include: ["ui_*"] });

@@ -1,6 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { Agent, Thena } from "@thenajs/core";
@@ -20,7 +23,26 @@ export async function listen(handle) {
   return { http, stop, url: `http://127.0.0.1:${(http.address() as any).port}/mcp` };
 }
 
-export async function httpServer({ resumable = false, json = false, unknownSession = 404, ...options }: any = {}) {
+/** Serves a function from a `Request` to a `Response`. */
+export async function serve(handle) {
+  const server = await listen(async (request, response) => {
+    const { method, headers } = request;
+    const body = method === "POST" ? await buffer(request) : undefined;
+    const answer = await handle(new Request(new URL(request.url, server.url), { method, headers, body }));
+    response.writeHead(answer.status, Object.fromEntries(answer.headers)).flushHeaders();
+    await pipeline(Readable.from(answer.body ?? []), response).catch(() => {});
+  });
+  return server;
+}
+
+export async function httpServer({
+  resumable = false,
+  json = false,
+  unknownSession = 404,
+  stateless = false,
+  make = testServer,
+  ...options
+}: any = {}) {
   const sessions = new Map();
   const requests: any[] = [];
   const server = await listen(async (request, response) => {
@@ -29,13 +51,13 @@ export async function httpServer({ resumable = false, json = false, unknownSessi
     if (sessions.has(id)) return sessions.get(id).handleRequest(request, response);
     if (id) return response.writeHead(unknownSession).end();
     const transport = new StreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
+      sessionIdGenerator: stateless ? undefined : randomUUID,
       enableJsonResponse: json,
       ...(resumable && { eventStore: orderedEvents(), retryInterval: 10 }),
       onsessioninitialized: (made) => void sessions.set(made, transport),
       onsessionclosed: (closed) => void sessions.delete(closed),
     });
-    await testServer({ die, ...options }).connect(transport);
+    await make({ die, ...options }).connect(transport);
     await transport.handleRequest(request, response);
   });
   // Send a progress notification first, so that the response stream has started before the server stops.
@@ -77,7 +99,7 @@ export async function connect(options, ...plugins) {
     Agent({ provider, prompt: "Call.", tools: servers.map(({ tools }) => tools) })(class Caller {}),
   );
   onTestFinished(() => app.dispose());
-  for (const plugin of [...servers, ...plugins]) await app.use(plugin);
+  for (const plugin of [options.journal ?? [], servers, plugins].flat()) await app.use(plugin);
 
   /** Calls a tool through a run, and returns the tool message that the model received. */
   async function call(name, args = {}, more = {}) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test, vi } from "vitest";
 import { freePort } from "#support/programs";
-import { connect, httpServer, listen } from "./harness.js";
+import { connect, httpServer, listen, serve, spy } from "./harness.js";
 
 const SLOW = { timeout: 20_000 };
 
@@ -100,4 +100,36 @@ test("a server that stalls halfway through the greeting does too", async () => {
   const { url, http } = await httpServer();
   http.once("request", () => http.removeAllListeners("request"));
   await expect(connect({ url, connectTimeoutMs: 300 })).rejects.toThrow(/no answer in 300 ms/);
+});
+
+/** A real server, but for its answer to each tool call. */
+async function refusingCalls(refuse) {
+  const real = await httpServer();
+  let calls = 0;
+  const { url } = await serve(async (request) => {
+    const body = request.method === "POST" ? await request.text() : undefined;
+    if (body?.includes("tools/call") && ++calls) return refuse();
+    return fetch(real.url, { method: request.method, headers: request.headers, body });
+  });
+  const seen = spy();
+  const { call } = await connect({ url, headers: { authorization: "Bearer hunter2" } }, seen);
+  await call("status");
+  return { ...seen.calls[0].output, calls };
+}
+
+test("a refusal is given in the server's words, without the key, and the call is not sent again", async () => {
+  const error = { code: -32602, message: "date must be in the future, hunter2" };
+  const { content, calls } = await refusingCalls(() => Response.json({ jsonrpc: "2.0", error }, { status: 400 }));
+  expect([content, calls]).toEqual(['The server answered 400: "date must be in the future, [redacted]".', 1]);
+});
+
+test("a 429 may be retried, after the time that the server names", async () => {
+  const { error } = await refusingCalls(() => new Response("", { status: 429, headers: { "retry-after": "7" } }));
+  expect(error).toMatchObject({ retryable: true, retryAfterMs: 7000 });
+});
+
+test("a 403 names the scope that is missing", async () => {
+  const headers = { "www-authenticate": 'Bearer error="insufficient_scope", scope="files:write"' };
+  const { content } = await refusingCalls(() => new Response("", { status: 403, headers }));
+  expect(content).toContain('The OAuth token lacks the scope "files:write".');
 });

@@ -11,4 +11,5 @@ const { content }: any = await status.execute({}, {
 } as any);
 console.log(`${JSON.parse(content).pid}`);
 if (ending === "exit") process.exit();
+if (ending === "SIGKILL") process.kill(process.pid, ending);
 await plugin.dispose!();

@@ -21,9 +21,9 @@ export function testServer({ extra = [], die, pages, instructions } = {}) {
         seen.waiting++;
         signal.addEventListener("abort", () => seen.cancelled.push(signal.reason));
       }),
-    async learn({ name }, { sendNotification }) {
+    async learn({ name, silently }, { sendNotification }) {
       tools.push({ name, inputSchema: { type: "object" } });
-      await sendNotification({ method: "notifications/tools/list_changed" });
+      if (!silently) await sendNotification({ method: "notifications/tools/list_changed" });
       return text("learnt");
     },
     hangUp(_, { closeSSEStream }) {
@@ -34,6 +34,7 @@ export function testServer({ extra = [], die, pages, instructions } = {}) {
   const tools = Object.keys(handlers).map((name) => ({ name, inputSchema: { type: "object" } }));
   tools.push({ name: "dieReading", inputSchema: { type: "object" }, annotations: { readOnlyHint: true } }, ...extra);
   handlers.dieReading = handlers.die;
+  handlers.meta = (_, { _meta }) => text(_meta);
   handlers.count = async ({ message }, { _meta: { progressToken }, sendNotification }) => {
     for (const progress of [1, 2]) {
       const params = { progressToken, progress, total: 2, message };

@@ -54,12 +54,12 @@ test("a server that dies takes its helpers along, and is started again for the n
   expect(isRunning(second.env.HELPER_PID)).toBe(false);
 });
 
-test.each(["dispose", "exit"])("a program that ends by %s leaves no server", async (ending) => {
+test.each(["dispose", "exit", "SIGKILL"])("a program that ends by %s leaves no server", async (ending) => {
   const program = fileURLToPath(new URL("program.ts", import.meta.url));
   const root = fileURLToPath(new URL("../../..", import.meta.url));
   const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", program, SERVER, ending], {
     cwd: root,
-  });
+  }).catch((error) => (error.signal === ending ? error : Promise.reject(error)));
   expect(stdout).toMatch(/^\d+\n$/);
   await vi.waitFor(() => expect(isRunning(Number(stdout))).toBe(false), { timeout: 10_000 });
 });

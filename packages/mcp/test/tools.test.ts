@@ -72,6 +72,19 @@ describe("the list", () => {
     expect(requests.length - before).toBe(1);
   });
 
+  test("a list that changes with no notice is read again after a minute, and after a failed call", async () => {
+    const { call, server } = await serving([], { include: ["*"] });
+    await call("learn", { name: "first", silently: true });
+    expect(await namesOf(server)).not.toContain("first");
+    await call("refuse");
+    expect(await namesOf(server)).toContain("first");
+
+    await call("learn", { name: "second", silently: true });
+    const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+    onTestFinished(() => now.mockRestore());
+    expect(await namesOf(server)).toContain("second");
+  });
+
   test("a list that cannot be refreshed is kept", async () => {
     const warned = warnings();
     const { url, stop } = await httpServer();
@@ -188,12 +201,24 @@ describe("results", () => {
 
   test.each([
     ["an error", { content: [text("Disk full.")], isError: true }, { content: "Disk full.", isError: true }],
-    ["structured content alone", { structuredContent: { n: 1 } }, { content: '{"n":1}', data: { n: 1 } }],
+    ["structured content alone", { structuredContent: { n: 1 } }, { content: '{"n":1}', data: { n: 1 }, isJson: true }],
     [
-      "structured content beside text",
-      { content: [text("One")], structuredContent: { n: 1 } },
-      { content: "One", data: { n: 1 } },
+      "structured content that the text does not repeat",
+      { content: [text("Found 2 issues.")], structuredContent: [{ id: 7 }, { id: 8 }] },
+      { content: 'Found 2 issues.\n[{"id":7},{"id":8}]', data: [{ id: 7 }, { id: 8 }] },
     ],
+    [
+      "structured content that is the text's JSON",
+      { content: [text('{ "n": 1 }')], structuredContent: { n: 1 } },
+      { content: '{ "n": 1 }', data: { n: 1 }, isJson: true },
+    ],
+    [
+      "structured content that only wraps the text",
+      { content: [text("Ship\non Friday.")], structuredContent: { result: "Ship\non Friday." } },
+      { content: "Ship\non Friday.", data: { result: "Ship\non Friday." } },
+    ],
+    ["a structured zero", { structuredContent: 0 }, { content: "0", data: 0, isJson: true }],
+    ["text beside a structured null", { content: [text("Saved.")], structuredContent: null }, { content: "Saved." }],
     [
       "an image",
       { content: [text("See"), { type: "image", mimeType: "image/png", data: "aGk=" }] },
@@ -210,7 +235,7 @@ describe("results", () => {
     ["a link", { content: [{ type: "resource_link", name: "a", uri: "file:///a" }] }, { content: "[a](file:///a)" }],
   ])("%s reaches the model", async (_, result, output) => {
     const { call, seen } = await serving([]);
-    const { data: _data, ...forModel }: any = output;
+    const { data: _data, isJson: _isJson, ...forModel }: any = output;
     expect(await call("answer", result)).toMatchObject(forModel);
     expect(seen.calls[0].output).toEqual(output);
   });
@@ -224,6 +249,9 @@ test.each([
   [{ command: "a", env: { PORT: 1 } }, /"env.PORT" must be a string/],
   [{ command: "a", prefix: "my.server" }, /"prefix" must be/],
   [{ command: "a", connectTimeoutMs: -1 }, /"connectTimeoutMs"/],
+  [{ command: "a", journal: {} }, /"journal" must be what durable/],
+  [{ url: "http://localhost", authProvider: "hunter2".length }, /"authProvider" must be/],
+  [{ url: "http://localhost", authProvider: { token() {} }, headers() {} }, /every tenant/],
   [{ url: "localhost:3000/mcp" }, /http or https/],
   [{ url: "https://me:hunter2@localhost/mcp" }, /no user or password/],
   [{ url: "http://localhost", headers: { key: undefined } }, /"headers.key"/],

@@ -27,6 +27,8 @@ export interface ToolItem {
   written?: string;
   /** The model began this call, and its reply did not have it, as after a retry. */
   isAbandoned?: true;
+  /** The key of the call whose tool has asked this question. */
+  askedBy?: string;
   /** The call is shown only because it has asked a question, so its progress and output are not. */
   isHidden?: true;
   /** How the browser answered its approval. */

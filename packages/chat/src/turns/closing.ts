@@ -48,7 +48,7 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
       isSuperseded: false,
     });
     const effects = items.flatMap((item) =>
-      item.type === "tool" && !item.isAbandoned
+      item.type === "tool" && !item.isAbandoned && !item.askedBy
         ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const)
         : [],
     );

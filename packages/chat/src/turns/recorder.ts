@@ -151,11 +151,13 @@ export class Recorder {
   }
 
   /** With an `input`, the browser may answer the question, so even a nested or hidden call gets an item. */
-  recordQuestion({ path, name }: Question, input: unknown): { toolCallId: string; isShown: boolean } {
-    const key = this.#toolKey(path);
-    if (input !== undefined) this.#add({ type: "tool", key, name, input, isHidden: true });
-    if (input !== undefined) this.#changeTool(path, (item) => ({ ...item, input }));
-    return { toolCallId: key, isShown: this.isShown(path) };
+  recordQuestion({ id, path, name, isFromTool }: Question, input: unknown): { toolCallId: string; isShown: boolean } {
+    // The answer to a tool's own question is not the result of its call, so the question has an item of its own.
+    const key = isFromTool ? this.#toolKey(path, id) : this.#toolKey(path);
+    const asker = isFromTool && { askedBy: this.#toolKey(path) };
+    if (input !== undefined) this.#add({ type: "tool", key, name, input, isHidden: true, ...asker });
+    if (input !== undefined && !isFromTool) this.#changeTool(path, (item) => ({ ...item, input }));
+    return { toolCallId: key, isShown: this.#indexes.has(key) };
   }
 
   /** Shows what the journal has and the run has not shown: the messages that it read, and how each call ended. */
@@ -304,7 +306,14 @@ export class Recorder {
 
   #changeTool(path: string, change: (item: ToolItem) => ToolItem): void {
     const item = this.#get(this.#toolKey(path));
-    if (item?.type === "tool" && !item.result) this.#set(change(item));
+    if (item?.type !== "tool" || item.result) return;
+    const changed = change(item);
+    this.#set(changed);
+    if (!changed.result) return;
+    // A question that was answered outside the page would stay open, and end as a call that was not made.
+    for (const open of Array.from(this.#open, (index) => this.transcript.items[index])) {
+      if (open?.type === "tool" && open.askedBy === item.key) this.#set({ ...open, result: { output: null } });
+    }
   }
 
   /** Models repeat their own call ids across sub-agents, and a browser needs unique ones. */

@@ -90,7 +90,8 @@ function recordsIn(lines: Line[]): CallRecord[] {
       for (const record of latest.values()) record.wasCutOff = true;
     } else if (entry.type === "question") {
       const record = latest.get(entry.question.path);
-      if (record && entry.call) Object.assign(record, { question: entry.question, askedAbout: entry.call });
+      if (record && entry.question.isFromTool) record.starts.fill(true);
+      else if (record && entry.call) Object.assign(record, { question: entry.question, askedAbout: entry.call });
     } else if ("path" in entry) {
       const record = latest.get(entry.path);
       if (record) apply(record, entry);

@@ -71,6 +71,8 @@ export interface Asked {
   question: StoredQuestion;
   /** The call that the question holds back. Absent if a running tool asked for an approval of its own. */
   call?: Identity | undefined;
+  /** What the tool that asked needs in order to go on. It is not in the question, which a page may see. */
+  memo?: unknown;
 }
 
 /**

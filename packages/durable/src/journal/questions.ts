@@ -23,6 +23,8 @@ export interface Question {
   expiresAt?: number;
   /** The name by which `signal()` answers it. */
   key?: string;
+  /** A running tool asked it with `journal.ask()`. The answer goes to that tool, and is not the call's result. */
+  isFromTool?: true;
 }
 
 /** A sleep is a question that only its deadline answers, so it is never shown. */

@@ -2,7 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type RunContext, RunInterrupt, type ToolInvocation, type ToolOutput } from "@thenajs/core";
 import { parentPaths } from "@thenajs/core/plugin";
 import { isOwn, ResumeRefused, RunPaused } from "../errors.js";
-import { type Answer, type Decision, isYes } from "../journal/answers.js";
+import { type Answer, type Decision, isYes, type ResultAnswer, reasonOf } from "../journal/answers.js";
 import type { Identity } from "../journal/entries.js";
 import { callHash, newQuestionId, type Question, type StoredQuestion, subjectOf } from "../journal/questions.js";
 import { refusalOf, resultOf } from "../journal/results.js";
@@ -31,8 +31,25 @@ export interface Terms extends Pick<StoredQuestion, "isSleep"> {
   key?: string | undefined;
 }
 
+/** What `journal.ask()` takes. */
+export interface ToolQuestion extends Pick<Question, "args" | "reason"> {
+  /** The name of the tool that asks. */
+  name: string;
+  /** JSON that the tool needs in order to go on. Whoever answers does not see it. */
+  memo?: unknown;
+}
+
+/** What `journal.answered()` gives. */
+export interface ToolAnswer {
+  memo: unknown;
+  answer: ResultAnswer;
+}
+
 /** What is known of a question before it is stored. */
-type Request = Omit<ApprovalRequest, "run" | "takeOverDeadline"> & Terms & Pick<Question, "id" | "kind">;
+type Request = Omit<ApprovalRequest, "run" | "takeOverDeadline"> &
+  Terms &
+  Pick<Question, "id" | "kind" | "isFromTool"> &
+  Pick<ToolQuestion, "memo">;
 
 interface Parts {
   journal: Lease;
@@ -47,6 +64,8 @@ export interface OpenCall {
   identity: Identity;
   toolCallId: string;
   started: boolean;
+  /** The name of the tool that has started, which a layer may have swapped in. */
+  running?: string;
 }
 
 /**
@@ -89,6 +108,29 @@ export class Approvals {
       id: this.#idOf("result", request.path, request.name, request.args),
       kind: "result",
     });
+  }
+
+  /** Pauses the run inside a tool that can go on from `memo`, so that a resume may enter it whatever its annotations. */
+  async askFromTool(path: string, question: ToolQuestion): Promise<never> {
+    const call = this.openCalls.get(path);
+    // A tool that lends its `ctx` to another has not agreed to being run again.
+    if (call?.running !== question.name) {
+      throw new Error(`"${question.name}" can ask a question only when the model calls it by that name.`);
+    }
+    // A tool may ask the same thing twice, and must not get the first answer again.
+    const id = this.#idOf("result", path, question.name, [question.args, this.#ids.size]);
+    await this.#decide({ ...question, id, kind: "result", path, isFromTool: true });
+    throw new Error(`"${question.name}" has asked a question that was closed already.`);
+  }
+
+  /** The answer to the last question that the tool at this path asked, in a call with the same arguments. */
+  answerToTool(path: string): ToolAnswer | undefined {
+    const asked = this.parts.index.questions.get(path)?.findLast(({ question }) => question.isFromTool);
+    const answer = asked && this.#answerTo(asked.question.id);
+    if (!answer || asked.tool?.args !== this.openCalls.get(path)?.identity.tool?.args) return undefined;
+    // An abort answers an open question with a no, whatever its kind.
+    const isNo = answer === true || "approved" in answer;
+    return { memo: asked.memo, answer: isNo ? { error: reasonOf(answer) ?? "No answer was given." } : answer };
   }
 
   /** Goes on waiting for the result that a stored question asks for. */
@@ -195,7 +237,7 @@ export class Approvals {
     }
   }
 
-  async #store({ expireAfterMs, ...request }: Request): Promise<StoredQuestion> {
+  async #store({ expireAfterMs, memo, ...request }: Request): Promise<StoredQuestion> {
     const { journal, run, tags } = this.parts;
     const call = this.openCalls.get(request.path);
     const askedAt = journal.log.store.lastNow();
@@ -206,13 +248,25 @@ export class Approvals {
     // An approval that a running tool asks for is that tool's own business. A no must not refuse the whole call.
     const holdsCall = call && (!call.started || request.kind === "result");
     this.#remember(request.id);
-    await journal.write({ type: "question", question, call: holdsCall ? call.identity : undefined });
+    await journal.write({ type: "question", question, call: holdsCall ? call.identity : undefined, memo });
     return question;
   }
 }
 
 /** A question that a failed run has withdrawn is asked again, with as much time as it had. */
-function requestFor({ id, kind, path, name, args, reason, key, isSleep, askedAt, expiresAt }: StoredQuestion): Request {
+function requestFor(question: StoredQuestion): Request {
+  const { id, kind, path, name, args, reason, key, isSleep, isFromTool, askedAt, expiresAt } = question;
   const expireAfterMs = expiresAt === undefined ? undefined : expiresAt - askedAt;
-  return { id, kind, path, name, args, reason, key, expireAfterMs, ...(isSleep && { isSleep }) };
+  return {
+    id,
+    kind,
+    path,
+    name,
+    args,
+    reason,
+    key,
+    expireAfterMs,
+    ...(isSleep && { isSleep }),
+    ...(isFromTool && { isFromTool }),
+  };
 }

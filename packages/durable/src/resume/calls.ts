@@ -14,7 +14,7 @@ import { OUTCOME_UNKNOWN } from "../journal/results.js";
 import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/values.js";
 import { onlyGainedDefaults } from "../legacy/gained-defaults.js";
 import type { Lease } from "../runs/lease.js";
-import type { Approvals } from "./approvals.js";
+import type { Approvals, OpenCall } from "./approvals.js";
 import type { Checkpoints } from "./checkpoints.js";
 import type { Deliveries } from "./deliveries.js";
 import type { Failures } from "./failures.js";
@@ -139,7 +139,7 @@ export class Calls {
   async #runTool(inv: ToolInvocation, next: () => Promise<ToolOutput>, identity: Identity, effects: () => Effects) {
     const { index, checkpoints, replay, approvals, rehearsal } = this.parts;
     const { path, name } = inv;
-    const call = { identity, toolCallId: inv.toolCallId, started: false };
+    const call: OpenCall = { identity, toolCallId: inv.toolCallId, started: false };
     inv.beforeExecute(async (final) => {
       replay.passedLayers(inv);
       const refusal = await approvals.enforce(final);
@@ -158,6 +158,7 @@ export class Calls {
         await this.#start(final, { ...identity, repeatable, readOnly: final.tool.annotations?.readOnly || undefined });
       if (!repeatable) approvals.unrepeatable.set(path, name);
       call.started = true;
+      call.running = final.tool.name;
     });
 
     approvals.openCalls.set(path, call);

@@ -17,7 +17,7 @@ export class JournalIndex {
   /** The attempts that started at each path. */
   readonly starts = new Map<string, (Start & JournalledCall)[]>();
   /** The questions that a person was asked about each call. */
-  readonly questions = new Map<string, (Pick<Asked, "question"> & JournalledCall)[]>();
+  readonly questions = new Map<string, (Pick<Asked, "question" | "memo"> & JournalledCall)[]>();
   /** The tools that started and have no outcome. The value says whether the tool is safe to run again. */
   readonly unfinished = new Map<string, boolean>();
   /** The tool calls that did not pass validation. */
@@ -29,6 +29,8 @@ export class JournalIndex {
   readonly replayOrder: JournalledCall[];
   /** The paths of the calls that are nested in each path, at any depth. */
   readonly #inside = new Map<string, Set<string>>();
+  /** The paths of the tools that have stopped with `journal.ask()`, and have not been entered since. */
+  readonly #asking = new Set<string>();
   #order = 0;
 
   constructor(lines: Line[]) {
@@ -44,10 +46,7 @@ export class JournalIndex {
     }
     for (const [path, attempts] of this.starts) {
       if (!attempts[0]?.tool || this.outcomes.has(path)) continue;
-      this.unfinished.set(
-        path,
-        attempts.every((attempt) => attempt.repeatable),
-      );
+      this.unfinished.set(path, this.#asking.has(path) || attempts.every((attempt) => attempt.repeatable));
     }
     this.replayOrder = this.#callsToReach();
   }
@@ -76,7 +75,7 @@ export class JournalIndex {
     for (const path of inside) {
       const latest = [outcomes.get(path), starts.get(path)?.at(-1), questions.get(path)?.at(-1), invalid.get(path)];
       if (!latest.some((call) => call && call.order > after)) continue;
-      for (const known of [outcomes, starts, questions, unfinished, invalid, inside]) known.delete(path);
+      for (const known of [outcomes, starts, questions, unfinished, invalid, inside, this.#asking]) known.delete(path);
     }
   }
 
@@ -91,14 +90,17 @@ export class JournalIndex {
     const first = this.starts.get(start.path)?.[0];
     // A second start of a tool is another attempt, which makes its nested calls again.
     if (first?.tool) this.forgetInside(start.path, first.order);
+    // Going on after a question is the same attempt, but from here a crash leaves its outcome unknown again.
+    if (this.#asking.delete(start.path)) this.starts.get(start.path)?.pop();
     append(this.starts, start);
     // A call that a budget refused can start later, under a larger budget. Drop the old refusal.
     this.outcomes.delete(start.path);
   }
 
-  #addQuestion({ question, call }: Asked, line: number): void {
+  #addQuestion({ question, call, memo }: Asked, line: number): void {
+    if (question.isFromTool) this.#asking.add(question.path);
     const isKnown = this.questions.get(question.path)?.some((known) => known.question.id === question.id);
-    if (call && !isKnown) append(this.questions, this.#place({ ...call, path: question.path, question }, line));
+    if (call && !isKnown) append(this.questions, this.#place({ ...call, path: question.path, question, memo }, line));
   }
 
   #callsToReach(): JournalledCall[] {

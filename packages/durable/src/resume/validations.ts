@@ -83,7 +83,7 @@ export class Validations {
       return trust(tool && !tool.final === !valid.final ? tool : standIn(inv.name, valid));
     }
     const awaited = index.questions.get(path)?.findLast(({ question }) => question.kind === "result")?.question;
-    if (awaited)
+    if (awaited && !awaited.isFromTool)
       return trust(tool && isRepeatable(tool) ? tool : standIn(inv.name, valid, () => approvals.resume(awaited)));
 
     const today = await next();

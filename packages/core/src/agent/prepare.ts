@@ -1,7 +1,7 @@
 import { checkValue, is } from "../checks/options.js";
 import type { AgentHooks } from "../define/agent.js";
 import type { RunContext } from "../define/context.js";
-import type { AgentPlan } from "../define/plan.js";
+import { type AgentPlan, declaredTools } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import { type Tool, type Toolbox, toolbox } from "../define/tool.js";
 import { isProvider, type Provider } from "../messages/provider.js";
@@ -10,7 +10,7 @@ import { callWithContext } from "../task/context.js";
 import { once } from "../task/frame.js";
 import type { Task } from "../task/task.js";
 import { withPluginTools } from "./plugin-tools.js";
-import { AgentView } from "./view.js";
+import { AgentView, seesCallsOf } from "./view.js";
 
 /** An agent from its start to its answer, with all that the stages of its loop need. */
 export interface RunningAgent {
@@ -41,7 +41,17 @@ export async function prepare(plan: AgentPlan, task: Task, team: Team | undefine
     ? await task.race(() => once(run.resolvedOptions, definition, () => resolveOptions(plan, run.context)))
     : { provider: plan.provider as Provider, toolbox: plan.toolbox };
   const identity = Object.freeze({ name });
-  const toolbox = run.app.toolProviders.length ? await withPluginTools(own, identity, task) : own;
+  const toolbox = run.app.toolProviders.length
+    ? await withPluginTools(
+        own,
+        {
+          agent: identity,
+          declaredTools: declaredTools(plan.workflowAgents),
+          seesCallsOf: (other) => seesCallsOf(plan, team, other),
+        },
+        task,
+      )
+    : own;
 
   let { prompt } = plan;
   if (hooks.beforePrompt) {

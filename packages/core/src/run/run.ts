@@ -1,6 +1,7 @@
 import type { AppSetup, Onions } from "../app/setup.js";
 import { deepCopy } from "../checks/json.js";
-import type { RunContext } from "../define/context.js";
+import { checkValue, is } from "../checks/options.js";
+import { type Budget, isBudget, type RunContext } from "../define/context.js";
 import { nodeKindOf } from "../define/plan.js";
 import { messageOf } from "../messages/errors.js";
 import { segmentOf } from "../messages/path.js";
@@ -156,7 +157,11 @@ export class Run {
       };
       return task.complete(this.#runSteps(task).finally(ended));
     };
-    const inv = { id: root.id, input: this.#options, run: this.context, meta: metaOf(root) };
+    const setBudget = (budget: Budget) => {
+      checkValue("setBudget()", budget, "budget", is.required(isBudget));
+      this.meter.setBudget(budget);
+    };
+    const inv = { id: root.id, input: this.#options, run: this.context, meta: metaOf(root), setBudget };
     return root.complete(this.onions.run({ inv, root, steps }));
   }
 

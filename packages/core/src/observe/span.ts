@@ -10,9 +10,9 @@ import { snapshot } from "./snapshot.js";
 
 type Data = Record<string, unknown>;
 
-/** What observers are told of one step or call: exactly one start event and one end event. Reports call it a node. */
 const WITH_OUTPUT: NodeKind[] = ["step", "agent", "workflow"];
 
+/** What observers are told of one step or call: exactly one start event and one end event. Reports call it a node. */
 export class Span {
   readonly parentId: string | undefined;
   readonly depth: number;

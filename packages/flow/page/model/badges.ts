@@ -40,6 +40,10 @@ const TAIL_CHARS = 30;
 const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefined>(
   Object.entries({
     cacheHit: (hit) => (hit ? badge("good", "cache hit") : undefined),
+    cacheWriteTokens: quiet,
+    responseId: quiet,
+    responseModel: quiet,
+    firstChunkMs: quiet,
     savedTokens: quiet,
     savedCostUsd: quiet,
     guard: (decision, { data }) => (data.guardAudit ? AUDITED : GUARD).get(decision),

@@ -10,6 +10,8 @@ const RUNTIME_KEYS: Partial<Record<NodeKind, string[]>> = {
   ],
   tool: ["toolCallId", "input", "output", "isError", "attachments", "layers"],
   step: ["output"],
+  agent: ["input", "output"],
+  workflow: ["input", "output"],
 };
 
 export const amount = (value: unknown) => (typeof value === "number" ? value : 0);

@@ -89,11 +89,11 @@ export function Inspector({ node }: { node: RunNode }) {
   );
 }
 
-/** The last thing that a model said or a step returned, in this node. */
+/** What this node gave, or else the last thing that a model said or a step returned in it. */
 function lastOutputIn(node: RunNode): { title: string; value: unknown } | undefined {
   const { response, output } = node.data;
   if (isCall(node)) return node.kind === "chat" && response ? { title: "Last reply", value: response } : undefined;
-  if (node.kind === "step" && output !== undefined) return { title: "Output", value: output };
+  if (output !== undefined) return { title: "Output", value: output };
   for (const child of node.children.toReversed()) {
     const last = lastOutputIn(child);
     if (last) return last;

@@ -32,8 +32,10 @@ export async function readJson(request: Request, maxBytes: number): Promise<{ bo
   let bytes = Buffer.alloc(0);
   try {
     checkContentType(request);
-    bytes = request.bodyUsed ? bytes : await readBytes(request, maxBytes);
-    if (!bytes.length) checkNotConsumed(request);
+    const { bodyUsed, headers } = request;
+    if (!bodyUsed) bytes = await readBytes(request, maxBytes);
+    // An adapter that finds Node's request already read passes on an empty body, with the headers of the real one.
+    if (bodyUsed || (!bytes.length && Number(headers.get("content-length")))) throw alreadyRead();
     return { body: parse(bytes.toString()) };
   } catch (refusal) {
     if (refusal instanceof Refusal) return { refusal };
@@ -63,14 +65,11 @@ function checkContentType(request: Request): void {
   }
 }
 
-/** An adapter that finds Node's request already read passes on an empty body, with the headers of the real one. */
-function checkNotConsumed({ bodyUsed, headers }: Request): void {
-  if (!bodyUsed && !Number(headers.get("content-length"))) return;
-  throw new Refusal(
+const alreadyRead = () =>
+  new Refusal(
     500,
     "The request's body was read before it reached the chat handler. Mount the handler before any body parser, such as express.json() or Fastify's.",
   );
-}
 
 /** An empty body counts as `{}`. */
 function parse(text: string): unknown {

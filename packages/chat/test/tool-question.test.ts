@@ -52,3 +52,14 @@ test("a question that is answered outside the page is not shown as failed", asyn
   await expect.poll(async () => (await load()).messages.at(-1).metadata.status, { timeout: 10_000 }).toBe("done");
   expect(toolsOf((await load()).messages.at(-1)).map(({ state }) => state)).toEqual(Array(3).fill("output-available"));
 });
+
+test("a question that is open at a stop is not shown as answered", async () => {
+  const { client, settled, request, load, journal } = await desk([calls("order")], { define });
+  const sdk = SDKS[1][1];
+  const chat = client(sdk);
+  await chat.sendMessage({ text: "A shirt." });
+  await settled(sdk, chat, "paused");
+  await request("POST", "/t/stop", {});
+  expect(toolsOf((await load()).messages.at(-1)).map(({ state }) => state)).toEqual(["output-error", "output-error"]);
+  expect(await journal.pending()).toEqual([]);
+});

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { context, propagation } from "@opentelemetry/api";
 import type { ToolContext } from "@thenajs/core";
-import { SessionExpired } from "./errors.js";
+import { ConnectionLost, SessionExpired } from "./errors.js";
 import type { Input, Result } from "./input.js";
 import type { McpOptions } from "./options.js";
 import { CAN_ASK, NO_TIMEOUT, Session, type SessionOptions, withTimeout } from "./session.js";
@@ -41,6 +41,7 @@ export class Connection {
       onToolsChanged: () => {
         this.toolsChanged = true;
       },
+      onUnfit: (session) => this.#retire(session),
       onClosed: (session) => {
         this.#retire(session);
         this.#sessions.delete(session);
@@ -49,7 +50,6 @@ export class Connection {
   }
 
   list(): Promise<unknown[]> {
-    const { toolsChanged } = this;
     return this.#use(async (client) => {
       this.toolsChanged = false;
       this.instructions = client.getInstructions();
@@ -71,7 +71,9 @@ export class Connection {
       this.listExpiresAt = Date.now() + maxAgeMs;
       return pages.flat();
     }).catch((error) => {
-      this.toolsChanged ||= toolsChanged;
+      // The next run tries again, but as for a list that is only old, so that a server that hangs cannot hold it up.
+      this.toolsChanged = false;
+      this.listExpiresAt = 0;
       throw error;
     });
   }
@@ -97,13 +99,18 @@ export class Connection {
     };
     let result: Result | undefined;
     try {
-      result = await this.#use(async (client, { calls }) => {
+      result = await this.#use(async (client, session) => {
         if (client.getProtocolEra() === "modern") return client.callTool(params, options);
-        calls.add(input.answer);
-        // For an older server, `callTool()` refuses a `structuredContent` that is no object.
-        return client
-          .request({ method: "tools/call", params }, specTypeSchemas.Result, options)
-          .finally(() => calls.delete(input.answer));
+        session.calls.add(input.answer);
+        try {
+          // For an older server, `callTool()` refuses a `structuredContent` that is no object.
+          return await client.request({ method: "tools/call", params }, specTypeSchemas.Result, options);
+        } catch (error) {
+          session.hasLostCall ||= controller.signal.aborted || error instanceof ConnectionLost;
+          throw error;
+        } finally {
+          session.calls.delete(input.answer);
+        }
       });
       return result;
     } finally {

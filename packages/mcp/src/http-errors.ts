@@ -63,15 +63,19 @@ function signInAdvice(response: Response | undefined): string {
 /** Only a JSON-RPC error is quoted. Any other body is a proxy's page, which may echo the whole request. */
 function rpcMessageIn(body: unknown, secrets: string[]): string | undefined {
   try {
-    let message: string = JSON.parse(String(body)).error.message;
-    // The last word of "Bearer abc" is the secret. A value of a few characters, such as a version, is none.
-    for (const secret of secrets.map((value) => value.trim().split(" ").at(-1) ?? "")) {
-      if (secret.length > 3) message = message.replaceAll(secret, "[redacted]");
-    }
+    const message = withoutSecrets(JSON.parse(String(body)).error.message, secrets);
     return printable(maskSecrets(message).slice(0, MAX_QUOTED_CHARS));
   } catch {
     return undefined;
   }
+}
+
+export function withoutSecrets(message: string, secrets: string[]): string {
+  // The last word of "Bearer abc" is the secret. A value of a few characters, such as a version, is none.
+  return secrets
+    .map((value) => value.trim().split(" ").at(-1) ?? "")
+    .filter((secret) => secret.length > 3)
+    .reduce((text, secret) => text.replaceAll(secret, "[redacted]"), message);
 }
 
 /** `Retry-After` has seconds or a date. */

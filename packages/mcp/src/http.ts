@@ -1,6 +1,6 @@
 import { type JSONRPCMessage, type RequestId, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { ConnectionLost } from "./errors.js";
-import { explain } from "./http-errors.js";
+import { explain, withoutSecrets } from "./http-errors.js";
 import type { HttpOptions } from "./options.js";
 
 const CLOSE_TIMEOUT_MS = 1000;
@@ -38,6 +38,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     this.onmessage = (message) => {
       const exchange = "method" in message ? undefined : this.#exchanges.get(message.id as RequestId);
       if (exchange) exchange.answered = true;
+      if ("error" in message) message.error.message = withoutSecrets(message.error.message, this.#secretsOf(exchange));
     };
   }
 
@@ -54,14 +55,17 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     } catch (error) {
       // The SDK tells a server's version from how its probe fails.
       if ("method" in message && message.method === "server/discover") throw error;
-      const secrets = [...this.#secrets, exchange.authorization ?? ""];
-      throw explain(error, { hadSession, response: exchange.response, secrets });
+      throw explain(error, { hadSession, response: exchange.response, secrets: this.#secretsOf(exchange) });
     }
   }
 
   override close(): Promise<void> {
     this.#closing ??= this.#endSession();
     return this.#closing;
+  }
+
+  #secretsOf(exchange: Exchange | undefined): string[] {
+    return [...this.#secrets, exchange?.authorization ?? ""];
   }
 
   async #endSession(): Promise<void> {

@@ -158,8 +158,10 @@ async function responseTo(
 ): Promise<ElicitResult | string> {
   const output = "error" in answer ? false : valueIn(answer.output);
   if (output === false) return { action: "decline" };
-  if (params.mode === "url") return { action: "accept" };
-  const result = await schemaOf(params.requestedSchema)["~standard"].validate(output === true ? {} : output);
+  // Accepting is consent, so what was not asked for, such as "no" or `{ approved: false }`, must not pass for it.
+  if (params.mode === "url") return output === true ? { action: "accept" } : "The answer must be true or false.";
+  const form = schemaOf({ ...params.requestedSchema, additionalProperties: false });
+  const result = await form["~standard"].validate(output === true ? {} : output);
   if (!result.issues) return { action: "accept", content: result.value as ElicitResult["content"] };
   return result.issues.map(({ path = [], message }) => `${path.join(".") || "The answer"} ${message}.`).join(" ");
 }

@@ -30,6 +30,8 @@ export interface SessionOptions {
   /** Many servers do without a question if the client cannot take one, so this is declared only if it is true. */
   canAsk: boolean;
   onToolsChanged(): void;
+  /** The session must take no more calls. */
+  onUnfit(session: Session): void;
   /** The server has gone, or `close()` has ended. */
   onClosed(session: Session): void;
 }
@@ -42,6 +44,8 @@ export class Session {
   inFlight = 0;
   /** For each tool call in flight, what answers an older server's request for input. */
   readonly calls = new Set<(request: ElicitRequestParams) => ElicitResult>();
+  /** A call was cancelled or cut off. The server may still be running it, and may ask about it at any time. */
+  hasLostCall = false;
   #transport: Transport | undefined;
   /** The last error that the transport reported. If the transport has closed, this error is the cause. */
   #failure: Error | undefined;
@@ -112,7 +116,9 @@ export class Session {
   /** An older server does not say which call its request is about, and a guess could show it to another user. */
   #answer(request: ElicitRequestParams): ElicitResult {
     const [answer, another] = this.calls;
-    if (answer && !another) return answer(request);
+    if (answer && !another && !this.hasLostCall) return answer(request);
+    // Only now, as a new session loses what the server has kept for this one.
+    if (answer && this.hasLostCall) this.options.onUnfit(this);
     throw new Error("The client cannot tell which call this question is about. Make the call again by itself.");
   }
 }

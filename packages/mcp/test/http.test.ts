@@ -1,7 +1,9 @@
 import { once } from "node:events";
+import { createMcpHandler } from "@modelcontextprotocol/server";
 import { expect, test, vi } from "vitest";
 import { freePort } from "#support/programs";
 import { connect, httpServer, listen, serve, spy } from "./harness.js";
+import { newerServer } from "./newer-server.mjs";
 
 const SLOW = { timeout: 20_000 };
 
@@ -132,4 +134,33 @@ test("a 403 names the scope that is missing", async () => {
   const headers = { "www-authenticate": 'Bearer error="insufficient_scope", scope="files:write"' };
   const { content } = await refusingCalls(() => new Response("", { status: 403, headers }));
   expect(content).toContain('The OAuth token lacks the scope "files:write".');
+});
+
+test.each([200, 400])("a newer server's JSON-RPC error with status %i does not repeat the key", async (status) => {
+  const handler = createMcpHandler(() => newerServer());
+  const { url } = await serve(async (request) => {
+    if (request.headers.get("mcp-method") !== "tools/call") return handler.fetch(request);
+    const error = { code: -32602, message: "Neither hunter2 nor swordfish may greet." };
+    return Response.json({ jsonrpc: "2.0", id: (await request.json()).id, error }, { status });
+  });
+  const authProvider = { token: async () => "swordfish" };
+  const { call } = await connect({ url, headers: { "x-key": "hunter2" }, authProvider });
+  expect((await call("greet")).content).toBe("Neither [redacted] nor [redacted] may greet.");
+});
+
+test("a server that announces a change and then cannot list does not hold up every run", async () => {
+  const real = await httpServer();
+  let isBroken = false;
+  let failures = 0;
+  const { url } = await serve(async (request) => {
+    const body = request.method === "POST" ? await request.text() : undefined;
+    if (!isBroken || !body?.includes("tools/list"))
+      return fetch(real.url, { method: request.method, headers: request.headers, body });
+    return failures++ ? new Promise(() => {}) : new Response("", { status: 503 });
+  });
+  const { call } = await connect({ url, connectTimeoutMs: 600_000 });
+  isBroken = true;
+  await call("learn", { name: "fresh" });
+  for (const _ of [1, 2]) expect((await call("status")).isError).toBeFalsy();
+  expect(failures).toBe(2);
 });

@@ -1,7 +1,9 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { cache } from "@thenajs/cache";
 import { durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -73,6 +75,36 @@ describe("a server of 2026-07-28", () => {
     expect(await answer({ error: "No." })).toBe("Not ordered: decline.");
   });
 
+  test("is not told yes by an answer that the question did not ask for", async () => {
+    let orders = 0;
+    const server = await newer({ onOrder: () => orders++ });
+    const form = runOf(server, "wipe");
+    await form.step();
+    expect((await form.answer({ output: { approved: false } })).args?.problem).toContain('"approved"');
+    expect(await form.answer({ output: true })).toBe("accept");
+
+    const page = runOf(server, "order");
+    await page.step();
+    await page.answer({ output: { count: 3 } });
+    for (const output of ["no", { approved: false }]) {
+      expect((await page.answer({ output })).args?.problem).toContain("must be true");
+    }
+    expect(orders).toBe(0);
+  });
+
+  test("has no result that came of one run's answer given to another by a cache", async () => {
+    const journal = durable({ dir: newFolder() });
+    const { call } = await connect({ ...(await newer()), journal }, cache({ tools: ["*"], scope: "global" }));
+    for (const [runId, output, result] of [
+      ["ann", true, "accept"],
+      ["bob", false, "decline"],
+    ] as const) {
+      await expect(call("wipe", {}, { runId })).rejects.toThrow(RunPaused);
+      await journal.answer((await journal.pending(runId))[0]!.id, { output });
+      expect((await call("wipe", {}, { runId })).content).toBe(result);
+    }
+  });
+
   test("is not sent an answer again after a crash", async () => {
     const [dir, atCrash] = [newFolder(), newFolder()];
     let orders = 0;
@@ -129,6 +161,34 @@ describe("an older server", () => {
       status: "fulfilled",
       value: expect.objectContaining({ content: expect.stringContaining("cannot tell which call") }),
     });
+  });
+
+  test("has no question of a cancelled call shown to the next run", async () => {
+    const controller = new AbortController();
+    // The first call is cancelled, and asks only once the second is under way.
+    let askLate: (() => Promise<unknown>) | undefined;
+    function make() {
+      const server = new McpServer({ name: "late", version: "1" });
+      server.registerTool("order", {}, async ({ requestId: relatedRequestId }) => {
+        const ask = (message, options) => server.server.elicitInput({ message, requestedSchema: COUNT }, options);
+        if (!controller.signal.aborted) {
+          askLate = () => ask("How many, Ann?", {}).catch(() => {});
+          controller.abort();
+          return new Promise(() => {});
+        }
+        await askLate?.();
+        askLate = undefined;
+        await ask("How many, Bob?", { relatedRequestId });
+        return { content: [] };
+      });
+      return server;
+    }
+    const journal = durable({ dir: newFolder() });
+    const { call } = await connect({ ...(await older({ make })), journal });
+    await expect(call("order", {}, { signal: controller.signal })).rejects.toThrow();
+    await call("order").catch(() => {});
+    await expect(call("order")).rejects.toThrow(RunPaused);
+    expect((await journal.pending()).map(({ reason }) => reason)).toEqual(["How many, Bob?"]);
   });
 
   test("that needs a URL opened is called again once that is done", async () => {

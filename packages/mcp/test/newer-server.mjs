@@ -29,6 +29,10 @@ export function newerServer({ onOrder = () => {} } = {}) {
   server.registerTool("visit", { inputSchema: fromJsonSchema({ type: "object" }) }, ({ url }) =>
     inputRequired({ inputRequests: { visit: inputRequired.elicitUrl({ message: "Sign in.", url }) } }),
   );
+  server.registerTool("wipe", {}, ({ mcpReq: { inputResponses } }) => {
+    const sure = inputRequired.elicit({ message: "Sure?", requestedSchema: { type: "object", properties: {} } });
+    return inputResponses ? text(inputResponses.sure.action) : inputRequired({ inputRequests: { sure } });
+  });
   return server;
 }
 

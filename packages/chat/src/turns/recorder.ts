@@ -284,6 +284,11 @@ export class Recorder {
       const result = error ? { error } : { output: item.isHidden ? null : this.#outputOf(part) };
       return { ...item, progress: undefined, result };
     });
+    // A question that was answered outside the page would stay open, and end as a call that was not made.
+    for (const open of Array.from(this.#open, (index) => this.transcript.items[index])) {
+      if (open?.type === "tool" && open.askedBy && open.askedBy === this.#toolKey(path))
+        this.#set({ ...open, result: { output: null } });
+    }
   }
 
   /** An error does not say whether the tool ran. The journal does. */
@@ -306,14 +311,7 @@ export class Recorder {
 
   #changeTool(path: string, change: (item: ToolItem) => ToolItem): void {
     const item = this.#get(this.#toolKey(path));
-    if (item?.type !== "tool" || item.result) return;
-    const changed = change(item);
-    this.#set(changed);
-    if (!changed.result) return;
-    // A question that was answered outside the page would stay open, and end as a call that was not made.
-    for (const open of Array.from(this.#open, (index) => this.transcript.items[index])) {
-      if (open?.type === "tool" && open.askedBy === item.key) this.#set({ ...open, result: { output: null } });
-    }
+    if (item?.type === "tool" && !item.result) this.#set(change(item));
   }
 
   /** Models repeat their own call ids across sub-agents, and a browser needs unique ones. */

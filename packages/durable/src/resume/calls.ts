@@ -167,6 +167,8 @@ export class Calls {
       // call still goes to the inner layers, so that the guard can report it.
       if (!replay.hasPendingInside(path)) await approvals.enforce(inv);
       else if (index.unfinished.has(path)) inv.markReentered();
+      // What the tool makes of an answer is for this call alone, so a cache must neither keep it nor stand in for it.
+      if (approvals.answerToTool(path)) inv.markReentered();
       const output = await next();
       // A layer such as a cache can answer without the tool. A refused call must not get that answer either.
       return call.started || output.isError ? output : ((await approvals.enforce(inv)) ?? output);

@@ -11,6 +11,7 @@ import {
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/client";
 import type { ToolContext } from "@thenajs/core";
+import { ConnectionLost } from "./errors.js";
 import type { Journal } from "./options.js";
 import { schemaOf } from "./schema.js";
 
@@ -66,7 +67,7 @@ export async function callWithInput({ name, ctx, journal }: Caller, send: Send):
     else return failure(`The user declined the server's request: ${describe(answered.params)}`);
   }
 
-  for (;;) {
+  for (let isFirst = true; ; isFirst = false) {
     const open = progress.requests.filter(isOpen).map(({ params }) => params);
     const [next] = open;
     if (next && journal) {
@@ -85,7 +86,10 @@ export async function callWithInput({ name, ctx, journal }: Caller, send: Send):
     }
     if (progress.round === MAX_ROUNDS) throw new Error(`The server still asks for more after ${MAX_ROUNDS} requests.`);
     if (progress.goesOn && progress.requests.length === 0) await sleep(BUSY_MS, undefined, { signal: ctx.signal });
-    const outcome = await sendOnce(progress, send);
+    const outcome = await sendOnce(progress, send).catch((error) => {
+      // A retry would begin at the first request, on which the server has acted already.
+      throw !isFirst && error?.retryable ? new ConnectionLost(error.message) : error;
+    });
     if ("result" in outcome) return outcome.result;
     for (const { params } of outcome.requests) checkRequest(params);
     progress = { ...outcome, round: progress.round + 1 };

@@ -2,10 +2,11 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { createMcpHandler } from "@modelcontextprotocol/server";
+import { createMcpHandler, inputRequired } from "@modelcontextprotocol/server";
 import { cache } from "@thenajs/cache";
 import { durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { retry } from "@thenajs/resilience";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { askingServer, COUNT } from "./asking-server.mjs";
 import { connect, httpServer, overStdio, serve } from "./harness.js";
@@ -118,6 +119,23 @@ describe("a server of 2026-07-28", () => {
     const resumed = runOf(server, "order", { dir: atCrash });
     await expect.poll(resumed.step, { timeout: 20_000, interval: 500 }).toMatch(/^Outcome unknown/);
     expect(orders).toBe(1);
+  });
+
+  test("does not have a call retried from its start if a later request of it gets a 429", async () => {
+    let orders = 0;
+    const handler = createMcpHandler(() => {
+      const server = newerServer();
+      server.registerTool("slow", {}, () => inputRequired({ requestState: `order ${++orders}` }));
+      return server;
+    });
+    const { url } = await serve(async (request) =>
+      (await request.clone().text()).includes("requestState")
+        ? new Response("", { status: 429 })
+        : handler.fetch(request),
+    );
+    const { call } = await connect({ url }, retry({ tools: ["slow"] }));
+    const { content } = await call("slow");
+    expect([orders, content]).toEqual([1, expect.stringContaining("outcome is unknown")]);
   });
 
   test("has its request in the error, if there is no journal", async () => {

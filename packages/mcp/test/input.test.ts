@@ -1,9 +1,12 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createMcpHandler } from "@modelcontextprotocol/server";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { createMcpHandler, inputRequired } from "@modelcontextprotocol/server";
+import { cache } from "@thenajs/cache";
 import { durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
+import { retry } from "@thenajs/resilience";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { askingServer, COUNT } from "./asking-server.mjs";
 import { connect, httpServer, overStdio, serve } from "./harness.js";
@@ -73,6 +76,36 @@ describe("a server of 2026-07-28", () => {
     expect(await answer({ error: "No." })).toBe("Not ordered: decline.");
   });
 
+  test("is not told yes by an answer that the question did not ask for", async () => {
+    let orders = 0;
+    const server = await newer({ onOrder: () => orders++ });
+    const form = runOf(server, "wipe");
+    await form.step();
+    expect((await form.answer({ output: { approved: false } })).args?.problem).toContain('"approved"');
+    expect(await form.answer({ output: true })).toBe("accept");
+
+    const page = runOf(server, "order");
+    await page.step();
+    await page.answer({ output: { count: 3 } });
+    for (const output of ["no", { approved: false }]) {
+      expect((await page.answer({ output })).args?.problem).toContain("must be true");
+    }
+    expect(orders).toBe(0);
+  });
+
+  test("has no result that came of one run's answer given to another by a cache", async () => {
+    const journal = durable({ dir: newFolder() });
+    const { call } = await connect({ ...(await newer()), journal }, cache({ tools: ["*"], scope: "global" }));
+    for (const [runId, output, result] of [
+      ["ann", true, "accept"],
+      ["bob", false, "decline"],
+    ] as const) {
+      await expect(call("wipe", {}, { runId })).rejects.toThrow(RunPaused);
+      await journal.answer((await journal.pending(runId))[0]!.id, { output });
+      expect((await call("wipe", {}, { runId })).content).toBe(result);
+    }
+  });
+
   test("is not sent an answer again after a crash", async () => {
     const [dir, atCrash] = [newFolder(), newFolder()];
     let orders = 0;
@@ -86,6 +119,23 @@ describe("a server of 2026-07-28", () => {
     const resumed = runOf(server, "order", { dir: atCrash });
     await expect.poll(resumed.step, { timeout: 20_000, interval: 500 }).toMatch(/^Outcome unknown/);
     expect(orders).toBe(1);
+  });
+
+  test("does not have a call retried from its start if a later request of it gets a 429", async () => {
+    let orders = 0;
+    const handler = createMcpHandler(() => {
+      const server = newerServer();
+      server.registerTool("slow", {}, () => inputRequired({ requestState: `order ${++orders}` }));
+      return server;
+    });
+    const { url } = await serve(async (request) =>
+      (await request.clone().text()).includes("requestState")
+        ? new Response("", { status: 429 })
+        : handler.fetch(request),
+    );
+    const { call } = await connect({ url }, retry({ tools: ["slow"] }));
+    const { content } = await call("slow");
+    expect([orders, content]).toEqual([1, expect.stringContaining("outcome is unknown")]);
   });
 
   test("has its request in the error, if there is no journal", async () => {
@@ -129,6 +179,34 @@ describe("an older server", () => {
       status: "fulfilled",
       value: expect.objectContaining({ content: expect.stringContaining("cannot tell which call") }),
     });
+  });
+
+  test("has no question of a cancelled call shown to the next run", async () => {
+    const controller = new AbortController();
+    // The first call is cancelled, and asks only once the second is under way.
+    let askLate: (() => Promise<unknown>) | undefined;
+    function make() {
+      const server = new McpServer({ name: "late", version: "1" });
+      server.registerTool("order", {}, async ({ requestId: relatedRequestId }) => {
+        const ask = (message, options) => server.server.elicitInput({ message, requestedSchema: COUNT }, options);
+        if (!controller.signal.aborted) {
+          askLate = () => ask("How many, Ann?", {}).catch(() => {});
+          controller.abort();
+          return new Promise(() => {});
+        }
+        await askLate?.();
+        askLate = undefined;
+        await ask("How many, Bob?", { relatedRequestId });
+        return { content: [] };
+      });
+      return server;
+    }
+    const journal = durable({ dir: newFolder() });
+    const { call } = await connect({ ...(await older({ make })), journal });
+    await expect(call("order", {}, { signal: controller.signal })).rejects.toThrow();
+    await call("order").catch(() => {});
+    await expect(call("order")).rejects.toThrow(RunPaused);
+    expect((await journal.pending()).map(({ reason }) => reason)).toEqual(["How many, Bob?"]);
   });
 
   test("that needs a URL opened is called again once that is done", async () => {

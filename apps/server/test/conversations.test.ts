@@ -62,6 +62,6 @@ describe.runIf(executablePath)("conversations", () => {
     await tab.page.locator("[type=file]").setInputFiles(pdf(5_000_000));
     await tab.button("Send").click();
     await tab.shows("Thank you for the file. Only a real model can read it.");
-    await tab.lists("nav a span", "A file");
+    await tab.lists("nav a span", "bill.pdf");
   });
 });

@@ -1,13 +1,23 @@
 import type {
   LanguageModelV3,
+  LanguageModelV3CallOptions,
   LanguageModelV3ProviderTool,
   SharedV3ProviderOptions,
   SharedV3Warning,
 } from "@ai-sdk/provider";
 import { checkOptions, is, isSampling, type Provider, type Sampling } from "@thenajs/core";
-import { defineProvider, isPricing, type Pricing } from "@thenajs/core/provider";
+import {
+  claudeDefersTools,
+  defineProvider,
+  isPricing,
+  isPromptCache,
+  type Pricing,
+  type PromptCache,
+} from "@thenajs/core/provider";
+import { markForCache, needsMarks } from "./prompt-cache.js";
 import { readResult, readStream } from "./reply.js";
 import { callOptionsOf, type Metadata, withSchemaAccepted } from "./request.js";
+import { type SupportedUrls, takesUrl } from "./urls.js";
 
 /** A language model from an AI SDK provider package that follows version 3 or 4 of the specification. */
 export interface AiSdkModel {
@@ -26,8 +36,14 @@ export interface AiSdkOptions {
   mediaTypes?: string[];
   /** Settings for the provider package, keyed by the package's name, as in the AI SDK. */
   providerOptions?: Record<string, Record<string, unknown>>;
-  /** The provider's own tools by name, such as `{ search: google.tools.googleSearch({}) }`. No guard sees their calls. */
+  /** The provider's own tools by name, such as `{ search: google.tools.googleSearch({}) }`. No guard sees the calls of those that it runs. */
   providerTools?: Record<string, object>;
+  /** Claude's prompts are marked for its cache by default. `"1h"` keeps them for an hour, and `false` sets no marks. */
+  promptCache?: PromptCache;
+  /** Whether to use Anthropic's deferred tools for `toolSearch`. By default, `@ai-sdk/anthropic` does from Claude 4.5 on. */
+  deferTools?: boolean;
+  /** How hard the model thinks. It needs a package for AI SDK 7. */
+  reasoning?: "provider-default" | "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 }
 
 const MAX_WARNINGS = 100;
@@ -37,6 +53,9 @@ const RULES = {
   mediaTypes: is.list(is.text),
   providerOptions: is.object,
   providerTools: is.object,
+  promptCache: isPromptCache,
+  deferTools: is.boolean,
+  reasoning: is.oneOf("provider-default", "none", "minimal", "low", "medium", "high", "xhigh", "max"),
 };
 
 /**
@@ -49,32 +68,55 @@ export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {})
   checkModel(languageModel);
   checkOptions("fromAiSdk()", options, RULES);
   const { provider, modelId, specificationVersion } = languageModel;
-  // A v4 model is used through the v3 types. In the parts used here, they differ only in how a file is passed.
+  const { reasoning, deferTools = provider === "anthropic.messages" && claudeDefersTools(modelId) } = options;
+  if (reasoning && specificationVersion === "v3")
+    throw new TypeError('fromAiSdk(): "reasoning" needs a package for AI SDK 7. Update it, or use "providerOptions".');
+  if (deferTools && !provider.includes("anthropic"))
+    throw new TypeError(`fromAiSdk(): "deferTools" works only with Anthropic's API, and not ${provider}. Remove it.`);
+  // A v4 model is used through the v3 types. What v4 adds is typed where it is used.
   const model = languageModel as LanguageModelV3;
   const providerOptions = options.providerOptions as SharedV3ProviderOptions | undefined;
   const providerTools = Object.entries(options.providerTools ?? {}).map(providerToolOf);
   const warn = warner(`${provider} (${modelId})`);
+  const { promptCache = needsMarks(modelId, providerOptions) } = options;
+  const settings = providerTools.length > 0 ? [providerOptions, providerTools] : providerOptions;
+  let supportedUrls: SupportedUrls | undefined;
 
-  return defineProvider<Metadata>({
+  /** A provider's tool that runs here, such as Anthropic's "bash", stands for the agent's tool of the same name. */
+  function withProviderTools(own: LanguageModelV3CallOptions["tools"] = []) {
+    const offered = providerTools.filter(({ name }) => {
+      const { execute, isProviderExecuted = !execute } = Object(options.providerTools?.[name]);
+      if (isProviderExecuted || own.some((tool) => tool.name === name)) return true;
+      const message = `"providerTools.${name}" runs in your process, so it was left out. Give it to the agent too, with fromAiSdkTools().`;
+      warn({ type: "other", message });
+      return false;
+    });
+    const all = [...own.filter(({ name }) => !offered.some((tool) => tool.name === name)), ...offered];
+    return all.length > 0 ? all : undefined;
+  }
+
+  const defined = defineProvider<Metadata>({
     name: provider,
     model: modelId,
     keySetting: 'the "apiKey" of the AI SDK provider, or its environment variable',
     sampling: options.sampling,
     pricing: options.pricing,
     mediaTypes: options.mediaTypes,
-    settings: providerTools.length > 0 ? [providerOptions, providerTools] : providerOptions,
+    settings: reasoning ? { reasoning, settings } : settings,
     dialect: {
-      // Pass every file on, and let the provider package reject what its model cannot read. `filesInResults` stays off,
+      // Pass all bytes on, and let the provider package reject what its model cannot read. `filesInResults` stays off,
       // because several packages would send a file in a tool result as JSON text.
-      reads: () => true,
+      reads: (file) => file.data !== undefined || !supportedUrls || takesUrl(provider, supportedUrls, file),
       callId: provider.startsWith("mistral") ? /^[a-z\d]{9}$/i : /^[\w-]{1,40}$/,
       bindsReasoning: modelId.includes("claude"),
       sendsToolChoice: true,
+      defersTools: deferTools,
     },
     async send(prompt, stream) {
-      const call = callOptionsOf(prompt, specificationVersion);
+      const call = { ...callOptionsOf(prompt, specificationVersion), ...(reasoning && { reasoning }) };
       call.providerOptions = withSchemaAccepted(provider, call.responseFormat, providerOptions);
-      if (providerTools.length > 0) call.tools = [...(call.tools ?? []), ...providerTools];
+      call.tools = withProviderTools(call.tools);
+      if (promptCache) markForCache(call, promptCache);
       const { toolChoice } = prompt;
       if (toolChoice && call.tools)
         call.toolChoice =
@@ -85,6 +127,14 @@ export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {})
       return readResult(result, stream);
     },
   });
+  return {
+    ...defined,
+    async chat(request) {
+      // A package may give these as a promise.
+      supportedUrls ??= await model.supportedUrls;
+      return defined.chat(request);
+    },
+  };
 }
 
 function providerToolOf([name, tool]: [string, object]): LanguageModelV3ProviderTool {

@@ -4,6 +4,7 @@ import type {
   LanguageModelV3FinishReason,
   LanguageModelV3GenerateResult,
   LanguageModelV3Reasoning,
+  LanguageModelV3Source,
   LanguageModelV3StreamPart,
   LanguageModelV3Text,
   SharedV3Warning,
@@ -12,8 +13,10 @@ import { type Attachment, type FinishReason, ProviderError } from "@thenajs/core
 import { opaquePart, type Part, type Prompt, parseExactJson, type Reply, type Streaming } from "@thenajs/core/provider";
 import type { Metadata } from "./request.js";
 
-type Result = Pick<LanguageModelV3GenerateResult, "content" | "finishReason" | "usage">;
+type Result = Pick<LanguageModelV3GenerateResult, "content" | "finishReason" | "usage" | "response">;
 type Passage = LanguageModelV3Text | LanguageModelV3Reasoning;
+/** In specification v4, a text may cite its sources. */
+type Citing = { citations?: { source: LanguageModelV3Source }[] | undefined };
 
 const FINISH_REASONS: Record<string, FinishReason> = {
   stop: "stop",
@@ -23,12 +26,21 @@ const FINISH_REASONS: Record<string, FinishReason> = {
   other: "other",
 };
 
-/** The events that are a whole piece of content. "custom" is in specification v4 only. */
-const WHOLE_CONTENT = ["tool-call", "tool-result", "tool-approval-request", "file", "source", "custom"];
+/** The events that are a whole piece of content. The last two are in specification v4 only. */
+const WHOLE_CONTENT = [
+  "tool-call",
+  "tool-result",
+  "tool-approval-request",
+  "file",
+  "source",
+  "custom",
+  "reasoning-file",
+];
 
-export function readResult({ content, finishReason, usage }: Result, stream: Streaming): Reply<Metadata> {
+export function readResult({ content, finishReason, usage, response }: Result, stream: Streaming): Reply<Metadata> {
   stream.countTokens(tokensOf(usage));
   const { unified, raw = unified } = finishReason;
+  if (String(unified) === "interrupted") return { parts: [], finishReason: undefined };
   if (!FINISH_REASONS[unified])
     throw new ProviderError(`The model gave up on its reply ("${raw}"). Try again.`, { retryable: true });
   const request = content.find((piece) => piece.type === "tool-approval-request");
@@ -47,11 +59,14 @@ export function readResult({ content, finishReason, usage }: Result, stream: Str
   const kept = content.filter(
     (piece) => !(wasCut && piece.type === "tool-call" && piece.providerExecuted && !answered.has(piece.toolCallId)),
   );
+  const cited = content.flatMap((piece) => (piece as Citing).citations ?? []).map(({ source }) => source);
   return {
+    id: response?.id,
+    model: response?.modelId,
     parts: kept.flatMap((piece) => partOf(piece) ?? []),
     finishReason: FINISH_REASONS[unified],
     paused: raw === "pause_turn",
-    sources: content.filter((piece) => piece.type === "source" && piece.sourceType === "url"),
+    sources: [...content, ...cited].filter((piece) => piece.type === "source" && piece.sourceType === "url"),
     attachments: content.filter((piece) => piece.type === "file").map(attachmentOf),
   };
 }
@@ -78,6 +93,9 @@ function partOf(content: LanguageModelV3Content): Part<Metadata> | undefined {
     const output = { type: isError ? "error-json" : "json", value };
     return opaquePart({ type, toolCallId, toolName, output, providerOptions: data });
   }
+  if (content.type === "file") return opaquePart({ type: "file", providerOptions: data });
+  if (String(content.type) === "reasoning-file")
+    return opaquePart({ type: content.type, file: attachmentOf(content as never), providerOptions: data });
   return String(content.type) === "custom" ? opaquePart({ ...fields, providerOptions: data }) : undefined;
 }
 
@@ -106,10 +124,12 @@ export async function readStream(
   const content: LanguageModelV3Content[] = [];
   const openPassages = new Map<string, Passage>();
   let finish: Omit<Result, "content"> | undefined;
+  let response: Result["response"];
 
   for await (const event of stream.untilEnd(events, ({ type }) => type === "finish")) {
     if (event.type === "error") throw event.error;
     if (event.type === "finish") finish = event;
+    if (event.type === "response-metadata") response = event;
     if (event.type === "tool-input-start" && !event.providerExecuted)
       stream.countArguments(event.id, "", event.toolName);
     if (event.type === "tool-input-delta") stream.countArguments(event.id, event.delta);
@@ -128,9 +148,10 @@ export async function readStream(
     if ("delta" in event) passage.text += event.delta;
     if (event.type === "text-delta") onToken?.(event.delta);
     if (event.type === "reasoning-delta") onReasoning?.(event.delta);
+    if ("citations" in event) Object.assign(passage, { citations: event.citations });
     passage.providerMetadata = event.providerMetadata ?? passage.providerMetadata;
   }
-  if (finish && !brokeOff(finish.finishReason)) return readResult({ ...finish, content }, stream);
+  if (finish && !brokeOff(finish.finishReason)) return readResult({ ...finish, content, response }, stream);
   return { parts: [], finishReason: undefined, tokens: finish && tokensOf(finish.usage) };
 }
 

@@ -27,7 +27,12 @@ export function callOptionsOf(prompt: Prompt<Metadata>, version: Version): Langu
   return {
     prompt: messages,
     tools: hasTools
-      ? tools.map(({ parameters, ...tool }) => ({ type: "function", ...tool, inputSchema: parameters }))
+      ? tools.map(({ parameters, deferred, ...tool }) => ({
+          type: "function",
+          ...tool,
+          inputSchema: parameters,
+          ...(deferred && { providerOptions: { anthropic: { deferLoading: true } } }),
+        }))
       : undefined,
     // Many models cannot call a tool in JSON mode, so it is used only without tools. The system prompt asks for the
     // schema either way.
@@ -68,14 +73,36 @@ function isStrict(schema: unknown): boolean {
 }
 
 function wireMessageOf(entry: Entry<Metadata>, version: Version): LanguageModelV3Message {
-  if (entry.role === "assistant") return { role: "assistant", content: entry.parts.map(contentOf) };
+  if (entry.role === "assistant") {
+    const made = entry.made?.values();
+    const content = entry.parts.map(contentOf).flatMap((part): AssistantPart | [] => {
+      if (String(part.type) === "reasoning-file") {
+        const { file, ...fields } = part as AssistantPart & { file: Attachment };
+        return { ...fileOf(file, version), ...fields } as AssistantPart;
+      }
+      if (part.type !== "file") return part;
+      // The part holds only the file's place and signature. A plugin may have taken the file itself from the message.
+      const file = made?.next().value;
+      return file ? { ...fileOf(file, version), providerOptions: part.providerOptions } : [];
+    });
+    return {
+      role: "assistant",
+      content: content.length > 0 ? content : [{ type: "text", text: "(A file was left out.)" }],
+    };
+  }
   if (entry.role === "user") {
     return {
       role: "user",
       content: [{ type: "text", text: entry.text }, ...entry.files.map((file) => fileOf(file, version))],
     };
   }
-  const output = { type: entry.isError ? "error-text" : "text", value: entry.text } as const;
+  const references = entry.found?.map((toolName) => ({
+    type: "custom" as const,
+    providerOptions: { anthropic: { type: "tool-reference", toolName } },
+  }));
+  const output = references
+    ? ({ type: "content", value: references } as const)
+    : ({ type: entry.isError ? "error-text" : "text", value: entry.text } as const);
   return { role: "tool", content: [{ type: "tool-result", toolCallId: entry.id, toolName: entry.name, output }] };
 }
 

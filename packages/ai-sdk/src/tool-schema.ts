@@ -10,6 +10,26 @@ type Validated = { success: true; value: unknown } | { success: false; error: Er
 
 const NO_ARGUMENTS = { jsonSchema: { type: "object", properties: {} } };
 
+/** Checks a tool's `context` by its `contextSchema`, which may be of any kind that an `inputSchema` is. */
+export async function checkContext(given: unknown, context: unknown, owner: string): Promise<unknown> {
+  const refuse = (why: string) =>
+    new TypeError(
+      `${owner} has a "contextSchema" that its context does not fit: ${why}. Change the run's "data", or pass a "context".`,
+    );
+  const standard = (given as Partial<Schema>)["~standard"];
+  if (standard) {
+    const checked = await standard.validate(context);
+    if (!checked.issues) return checked.value;
+    const describe = ({ path = [], message }: (typeof checked.issues)[number]) =>
+      [...path.map((step) => String(typeof step === "object" ? step.key : step)), message].join(": ");
+    throw refuse(checked.issues.map(describe).join("; "));
+  }
+  const schema = (typeof given === "function" ? given() : given) as SdkSchema;
+  const checked = (await schema.validate?.(context)) ?? { success: true, value: context };
+  if (!checked.success) throw refuse(checked.error.message);
+  return checked.value;
+}
+
 /** Converts a tool's `inputSchema`: a Standard Schema, one of the SDK's own, or a function that returns one. */
 export function schemaOf(given: unknown, owner: string): Schema {
   const standard = (given as Partial<Schema> | undefined)?.["~standard"];

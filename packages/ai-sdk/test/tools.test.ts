@@ -102,7 +102,7 @@ test.each([
 test.each([
   [{ needsApproval: true }, "needs approval"],
   [{ needsApproval: () => false }, "needs approval"],
-  [{ type: "provider" }, "providerTools"],
+  [{ type: "provider", execute: undefined }, "providerTools"],
   [{ execute: undefined }, 'no "execute"'],
   [{ inputSchema: z3.object({}) }, "zodSchema"],
   [{ inputSchema: jsonSchema(Promise.resolve({})) }, "await"],

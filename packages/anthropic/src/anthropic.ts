@@ -1,6 +1,12 @@
 import Anthropic from "@anthropic-ai/sdk";
 import { is, type Provider } from "@thenajs/core";
-import { checkServerOptions, defineProvider, type ServerOptions } from "@thenajs/core/provider";
+import {
+  checkServerOptions,
+  claudeDefersTools,
+  defineProvider,
+  isPromptCache,
+  type ServerOptions,
+} from "@thenajs/core/provider";
 import { exactIntegers } from "./exact-integers.js";
 import { readMessage, readStream } from "./reply.js";
 import { dialect, type RequestSettings, requestOf, type Signature } from "./request.js";
@@ -9,10 +15,14 @@ import { dialect, type RequestSettings, requestOf, type Signature } from "./requ
 type Client = Pick<Anthropic, "baseURL" | "timeout"> &
   Partial<Pick<Anthropic, "apiKey" | "authToken">> & { messages: Pick<Anthropic["messages"], "create"> };
 
-export interface AnthropicOptions extends ServerOptions<Client>, RequestSettings {}
+export interface AnthropicOptions extends ServerOptions<Client>, RequestSettings {
+  /** Whether to use the API's deferred tools for `toolSearch`. By default, Claude 4.5 and later do at Anthropic's address. */
+  deferTools?: boolean;
+}
 
 const RULES = {
-  promptCache: is.boolean,
+  promptCache: isPromptCache,
+  deferTools: is.boolean,
   thinking: is.thatHas('an object such as { type: "adaptive" }', { type: is.required(is.text) }),
 };
 const NO_KEY = "none";
@@ -40,7 +50,7 @@ export function anthropic(options: AnthropicOptions): Provider {
     pricing,
     mediaTypes,
     settings: { thinking, extraBody },
-    dialect,
+    dialect: { ...dialect, defersTools: options.deferTools ?? (client.baseURL === HOSTED && claudeDefersTools(model)) },
     async send(prompt, stream) {
       // Checked on each call and not in anthropic(), so that an app whose calls are all replayed needs no key.
       if (client.apiKey === NO_KEY && client.baseURL === HOSTED) throw new Error(NO_CREDENTIALS);

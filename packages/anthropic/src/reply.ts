@@ -33,7 +33,8 @@ export function readMessage(message: Anthropic.Message, stream: Streaming): Repl
   if (!Array.isArray(message?.content))
     throw new Error('What came back is no reply of the Messages API. Check "baseURL".');
   stream.countTokens(tokensOf(message.usage));
-  return replyOf(message.content, { ...message, stop_reason: message.stop_reason ?? "end_turn" });
+  const { id, model, content } = message;
+  return { ...replyOf(content, { ...message, stop_reason: message.stop_reason ?? "end_turn" }), id, model };
 }
 
 /**
@@ -49,6 +50,7 @@ export async function readStream(
   // An index can be used twice, when a fallback model takes over in the middle of a block.
   const byIndex = new Map<number, Block>();
   let messageId: string | undefined;
+  let model: string | undefined;
   let ending: Ending = {};
   let usage: Usage = {};
 
@@ -80,6 +82,7 @@ export async function readStream(
       // A gateway that retries may start another message in the same stream.
       if (event.message.id !== messageId) blocks.forEach(abandon);
       messageId = event.message.id;
+      model = event.message.model;
       // When the server's own code calls a tool, the whole reply is in this event.
       const { content, container, stop_reason } = event.message;
       content?.forEach(start);
@@ -98,7 +101,7 @@ export async function readStream(
     if (event.type === "message_delta") update(event.delta, event.usage);
     if (event.type === "message_stop" && blocks.size > 0) ending.stop_reason ??= "end_turn";
   }
-  return replyOf([...blocks], ending);
+  return { ...replyOf([...blocks], ending), id: messageId, model };
 }
 
 function extend(block: Block, delta: Anthropic.RawContentBlockDelta): void {

@@ -1,12 +1,12 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import type { Attachment, JsonSchema, ToolChoice } from "@thenajs/core";
-import type { Dialect, Entry, Part, Prompt } from "@thenajs/core/provider";
+import type { Dialect, Entry, Part, Prompt, PromptCache } from "@thenajs/core/provider";
 
 export interface RequestSettings {
   model: string;
-  /** `false` sets no prompt-cache breakpoints. */
-  promptCache?: boolean;
+  /** `"1h"` keeps the prompt cached for an hour in place of five minutes, and `false` sets no breakpoints. */
+  promptCache?: PromptCache;
   /** As in the API, such as `{ type: "adaptive" }`. */
   thinking?: Anthropic.ThinkingConfigParam;
   extraBody?: Record<string, unknown>;
@@ -46,11 +46,15 @@ export function requestOf(
   // A tool in `extraBody` may describe one of the agent's, as Anthropic's "bash" does. The API refuses a name twice.
   const ownTools = prompt.tools
     .filter(({ name }) => !extraTools.some((tool) => tool.name === name))
-    .map(({ parameters, ...tool }) => ({ ...tool, input_schema: parameters as Anthropic.Tool.InputSchema }));
+    .map(({ parameters, deferred, ...tool }) => ({
+      ...tool,
+      input_schema: parameters as Anthropic.Tool.InputSchema,
+      defer_loading: deferred,
+    }));
   const tools = [...extraTools, ...ownTools];
   const system = prompt.system.map((text) => ({ type: "text" as const, text }));
   const messages = messagesOf(prompt.entries);
-  if (promptCache) markForCache(system[0] ?? ownTools.at(-1), messages);
+  if (promptCache) markForCache(system[0] ?? ownTools.findLast((tool) => !tool.defer_loading), messages, promptCache);
   const format = prompt.output && formatOf(prompt.output);
 
   return {
@@ -119,7 +123,16 @@ function blocksOf(entry: Entry<Signature>): Block[] {
   if (entry.role === "assistant") return entry.parts.flatMap((part) => blockOf(part) ?? []);
   const content = [...entry.files.map(fileOf), { type: "text" as const, text: entry.text }];
   if (entry.role === "user") return content;
-  return [{ type: "tool_result", tool_use_id: entry.id, content, is_error: entry.isError || undefined }];
+  // The API refuses a result that has text beside its references.
+  const references = entry.found?.map((tool_name) => ({ type: "tool_reference" as const, tool_name }));
+  return [
+    {
+      type: "tool_result",
+      tool_use_id: entry.id,
+      content: references ?? content,
+      is_error: entry.isError || undefined,
+    },
+  ];
 }
 
 function blockOf(part: Part<Signature>): Block | undefined {
@@ -144,10 +157,11 @@ function fileOf({ mediaType, data, url }: Attachment) {
  * share, at the end of this request, and at the end of the previous request. The server looks back only a limited
  * number of blocks for a cached prefix, so after a large batch of tool calls it would miss the previous request.
  */
-function markForCache(shared: object | undefined, messages: Message[]): void {
+function markForCache(shared: object | undefined, messages: Message[], duration: PromptCache): void {
+  const cache_control = { type: "ephemeral", ...(duration === "1h" && { ttl: duration }) };
   const ends = messages.filter(({ role }) => role === "user").slice(-2);
   for (const block of [shared, ...ends.map(({ content }) => content.at(-1))]) {
-    if (block) Object.assign(block, { cache_control: { type: "ephemeral" } });
+    if (block) Object.assign(block, { cache_control });
   }
 }
 

@@ -1,5 +1,6 @@
 export { parseExactJson, quoteBigIntegers } from "./checks/big-integers.js";
 export { alternativesOf } from "./messages/json-schema.js";
+export { claudeDefersTools, isPromptCache, type PromptCache } from "./provider-kit/claude.js";
 export { defineProvider, type ProviderDefinition } from "./provider-kit/define-provider.js";
 export { checkServerOptions, isPricing, type ServerOptions } from "./provider-kit/options.js";
 export { type CallPart, extraOf, type OpaquePart, opaquePart, type Part } from "./provider-kit/parts.js";

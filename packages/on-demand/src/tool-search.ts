@@ -80,17 +80,21 @@ export function toolSearch<Data = Untyped>(options: ToolSearchOptions<Data> = {}
     chat(inv, next) {
       const names = searchable.get(inv.run)?.get(inv.agent.name);
       if (!names) return next();
-      const found = new Set(inv.messages.flatMap(foundBy));
-      if (typeof inv.toolChoice === "object") found.add(inv.toolChoice.name);
+      const found = foundIn(inv.messages);
+      if (typeof inv.toolChoice === "object") found.set(inv.toolChoice.name, undefined);
       const isHidden = (name: string) => names.has(name) && !found.has(name);
       inv.meta({ toolsHidden: inv.tools.filter(({ name }) => isHidden(name)).length });
-      inv.tools = inv.tools.map((spec) => (isHidden(spec.name) ? { ...spec, deferred: true } : spec));
+      inv.tools = inv.tools.map((spec) => {
+        if (isHidden(spec.name)) return { ...spec, deferred: true };
+        const foundBy = found.get(spec.name);
+        return foundBy ? { ...spec, foundBy } : spec;
+      });
       return next();
     },
   };
 }
 
-/** Stored histories hold this text, and `foundBy` reads it back. Keep the form of its lines. */
+/** Stored histories hold this text, and `foundIn` reads it back. Keep the form of its lines. */
 function listOf(names: string[]): string {
   return ["You can now call these tools:", ...names.map((name) => `- ${name}`)].join("\n");
 }
@@ -101,8 +105,20 @@ function noMatchAmong(names: string[]): string {
   return `No tool matches. Try other words, or search for one of these names: ${names.slice(0, MAX_NAMES).join(", ")}${more}.`;
 }
 
-/** A tool that was called counts as found, because some APIs refuse a history that calls a tool which is not shown. */
-function foundBy({ toolCalls, toolName, isError, content }: Message): string[] {
-  if (toolCalls) return toolCalls.map(({ name }) => name);
-  return toolName === SEARCH_TOOLS && !isError ? (content.match(/(?<=^- )[\w-]+$/gm) ?? []) : [];
+/** The tools to show, each with the ids of the searches that found it, or with none if it must be shown from the start. */
+function foundIn(messages: Message[]): Map<string, string[] | undefined> {
+  const found = new Map<string, string[] | undefined>();
+  for (const { toolCalls = [], toolCallId = "", toolName, isError, content } of messages) {
+    // A tool that was called counts as found, because some APIs refuse a history that calls a tool which is not shown.
+    for (const { name } of toolCalls) if (!found.has(name)) found.set(name, undefined);
+    if (toolName !== SEARCH_TOOLS || isError) continue;
+    const names = content.match(/(?<=^- )[\w-]+$/gm) ?? [];
+    // An API may send the tools in place of this text, which would lose whatever a hook has added to it.
+    const isPlain = content === listOf(names);
+    for (const name of names) {
+      if (!found.has(name)) found.set(name, isPlain ? [] : undefined);
+      if (isPlain) found.get(name)?.push(toolCallId);
+    }
+  }
+  return found;
 }

@@ -25,6 +25,9 @@ const CHAT_FIELDS = [
 export const defaultApi = (model: string, extraBody: object = {}) =>
   NEEDS_RESPONSES.test(model) && !CHAT_FIELDS.some((field) => field in extraBody) ? "responses" : "chat";
 
+/** Whether the model takes tools in the middle of its input, as those from GPT-5.4 on do, apart from the nano models. */
+export const takesAdditionalTools = (model: string) => /^gpt-(5\.([4-9]|\d\d)|[6-9])(?!.*nano)/.test(model);
+
 /** The hosted APIs that are known to stream. A private server or gateway may not, or may leave out the usage. */
 export const HOSTED_API =
   /^https:\/\/([\w-]+\.)*(openai\.com|azure\.com|googleapis\.com|deepseek\.com|groq\.com|mistral\.ai|openrouter\.ai)(\/|$)/;

@@ -2,7 +2,7 @@ import { is, type Provider } from "@thenajs/core";
 import { checkServerOptions, defineProvider, type ServerOptions } from "@thenajs/core/provider";
 import { chatCompletions } from "./chat/api.js";
 import { type Client, connect, NO_KEY } from "./client.js";
-import { defaultApi, HOSTED_API } from "./defaults.js";
+import { defaultApi, HOSTED_API, takesAdditionalTools } from "./defaults.js";
 import { withExtraBody } from "./extra-body.js";
 import { responses } from "./responses/api.js";
 import { strictTool, withoutAddedNulls } from "./strict.js";
@@ -18,11 +18,17 @@ export interface OpenAIOptions extends ServerOptions<Client> {
   strict?: boolean;
   /** How to ask for an agent's `output`: by its schema (the default), as any JSON object, or in the prompt alone. */
   outputFormat?: "json_schema" | "json_object" | "prompt";
+  /**
+   * Whether to add the tools that `toolSearch` finds in the middle of the input, which only the Responses API allows. By
+   * default, GPT-5.4 and later do at OpenAI's address.
+   */
+  deferTools?: boolean;
 }
 
 const RULES = {
   api: is.oneOf("chat", "responses"),
   strict: is.boolean,
+  deferTools: is.boolean,
   outputFormat: is.oneOf("json_schema", "json_object", "prompt"),
 };
 
@@ -41,6 +47,9 @@ export function openai(options: OpenAIOptions): Provider {
   // OpenAI's request rules also apply to its models behind Azure or a gateway.
   const isOpenAI = isAtOpenAI || client.baseURL.includes(".azure.com/openai") || /^(gpt-\d|o\d)/.test(model);
   const api = options.api ?? (isAtOpenAI ? defaultApi(model, extraBody) : "chat");
+  const defersTools = options.deferTools ?? (api === "responses" && isAtOpenAI && takesAdditionalTools(model));
+  if (defersTools && api === "chat")
+    throw new TypeError('openai(): Chat Completions cannot defer tools. Set api: "responses", or remove "deferTools".');
   const target = { model, isOpenAI, baseURL: client.baseURL, strict, outputFormat };
   const wire = (api === "chat" ? chatCompletions : responses)(target);
   // Node's fetch gives up after 300 s of silence, and a reply that is not streamed is silent until it is complete.
@@ -79,7 +88,7 @@ export function openai(options: OpenAIOptions): Provider {
     mediaTypes,
     // A default that depends on the model stays out of the fingerprint, so that stored cache keys still match.
     settings: { api: options.api ?? "chat", strict, extraBody, outputFormat },
-    dialect: { ...wire.dialect, refusesLookaround: strict },
+    dialect: { ...wire.dialect, refusesLookaround: strict, defersTools },
     async send(prompt, stream) {
       // Checked on each call and not in openai(), so that an app whose calls are all replayed needs no key.
       if (isAtOpenAI && client.apiKey === NO_KEY) {

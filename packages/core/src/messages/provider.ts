@@ -19,6 +19,11 @@ export interface ToolSpec {
   parameters: JsonSchema;
   /** A layer sets this to keep the tool from the model for now. Unlike a tool that it removes, this one still runs if it is called. */
   deferred?: boolean | undefined;
+  /**
+   * On a tool that is no longer deferred: the ids of the tool calls whose results did nothing but reveal tools, this one
+   * among them. A provider can then add it at that point, and leave the start of the request as it was.
+   */
+  foundBy?: string[] | undefined;
 }
 
 /** Whether the model may call tools, must call one, or must call the one that is named. */
@@ -29,6 +34,8 @@ export interface Usage {
   completionTokens?: number;
   /** The part of `promptTokens` that came from the provider's prompt cache. */
   cachedTokens?: number;
+  /** The part of `promptTokens` that was written to that cache, if any was. */
+  cacheWriteTokens?: number;
   costUsd?: number;
 }
 
@@ -39,6 +46,10 @@ export interface ChatTurn {
   /** What this call spent, so none on a cache hit. */
   usage?: Usage;
   finishReason?: FinishReason;
+  /** The server's id for this reply. */
+  responseId?: string;
+  /** The model that the server says has answered, which may be more exact than the provider's `model`. */
+  responseModel?: string;
   /** Core repairs nothing in this reply. A plugin sets it to replay a run that was stored before there were repairs. */
   asWritten?: boolean;
   /** Set by core: the tools that the model called although a layer had removed them. Those calls are refused. */
@@ -48,6 +59,13 @@ export interface ChatTurn {
 export interface ChatRequest {
   messages: Message[];
   tools: ToolSpec[];
+  /** For an API that can defer tools: those that are still `deferred`, and those of `tools` that have a `foundBy`. */
+  deferredTools?: ToolSpec[] | undefined;
+  /**
+   * Set if `state.memory` holds anything. `index` is that of its system message, and `wasEmpty` says that the agent has
+   * made a request without memory.
+   */
+  memory?: { index: number; wasEmpty: boolean } | undefined;
   /** A provider that cannot honour it must throw. */
   toolChoice?: ToolChoice | undefined;
   sampling: Sampling;

@@ -7,6 +7,7 @@ export type LogOption = boolean | "verbose" | ((event: ExecutionEvent) => unknow
 const NOT_BADGES = new Set([
   ...CONTENT_KEYS,
   ...["provider", "model", "finishReason", "promptTokens", "completionTokens", "cachedTokens", "costUsd"],
+  ...["cacheWriteTokens", "responseId", "responseModel", "firstChunkMs"],
   ...["prompt", "newMessagesFrom", "tools", "sampling", "layers", "toolCallId", "isError"],
 ]);
 /** A whole request is too long even for the verbose log. */

@@ -37,9 +37,11 @@ export class Call {
   }
 }
 
-const isDeferred = (spec: ToolSpec) => spec.deferred;
+export const isOnDemand = (spec: ToolSpec) => spec.deferred || spec.foundBy;
 
-export const shownOf = (tools: ToolSpec[]) => (tools.some(isDeferred) ? tools.filter((spec) => !spec.deferred) : tools);
+/** The tools that the model may see, with only the fields that an API takes. */
+export const shownOf = (tools: ToolSpec[]): ToolSpec[] =>
+  tools.some(isOnDemand) ? tools.flatMap(({ deferred, foundBy, ...spec }) => (deferred ? [] : spec)) : tools;
 
 export class CallToModel extends Call {
   /** There is none unless the caller listens, and a provider then need not stream. */
@@ -50,6 +52,8 @@ export class CallToModel extends Call {
   sent: { provider: Provider; messages: Message[]; tools: string[]; sampling: Sampling } | undefined;
   /** For observers: the usage of all attempts together. */
   spent: Usage | undefined;
+  /** For observers: what the server said of its last reply, and how long that took to begin if it was streamed. */
+  response: (Pick<ChatTurn, "responseId" | "responseModel"> & { firstChunkMs?: number }) | undefined;
   /** The reply, once it has left the onion. */
   turn: ChatTurn | undefined;
   lastAttempt: ChatAttempt | undefined;

@@ -36,6 +36,7 @@ function addUsage(a: Usage, b: Usage | undefined): Usage {
     promptTokens: sum(a.promptTokens, b?.promptTokens),
     completionTokens: sum(a.completionTokens, b?.completionTokens),
     cachedTokens: sum(a.cachedTokens, b?.cachedTokens),
+    cacheWriteTokens: sum(a.cacheWriteTokens, b?.cacheWriteTokens),
     costUsd: sum(a.costUsd, b?.costUsd),
   };
 }

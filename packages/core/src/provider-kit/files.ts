@@ -23,8 +23,8 @@ export function readFile({ data, url, filename, ...given }: Attachment, reads: (
   }
   const file = { mediaType, ...(data === undefined ? { url } : { data }), ...(filename && { filename }) };
   if (reads(file) && (data !== undefined || URL.canParse(url ?? ""))) return { file };
-  const cure = "Convert the file, or use another provider.";
-  return { unreadable: `${mediaType}${data === undefined ? " by URL" : ""}`, cure };
+  if (data !== undefined) return { unreadable: mediaType, cure: "Convert the file, or use another provider." };
+  return { unreadable: `${mediaType} by URL`, cure: 'Pass its bytes as "data", or use another provider.' };
 }
 
 function decode(base64: string, charset: string): string | undefined {

@@ -64,6 +64,8 @@ interface Layout {
   parts: StoredPart[];
   /** Digests of the earlier files that were left out to get this reply, because the server refused the request. */
   refusedFiles?: string[] | undefined;
+  /** The memory that was sent to get this reply: a digest of its lines, and how many were in the system prompt. */
+  memory?: { sent: string; leading: number } | undefined;
 }
 
 interface StoredPart extends Signed<unknown> {
@@ -74,7 +76,9 @@ interface StoredPart extends Signed<unknown> {
 }
 
 /** The digests of the provider, and of the prompt that comes before a message. */
-export type Origin = Pick<Layout, "owner" | "prompt" | "refusedFiles">;
+export type Origin = Pick<Layout, "owner" | "prompt" | "refusedFiles" | "memory">;
+
+export const memorySentFor = ({ providerData }: Message) => (providerData as Layout | undefined)?.memory;
 
 export function refusedFilesIn({ providerData }: Message, owner: string): string[] {
   const layout = providerData as Layout | undefined;
@@ -93,7 +97,7 @@ function stored(part: Part): StoredPart {
 }
 
 export function layoutOf(parts: Part[], message: Message, origin: Origin): unknown {
-  if (!origin.refusedFiles && !parts.some(holdsData)) return undefined;
+  if (!origin.refusedFiles && !origin.memory && !parts.some(holdsData)) return undefined;
   const layout: Layout = {
     version: 1,
     ...origin,

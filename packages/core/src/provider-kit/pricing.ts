@@ -23,7 +23,8 @@ export function totalUsage(requests: (TokenCounts | undefined)[], pricing: Prici
   // Zero tokens means that the server did not count. Report no usage, so that a cost budget does not treat the call as
   // free.
   if (!(prompt + completion > 0)) return undefined;
-  const usage = { promptTokens: prompt, completionTokens: completion, cachedTokens: cached };
+  const usage: Usage = { promptTokens: prompt, completionTokens: completion, cachedTokens: cached };
+  if (written > 0) usage.cacheWriteTokens = written;
   if (!pricing) return usage;
 
   const { input, output, cachedInput = input, cacheWrite = input } = pricing;

@@ -1,6 +1,7 @@
 import { isPlainObject } from "../checks/json.js";
 import { type Attachment, type Message, opensTurn, type ToolCall } from "../messages/message.js";
 import type { ChatRequest } from "../messages/provider.js";
+import { deferring } from "./deferred-tools.js";
 import { digest } from "./digest.js";
 import { readFile, type SentFiles, unreadableFile } from "./files.js";
 import { type CallPart, type Origin, type Part, partsOf } from "./parts.js";
@@ -23,6 +24,8 @@ export interface Dialect {
   sendsToolChoice?: boolean;
   /** Whether the server refuses a schema's `pattern` that looks ahead or behind. */
   refusesLookaround?: boolean;
+  /** Whether `send` can keep a `deferred` tool from the model until the result that has it in `found`. */
+  defersTools?: boolean;
 }
 
 interface Content {
@@ -33,14 +36,14 @@ interface Content {
 
 export type Entry<Data = unknown> =
   | ({ role: "user" } & Content)
-  | { role: "assistant"; parts: Part<Data>[] }
-  | ({ role: "tool"; id: string; name: string; isError: boolean } & Content);
+  | { role: "assistant"; parts: Part<Data>[] /** The files that it made. */; made?: Attachment[] }
+  | ({ role: "tool"; id: string; name: string; isError: boolean; found?: string[] } & Content);
 
 /**
  * A request in a form that strict servers accept: the user speaks first, neither the user nor the assistant has two
  * entries in a row, and no text is blank.
  */
-export interface Prompt<Data = unknown> extends Omit<ChatRequest, "messages"> {
+export interface Prompt<Data = unknown> extends Omit<ChatRequest, "messages" | "deferredTools" | "memory"> {
   system: string[];
   entries: Entry<Data>[];
 }
@@ -57,7 +60,7 @@ const paragraphs = (texts: string[]) => wellFormed(texts.filter((text) => !isBla
  * returns the digest of the whole prompt.
  */
 export function promptOf(
-  { messages, ...request }: ChatRequest,
+  { messages, deferredTools, memory, ...request }: ChatRequest,
   dialect: Dialect,
   owner: string,
   refused: Set<Attachment>,
@@ -70,7 +73,8 @@ export function promptOf(
   const system = [...head.map((message) => message.content), format ?? ""]
     .filter((text) => !isBlank(text))
     .map(wellFormed);
-  const tools = request.tools.map((tool) => ({
+  const offered = deferring({ ...request, messages, deferredTools: dialect.defersTools ? deferredTools : [] });
+  const tools = offered.tools.map((tool) => ({
     ...tool,
     parameters: asObjectSchema(withPortableArrays(tool.parameters)),
   }));
@@ -85,7 +89,11 @@ export function promptOf(
       contentOf(message, dialect, message === newest ? undefined : { refused, sent: files.unanswered });
     const entry = entryOf(message, dialect, { owner, prompt: soFar }, content);
     if (!entry) continue;
+    if (entry.role === "tool" && offered.found.has(message.toolCallId))
+      entry.found = offered.found.get(message.toolCallId);
     soFar &&= digest(soFar, entry);
+    // Not in the digest, which must match the one that a stored reply holds.
+    if (entry.role === "assistant" && message.attachments) entry.made = message.attachments;
     entries.push(entry);
   }
   const prompt: Prompt = {
@@ -194,8 +202,10 @@ function alternating(entries: Entry[]): Entry[] {
     if (last?.role === "user" && entry.role === "user") {
       last.text += `\n\n${entry.text}`;
       last.files.push(...entry.files);
-    } else if (last?.role === "assistant" && entry.role === "assistant") last.parts.push(...entry.parts);
-    else joined.push(entry);
+    } else if (last?.role === "assistant" && entry.role === "assistant") {
+      last.parts.push(...entry.parts);
+      if (entry.made) last.made = [...(last.made ?? []), ...entry.made];
+    } else joined.push(entry);
   }
   return joined;
 }

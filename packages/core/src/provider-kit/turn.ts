@@ -13,6 +13,9 @@ export interface Reply<Data = unknown> {
   /** `undefined` if the reply broke off before the server said that it was over. */
   finishReason: FinishReason | undefined;
   tokens?: TokenCounts | undefined;
+  /** The server's id for the reply, and its name for the model that answered. */
+  id?: string | undefined;
+  model?: string | undefined;
   /** The pages that the reply cites. Of those with the same `url`, the first is kept. */
   sources?: { url: string; title?: string | null | undefined }[] | undefined;
   /** The files that the model made. */
@@ -55,6 +58,8 @@ export function turnOf({ finishReason, ...reply }: Reply, origin: Origin, usage:
   if (!wasCut && toolCalls.length > 0) turn.finishReason = "tool_calls";
   else if (finishReason === "tool_calls") turn.finishReason = "stop";
   if (usage) turn.usage = usage;
+  if (reply.id) turn.responseId = String(reply.id);
+  if (reply.model) turn.responseModel = String(reply.model);
   return turn;
 }
 

@@ -47,7 +47,7 @@ export function requestsWith(masked: Mask) {
     chatRequest({ provider, messages, tools, toolChoice, sampling, output }: ChatInvocation): RecordedRequest {
       const fields = {
         model: provider.model,
-        tools: tools.filter(({ deferred }) => !deferred),
+        tools: tools.filter(({ deferred }) => !deferred).map(({ foundBy, ...spec }) => spec),
         toolChoice,
         sampling,
         output: output ? jsonSchemaOf(output) : null,

@@ -6,6 +6,8 @@ import { type CallDelta, callAssembler, callOf } from "./tool-calls.js";
 
 /** A completion, or a streamed chunk of one. The type is loose, because compatible servers omit fields or send null. */
 interface Chunk {
+  id?: string;
+  model?: string;
   choices?: { index?: number; message?: Delta; delta?: Delta; finish_reason?: string | null; error?: unknown }[] | null;
   usage?: Usage | null;
   /** The URLs that Perplexity cites. */
@@ -64,6 +66,8 @@ export async function readReply(
   let hasChoice = false;
   let finish: string | undefined;
   let tokens: Reply["tokens"];
+  let id: string | undefined;
+  let model: string | undefined;
 
   for await (const event of stream.untilEnd(events, ({ type }) => type === "done")) {
     if (event.type === "done") {
@@ -72,6 +76,8 @@ export async function readReply(
       continue;
     }
     const chunk = event.json as Chunk;
+    id ||= chunk.id;
+    model ||= chunk.model;
     if (chunk.usage) {
       tokens = tokensOf(chunk.usage);
       stream.countTokens(tokens);
@@ -113,7 +119,7 @@ export async function readReply(
   const parts: Part<PartData>[] = [{ type: "reasoning", text: reasoning, data }, { type: "text", text }, ...calls];
   const finishReason =
     finish === undefined ? undefined : refused ? "content_filter" : (FINISH_REASONS.get(finish) ?? "other");
-  return { parts, finishReason, tokens, sources };
+  return { id, model, parts, finishReason, tokens, sources };
 }
 
 const textOf = (blocks: Block[]) => blocks.map((block) => block.text ?? "").join("");

@@ -56,7 +56,7 @@ export async function readReply(
 }
 
 function replyOf(response: Responses.Response, { sampling }: Prompt, stream: Streaming): Reply<PartData> {
-  const { error, output, status = "completed", usage } = response;
+  const { id, model, error, output, status = "completed", usage } = response;
   const tokens = usage ? tokensOf(usage) : undefined;
   stream.countTokens(tokens);
   if (error) throw error;
@@ -72,7 +72,15 @@ function replyOf(response: Responses.Response, { sampling }: Prompt, stream: Str
     );
   }
   const finishReason = finishReasonOf(response, sampling.maxTokens);
-  return { parts: partsOf(output), sources: sourcesIn(output), attachments: imagesIn(output), finishReason, tokens };
+  return {
+    id,
+    model,
+    parts: partsOf(output),
+    sources: sourcesIn(output),
+    attachments: imagesIn(output),
+    finishReason,
+    tokens,
+  };
 }
 
 function tokensOf({

@@ -1,4 +1,4 @@
-import type { Attachment } from "@thenajs/core";
+import type { Attachment, ToolSpec } from "@thenajs/core";
 import type { CallPart, Dialect, Entry, Part } from "@thenajs/core/provider";
 import type { Responses } from "openai/resources/responses/responses";
 import { answerFormat } from "../strict.js";
@@ -16,6 +16,23 @@ export function requestOf(prompt: WirePrompt, target: Target): Responses.Respons
   const parts = entries.flatMap((entry) => (entry.role === "assistant" ? entry.parts : []));
   const calls = new Map(parts.filter((part) => part.type === "call").map((call) => [call.id, call]));
   const format = answerFormat(prompt, target);
+  // The Responses API makes tools strict by default, so `strict: false` has to be explicit.
+  const functionOf = ({ deferred, ...tool }: ToolSpec) => ({ type: "function" as const, strict: false, ...tool });
+  const shown = tools.filter((tool) => !tool.deferred);
+  const unsent = new Map(tools.filter((tool) => tool.deferred).map((tool) => [tool.name, tool]));
+  const input: Responses.ResponseInputItem[] = [];
+  const found: Responses.Tool[] = [];
+  for (const [index, entry] of entries.entries()) {
+    input.push(...itemsOf(entry, calls));
+    for (const name of (entry.role === "tool" && entry.found) || []) {
+      const tool = unsent.get(name);
+      if (tool) found.push(functionOf(tool));
+      unsent.delete(name);
+    }
+    // The results of a batch stay together.
+    if (found.length > 0 && entries[index + 1]?.role !== "tool")
+      input.push({ type: "additional_tools", role: "developer", tools: found.splice(0) });
+  }
   return {
     model: target.model,
     // The run owns the history and plugins may rewrite it, so the server must store nothing. Reasoning is instead
@@ -23,9 +40,8 @@ export function requestOf(prompt: WirePrompt, target: Target): Responses.Respons
     store: false,
     include: /^(gpt-[34]|chatgpt)/.test(target.model) ? undefined : ["reasoning.encrypted_content"],
     instructions: system.join("\n\n") || undefined,
-    input: entries.flatMap((entry) => itemsOf(entry, calls)),
-    // The Responses API makes tools strict by default, so `strict: false` has to be explicit.
-    tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", strict: false, ...tool })) : undefined,
+    input,
+    tools: shown.length > 0 ? shown.map(functionOf) : undefined,
     text: format && { format: format.json_schema ? { type: format.type, ...format.json_schema } : format },
     temperature: sampling.temperature,
     top_p: sampling.topP,

@@ -73,7 +73,7 @@ function unsentRequest({ task: { span }, lastAttempt }: CallToModel) {
 }
 
 function chatEventData(call: CallToModel, first: Provider) {
-  const { task, sent, spent, turn, layerTimers } = call;
+  const { task, sent, spent, response, turn, layerTimers } = call;
   const { name, model } = sent?.provider ?? first;
   const numbered = sent && task.span?.observation.messages.describe(sent.messages);
   return {
@@ -86,7 +86,11 @@ function chatEventData(call: CallToModel, first: Provider) {
     promptTokens: spent?.promptTokens,
     completionTokens: spent?.completionTokens,
     cachedTokens: spent?.cachedTokens,
+    cacheWriteTokens: spent?.cacheWriteTokens,
     costUsd: spent?.costUsd,
+    responseId: response?.responseId,
+    responseModel: response?.responseModel,
+    firstChunkMs: response?.firstChunkMs,
     prompt: numbered?.prompt,
     newMessages: numbered?.newMessages,
     newMessagesFrom: numbered?.from,

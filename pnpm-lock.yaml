@@ -503,13 +503,13 @@ importers:
         specifier: npm:ai@6.0.347
         version: ai@6.0.347(zod@4.6.7)
       anthropic7:
-        specifier: npm:@ai-sdk/anthropic@^4.0.129
+        specifier: npm:@ai-sdk/anthropic@4.0.129
         version: '@ai-sdk/anthropic@4.0.129(zod@4.6.7)'
       bedrock6:
-        specifier: npm:@ai-sdk/amazon-bedrock@^4.0.186
+        specifier: npm:@ai-sdk/amazon-bedrock@4.0.186
         version: '@ai-sdk/amazon-bedrock@4.0.186(zod@4.6.7)'
       bedrock7:
-        specifier: npm:@ai-sdk/amazon-bedrock@^5.0.152
+        specifier: npm:@ai-sdk/amazon-bedrock@5.0.152
         version: '@ai-sdk/amazon-bedrock@5.0.152(zod@4.6.7)'
       github-slugger:
         specifier: 2.0.0

@@ -18,7 +18,7 @@ export async function createApp(repository: string, provider: Provider, options:
   const reason = "Production needs a person's sign-off. Deploy to staging instead.";
   const app = Thena.create(releaser, options);
   await app.use(guard({ deny: [{ tool: "deploy", when: ({ args }) => args.env === "production", reason }] }));
-  await app.use(contextWindow({ maxChars: 60_000, maxCharsPerTool: 4_000 }));
+  await app.use(contextWindow({ maxChars: 60_000, maxCharsPerTool: 4_000, trimTo: 0.6 }));
   await app.use(cache());
   return app;
 }

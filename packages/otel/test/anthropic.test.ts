@@ -6,8 +6,9 @@ import { anthropic } from "@thenajs/anthropic";
 import { Agent, Thena } from "@thenajs/core";
 import { otel } from "@thenajs/otel";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { standIn } from "#support/stand-in";
+import { standIn, stream } from "#support/stand-in";
 import { TOKENS } from "#support/wire/format";
+import { traced } from "./harness.js";
 
 const exporter = new InMemorySpanExporter();
 new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
@@ -48,4 +49,26 @@ test("a call that is signed by the SDK's profile reports its tokens on one span"
   vi.stubGlobal("fetch", (_, init) => realFetch(`${url}/v1/messages`, init));
 
   expect(await tokensReportedBy(anthropic({ model: "m" }))).toEqual([TOKENS.completion]);
+});
+
+test("a model call's span has the cache writes, the server's id and model, and the time to the first chunk", async () => {
+  const usage = { input_tokens: 5, output_tokens: 1, cache_creation_input_tokens: 70 };
+  const { url } = await standIn(
+    stream(
+      { type: "message_start", message: { id: "msg_7", model: "claude-x-20260101", usage } },
+      { type: "content_block_start", index: 0, content_block: { type: "text", text: "Hi." } },
+      { type: "message_stop" },
+    ),
+  );
+  const provider = anthropic({ model: "claude-x", baseURL: url });
+  const { app, spans } = await traced(Agent({ name: "Desk", provider, prompt: "Help." })(class {}));
+  const run = app.run({ prompt: "Hi" });
+  run.onToken(() => {});
+  await run;
+  expect(spans("chat claude-x")[0]!.attributes).toMatchObject({
+    "gen_ai.usage.cache_creation.input_tokens": 70,
+    "gen_ai.response.id": "msg_7",
+    "gen_ai.response.model": "claude-x-20260101",
+    "gen_ai.response.time_to_first_chunk": expect.any(Number),
+  });
 });

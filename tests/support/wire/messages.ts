@@ -57,6 +57,8 @@ export const messages: Format = {
     assert(body.max_tokens > 0, "no max_tokens");
     assert(JSON.stringify(body).split('"cache_control"').length <= 5, "more than four cache breakpoints");
     for (const tool of body.tools ?? []) if (!tool.type) checkParameters(tool.input_schema, body.model);
+    const deferred = (body.tools ?? []).filter((tool: any) => tool.defer_loading);
+    assert(!deferred.some((tool: any) => tool.cache_control), "a breakpoint on a tool that is not loaded");
     let owed: string[] = [];
     for (const [index, { role, content }] of body.messages.entries()) {
       assert.equal(role, index % 2 ? "assistant" : "user", "the roles do not alternate");
@@ -74,6 +76,15 @@ export const messages: Format = {
         if (block.is_error && typeof block.content !== "string") {
           const isText = block.content.every(({ type }: any) => type === "text");
           assert(isText, "all content must be type `text` if `is_error` is true");
+        }
+        if (block.type === "tool_reference")
+          assert(
+            deferred.some(({ name }: any) => name === block.tool_name),
+            "a reference to no known tool",
+          );
+        if (block.type === "tool_result" && Array.isArray(block.content)) {
+          const kinds = new Set(block.content.map(({ type }: any) => type === "tool_reference"));
+          assert(kinds.size < 2, "Tool definitions/code execution functions cannot be mixed with other content");
         }
         if (block.type === "text") assert.match(block.text, /\S/, "a blank text block");
         if (block.type === "tool_use")

@@ -3,6 +3,7 @@ import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
 import { type Message, opensTurn } from "../messages/message.js";
+import type { ChatRequest } from "../messages/provider.js";
 import { markRefused, noteFor, type Unmarked } from "./refusals.js";
 
 // Each of these messages is made once, because plugins and observers know a message by its identity.
@@ -55,6 +56,8 @@ function forTeammate(reply: Message, results: Message[], { byName }: Toolbox): M
 
 const system = (content: string): Message[] => (content ? [Object.freeze({ role: "system", content })] : []);
 
+const systemCountOf = (messages: Message[]) => messages.findIndex((message) => message?.role !== "system");
+
 /**
  * The shared history as one agent sees it: its system prompt, its own replies and tool calls, and only the answers of
  * other agents. What its team has said and found counts as its own. Each message is converted once, however many
@@ -65,6 +68,7 @@ export class AgentView {
   /** Where the memory goes: after the prompt, if there is one. */
   readonly #memoryAt: number;
   #memory = "";
+  #wasWithoutMemory = false;
   #read = 0;
   #lastReplyIsOwn = true;
 
@@ -87,7 +91,19 @@ export class AgentView {
     const text = memory.join("\n");
     if (text !== this.#memory) this.#messages.splice(this.#memoryAt, this.#memory ? 1 : 0, ...system(text));
     this.#memory = text;
+    this.#wasWithoutMemory ||= !text;
     return this.#messages.slice();
+  }
+
+  /** Finds the memory in a request that has passed the plugins. They may have added system messages, or masked its text. */
+  memoryIn(sent: Message[]): ChatRequest["memory"] {
+    if (!this.#memory) return undefined;
+    const leading = sent.slice(0, systemCountOf(sent));
+    const index =
+      leading.length === systemCountOf(this.#messages)
+        ? this.#memoryAt
+        : leading.findIndex(({ content }) => content === this.#memory);
+    return index < 0 ? undefined : { index, wasEmpty: this.#wasWithoutMemory };
   }
 
   /** Shows the model its rejected answer, and what was wrong with it. Neither message enters the history. */

@@ -15,7 +15,7 @@ export type Maybe<T> = Awaitable<T | undefined | void>;
 /** What one run of a conversation hands to the next. Plain JSON. */
 export interface RunState {
   history: Message[];
-  /** Reaches the model as a second leading system message. */
+  /** Reaches the model as a second leading system message. A provider may send an appended fact later in the request. */
   memory: string[];
   /** What plugins keep for the length of the conversation, each under its name. It never reaches a model. */
   notes: Record<string, unknown>;

@@ -32,6 +32,8 @@ export class ChatAttempt extends Attempt<CallToModel> {
   providerCalls: readonly ProviderCall[] = NO_CALLS;
   /** This attempt's own item of `providerCalls`. Missing until `startProviderCall()`. */
   providerCall!: ProviderCall;
+  /** This attempt's own `call.response`, as several attempts may be under way at once. */
+  response: CallToModel["response"];
   /** The listeners that the current layer was given. If one in `inv` differs, the layer has replaced it. */
   #givenOnToken: Listener;
   #givenOnReasoning: Listener;

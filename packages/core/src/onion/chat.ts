@@ -4,7 +4,7 @@ import { ProviderError } from "../messages/errors.js";
 import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import { jsonSchemaOf } from "../messages/schema.js";
 import { HasSignal } from "./attempt.js";
-import { shownOf } from "./call.js";
+import { isOnDemand, shownOf } from "./call.js";
 import { type ChatAttempt, copySampling, whileOpen } from "./chat-attempt.js";
 import { compose, type Layer } from "./compose.js";
 import type { ChatInvocation } from "./invocation.js";
@@ -57,7 +57,9 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
       const names = shownOf(tools).map(({ name }) => name);
       attempt.call.sent = { provider, messages: messages.slice(), tools: names, sampling: copySampling(sampling) };
     }
-    return provider.chat(new ProviderRequest(attempt));
+    const request = new ProviderRequest(attempt);
+    if (attempt.task.span) attempt.call.response = attempt.response = timeFirstChunk(request);
+    return provider.chat(request);
   },
   returned(attempt, turn) {
     const { providerCall } = attempt;
@@ -68,6 +70,8 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
       throw new TypeError(`Provider "${name}" returned ${show(turn)} that is no ChatTurn. ${cure}`);
     }
     chargeCall(attempt, turn);
+    const { responseId, responseModel } = turn;
+    if (attempt.response) attempt.call.response = Object.assign(attempt.response, { responseId, responseModel });
     const removedTools = removedAmong(turn, attempt);
     attempt.call.removedTools = removedTools;
     return removedTools ? { ...turn, removedTools } : turn;
@@ -79,6 +83,21 @@ const providerTarget: Target<ChatAttempt, ChatTurn> = {
     throw error;
   },
 };
+
+/** Gives an object that gets `firstChunkMs` when the provider first streams anything. */
+function timeFirstChunk(request: ChatRequest) {
+  const startedAt = performance.now();
+  const timing: { firstChunkMs?: number } = {};
+  for (const key of ["onToken", "onReasoning", "onToolInput"] as const) {
+    const listener = request[key];
+    if (!listener) continue;
+    request[key] = (piece: unknown) => {
+      if (piece) timing.firstChunkMs ??= performance.now() - startedAt;
+      listener(piece as never);
+    };
+  }
+  return timing;
+}
 
 /** Judged by the provider's own reply, so that a layer may still rename tools, or make calls out of the model's text. */
 function removedAmong({ assistant }: ChatTurn, { inv, call }: ChatAttempt): string[] | undefined {
@@ -104,6 +123,8 @@ function checkToolChoice({ toolChoice, tools, agent }: ChatInvocation): void {
 class ProviderRequest extends HasSignal implements ChatRequest {
   messages: ChatRequest["messages"];
   tools: ChatRequest["tools"];
+  deferredTools: ChatRequest["deferredTools"];
+  memory: ChatRequest["memory"];
   toolChoice: ChatRequest["toolChoice"];
   sampling: ChatRequest["sampling"];
   output: ChatRequest["output"];
@@ -118,6 +139,8 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     this.messages = inv.messages;
     this.limits = task.frame.run.app.limits;
     this.tools = shownOf(inv.tools);
+    if (this.tools !== inv.tools) this.deferredTools = inv.tools.filter(isOnDemand);
+    this.memory = attempt.call.agent.view.memoryIn(inv.messages);
     this.toolChoice = inv.toolChoice;
     this.sampling = inv.sampling;
     this.output = inv.output && jsonSchemaOf(inv.output);

@@ -13,6 +13,7 @@ const raw =
   (text: string, type = "text/event-stream") =>
   (response) =>
     response.writeHead(200, { "content-type": type }).end(text);
+const NAMED = { responseId: "chatcmpl-1", responseModel: "m" };
 const hello = [chunk({ content: "Héllo 🌍" }), chunk({}, "stop")];
 
 const piece = (index?: number, id?: string, name?: string, json?: unknown) => ({
@@ -72,7 +73,11 @@ test.each([
   const turn = await turnOf(
     stream(...pieces.map((each) => chunk({ tool_calls: [each] })), chunk({}, "stop"), "[DONE]"),
   );
-  expect(turn).toEqual({ assistant: { role: "assistant", content: "", toolCalls: calls }, finishReason: "tool_calls" });
+  expect(turn).toEqual({
+    ...NAMED,
+    assistant: { role: "assistant", content: "", toolCalls: calls },
+    finishReason: "tool_calls",
+  });
 });
 
 test.each(["", '{"city": "Par'])("arguments cut off by the length limit are not repaired: %j", async (json) => {
@@ -122,7 +127,7 @@ test.each([
 ])("a stream with %s gives the same reply", async (_name, reply) => {
   const tokens: string[] = [];
   const turn = await turnOf(reply, { onToken: (text: string) => tokens.push(text) });
-  expect(turn).toEqual({ assistant: { role: "assistant", content: "Héllo 🌍" }, finishReason: "stop" });
+  expect(turn).toEqual({ ...NAMED, assistant: { role: "assistant", content: "Héllo 🌍" }, finishReason: "stop" });
   expect(tokens).toEqual(["Héllo 🌍"]);
 });
 

@@ -42,7 +42,7 @@ const PLUGINS = {
   toolSearch: () => toolSearch({ always: ["remember"], limit: 1 }),
   pagedResults: () => pagedResults({ maxChars: 2000 }),
   fallback: (provider) => fallback([{ ...provider, model: "backup" }]),
-  contextWindow: () => contextWindow(WINDOW),
+  contextWindow: (_provider, window = WINDOW) => contextWindow(window),
   privacy: () => privacy({ secret: "a secret that is long enough for a benchmark" }),
   cache: () => cache(),
   retry: () => retry(),
@@ -51,10 +51,20 @@ const PLUGINS = {
   timeout: () => timeout({ chatMs: 60_000, toolMs: 10_000 }),
 };
 const PRODUCTION = ["durable", "otel", "guard", "fallback", "contextWindow", "retry", "rateLimit", "quota", "timeout"];
+let summaries = 0;
 const ROWS = {
   "No plugin": {},
   "A new fact in `state.memory` each turn": { remembers: true },
   ...Object.fromEntries(Object.keys(PLUGINS).map((name) => [`\`${name}\``, { plugins: [name] }])),
+  "`contextWindow` with a summary": {
+    plugins: ["contextWindow"],
+    window: { ...WINDOW, summarize: () => prose(2000, summaries++) },
+  },
+  "`contextWindow` by tokens, and a new fact each turn": {
+    plugins: ["contextWindow"],
+    window: { maxTokens: 30_000, trimTo: 0.6, countTokens: (text) => Math.ceil(text.length / 4) },
+    remembers: true,
+  },
   "The production stack": { plugins: PRODUCTION },
   "All of these together": { plugins: Object.keys(PLUGINS), remembers: true },
 };
@@ -77,7 +87,7 @@ const remember = tool({
 });
 const hooks = { afterTool: ({ name, data }, ctx) => void (name === "remember" && ctx.state.memory.push(data)) };
 
-async function shareRead(providerAt, { plugins = [], remembers }) {
+async function shareRead(providerAt, { plugins = [], remembers, window }) {
   // Each turn uses another tool, so with `toolSearch` each turn finds a new one.
   const server = await standIn((round) => {
     const [turn, step] = [Math.floor(round / ROUNDS), round % ROUNDS];
@@ -91,7 +101,7 @@ async function shareRead(providerAt, { plugins = [], remembers }) {
   const app = Thena.create(
     agent({ name: "Desk", provider, prompt: prose(4000, 0), tools: [...tools, remember], hooks }),
   );
-  for (const name of plugins) await app.use(PLUGINS[name](provider));
+  for (const name of plugins) await app.use(PLUGINS[name](provider, window));
   let state = {};
   for (let turn = 0; turn < TURNS; turn++) {
     const run = app.run({ prompt: `Question ${turn}.`, state });

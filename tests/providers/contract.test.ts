@@ -173,7 +173,9 @@ describe.each(everyProvider)("$name", ({ name, create }) => {
 
     test("answers with text, usage and cost, and streams only for a listener", async () => {
       const { chat, sent, requests } = await setUp([ok], { pricing: { input: 2, output: 10, cachedInput: 0.5 } });
+      const isGemini = name === "@ai-sdk/google";
       expect(await chat()).toEqual({
+        ...(!isGemini && { responseId: expect.stringMatching(/^(chatcmpl-|resp_|msg_)1$/), responseModel: "m" }),
         assistant: { role: "assistant", content: "Fine." },
         finishReason: "stop",
         usage: {

@@ -36,7 +36,7 @@ const remember = tool({
   name: "remember",
   description: "Keeps a fact.",
   schema: z.object({ fact: z.string() }),
-  execute: ({ fact }, { state }) => state.memory.push(`FACT ${fact}`),
+  execute: ({ fact }, { run }) => run.state.memory.push(`FACT ${fact}`),
 });
 const appOf = (provider: Provider, more = {}) =>
   Thena.create(agent({ name: "Desk", provider, prompt: "Help.", tools: [remember, weatherTool().weather], ...more }));
@@ -120,7 +120,7 @@ describe.each(DEFERRING)("toolSearch with %s", (name, create) => {
 
   test("what a hook adds to a search's result reaches the model", async () => {
     const { url, requests } = await standIn(search("s1"), done);
-    const hooks = { afterTool: ({ content }) => ({ content: `${content}\nAsk first.` }) };
+    const hooks = { afterTool: ({ output }) => `${output}\nAsk first.` };
     await turn(await appOf(create(url), { hooks }).use(toolSearch()));
     expect(timesIn(requests[1]!.body, "Ask first.")).toBe(1);
     expect(shownIn(requests[1]!)).toEqual(["get_weather", "search_tools"]);

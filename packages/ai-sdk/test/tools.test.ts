@@ -48,6 +48,7 @@ test("execute gets the signal, the run's data and the conversation's text", asyn
     toolCallId: expect.stringMatching(/^[\w-]+:Guide\/tool/),
     abortSignal: expect.any(AbortSignal),
     messages: [{ role: "user", content: "Hi" }],
+    context: { tenant: "acme" },
     experimental_context: { tenant: "acme" },
   });
 });

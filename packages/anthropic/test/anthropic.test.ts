@@ -208,6 +208,7 @@ describe("the reply", () => {
     expect((await ask(provider, streamed)).usage).toEqual({
       promptTokens: 125,
       cachedTokens: 100,
+      cacheWriteTokens: 20,
       completionTokens: 9,
       costUsd,
     });

@@ -72,7 +72,12 @@ test.each([
   const turn = await turnOf(
     stream(...pieces.map((each) => chunk({ tool_calls: [each] })), chunk({}, "stop"), "[DONE]"),
   );
-  expect(turn).toEqual({ assistant: { role: "assistant", content: "", toolCalls: calls }, finishReason: "tool_calls" });
+  expect(turn).toEqual({
+    assistant: { role: "assistant", content: "", toolCalls: calls },
+    finishReason: "tool_calls",
+    responseId: "chatcmpl-1",
+    responseModel: "m",
+  });
 });
 
 test.each(["", '{"city": "Par'])("arguments cut off by the length limit are not repaired: %j", async (json) => {
@@ -122,7 +127,12 @@ test.each([
 ])("a stream with %s gives the same reply", async (_name, reply) => {
   const tokens: string[] = [];
   const turn = await turnOf(reply, { onToken: (text: string) => tokens.push(text) });
-  expect(turn).toEqual({ assistant: { role: "assistant", content: "Héllo 🌍" }, finishReason: "stop" });
+  expect(turn).toEqual({
+    assistant: { role: "assistant", content: "Héllo 🌍" },
+    finishReason: "stop",
+    responseId: "chatcmpl-1",
+    responseModel: "m",
+  });
   expect(tokens).toEqual(["Héllo 🌍"]);
 });
 

@@ -22,6 +22,7 @@ function responseOf({ reasoning, text, calls = [], finish }: Answer): Partial<Re
     output.push({ type: "function_call", id: `fc_${output.length}`, call_id: id, name, arguments: json });
   return {
     id: "resp_1",
+    model: "m",
     object: "response",
     status: finish ? "incomplete" : "completed",
     incomplete_details: finish ? { reason: finish === "length" ? "max_output_tokens" : "content_filter" } : null,

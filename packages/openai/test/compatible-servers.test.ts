@@ -115,7 +115,7 @@ test.each([
   ["no blank line at the end", raw(sse(hello).trimEnd())],
   ["a BOM and CRLF", raw(`\ufeff${sse(hello).replaceAll("\n", "\r\n")}`)],
   ["the wrong content type", raw(sse(hello), "text/plain")],
-  ["one JSON body instead", send({ choices: [{ message: { content: "Héllo 🌍" } }] })],
+  ["one JSON body instead", send({ id: "chatcmpl-1", model: "m", choices: [{ message: { content: "Héllo 🌍" } }] })],
   [
     "comments, sent a byte at a time",
     async (response) => {

@@ -45,7 +45,7 @@ export async function readStream(
   events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
   { onToken, onReasoning }: Prompt,
   stream: Streaming,
-) {
+): Promise<Reply<Signature>> {
   const blocks = new Set<Block>();
   // An index can be used twice, when a fallback model takes over in the middle of a block.
   const byIndex = new Map<number, Block>();

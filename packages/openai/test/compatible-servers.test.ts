@@ -13,7 +13,6 @@ const raw =
   (text: string, type = "text/event-stream") =>
   (response) =>
     response.writeHead(200, { "content-type": type }).end(text);
-const NAMED = { responseId: "chatcmpl-1", responseModel: "m" };
 const hello = [chunk({ content: "Héllo 🌍" }), chunk({}, "stop")];
 
 const piece = (index?: number, id?: string, name?: string, json?: unknown) => ({
@@ -74,9 +73,10 @@ test.each([
     stream(...pieces.map((each) => chunk({ tool_calls: [each] })), chunk({}, "stop"), "[DONE]"),
   );
   expect(turn).toEqual({
-    ...NAMED,
     assistant: { role: "assistant", content: "", toolCalls: calls },
     finishReason: "tool_calls",
+    responseId: "chatcmpl-1",
+    responseModel: "m",
   });
 });
 
@@ -115,7 +115,7 @@ test.each([
   ["no blank line at the end", raw(sse(hello).trimEnd())],
   ["a BOM and CRLF", raw(`\ufeff${sse(hello).replaceAll("\n", "\r\n")}`)],
   ["the wrong content type", raw(sse(hello), "text/plain")],
-  ["one JSON body instead", send({ choices: [{ message: { content: "Héllo 🌍" } }] })],
+  ["one JSON body instead", send({ id: "chatcmpl-1", model: "m", choices: [{ message: { content: "Héllo 🌍" } }] })],
   [
     "comments, sent a byte at a time",
     async (response) => {
@@ -127,7 +127,12 @@ test.each([
 ])("a stream with %s gives the same reply", async (_name, reply) => {
   const tokens: string[] = [];
   const turn = await turnOf(reply, { onToken: (text: string) => tokens.push(text) });
-  expect(turn).toEqual({ ...NAMED, assistant: { role: "assistant", content: "Héllo 🌍" }, finishReason: "stop" });
+  expect(turn).toEqual({
+    assistant: { role: "assistant", content: "Héllo 🌍" },
+    finishReason: "stop",
+    responseId: "chatcmpl-1",
+    responseModel: "m",
+  });
   expect(tokens).toEqual(["Héllo 🌍"]);
 });
 

@@ -2,7 +2,8 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import Anthropic from "@anthropic-ai/sdk";
 import { fromAiSdk } from "@thenajs/ai-sdk";
 import { anthropic } from "@thenajs/anthropic";
-import { agent, contextWindow, type Provider, Thena, tool } from "@thenajs/core";
+import { cache } from "@thenajs/cache";
+import { agent, type ChatRequest, contextWindow, type Provider, Thena, tool } from "@thenajs/core";
 import { toolSearch } from "@thenajs/on-demand";
 import { openai } from "@thenajs/openai";
 import { privacy } from "@thenajs/privacy";
@@ -58,6 +59,12 @@ function expectOnlyGrowth(requests: { body: any }[]) {
   for (const [index, earlier] of texts.slice(0, -1).entries())
     expect(texts[index + 1]!.slice(0, earlier.length)).toBe(earlier);
 }
+
+/** A provider of the user's own, which changes each request and hands it on. */
+const wrapped = (provider: Provider, change: (request: ChatRequest) => Partial<ChatRequest>): Provider => ({
+  ...provider,
+  chat: (request) => provider.chat({ ...request, signal: request.signal, ...change(request) }),
+});
 
 const timesIn = (value: unknown, text: string) => JSON.stringify(value).split(text).length - 1;
 
@@ -126,6 +133,41 @@ describe.each(DEFERRING)("toolSearch with %s", (name, create) => {
     expect(shownIn(requests[1]!)).toEqual(["get_weather", "search_tools"]);
   });
 
+  test("a found tool is shown from the start if a plugin has left no other", async () => {
+    const { url, requests } = await standIn(search("s1"), done);
+    const app = await appOf(create(url)).use(toolSearch());
+    await app.use({
+      name: "oneSearch",
+      chat(inv, next) {
+        if (requests.length > 0) inv.tools = inv.tools.filter((spec) => spec.name !== "search_tools");
+        return next();
+      },
+    });
+    await turn(app);
+    expect(shownIn(requests[1]!)).toEqual(["get_weather"]);
+    expect(timesIn(requests[1]!.body, addition)).toBe(0);
+  });
+
+  test.each(["plugin", "provider"])("a found tool that a %s removes is not sent", async (remover) => {
+    const { url, requests } = await standIn(search("s1"), done);
+    const without = ({ tools }: Pick<ChatRequest, "tools">) => ({
+      tools: tools.filter((spec) => requests.length === 0 || spec.name !== "get_weather"),
+    });
+    const app = await appOf(remover === "provider" ? wrapped(create(url), without) : create(url)).use(toolSearch());
+    if (remover === "plugin") {
+      await app.use({
+        name: "remover",
+        chat(inv, next) {
+          inv.tools = without(inv).tools;
+          return next();
+        },
+      });
+    }
+    await turn(app);
+    expect(timesIn(requests[1]!.body, "The weather in a city.")).toBe(0);
+    expect(timesIn(requests[1]!.body, addition)).toBe(0);
+  });
+
   test("a server that refuses deferred tools is asked without them from then on", async () => {
     const refusal = refuse(400, { message: `${addition} is not supported` });
     const { url, requests } = await standIn(search("s1"), refusal, { calls: [paris] }, done);
@@ -146,6 +188,15 @@ test.each(Object.entries(PROVIDERS).filter(([name]) => name !== "@ai-sdk/anthrop
     expect(JSON.stringify(requests)).not.toMatch(/defer|foundBy|remember/);
   },
 );
+
+test("the id of a search is no part of a cache key", async () => {
+  const { url, requests } = await standIn(search("s1"), done, done, done);
+  const app = await (await appOf(CLAUDES.anthropic(url)).use(toolSearch())).use(cache());
+  const state = JSON.stringify(await turn(app));
+  await turn(app, JSON.parse(state));
+  await turn(app, JSON.parse(state.replaceAll('"s1"', '"s2"')));
+  expect(requests).toHaveLength(3);
+});
 
 test.each([
   ["claude-haiku-4-5-20251001", 1],
@@ -195,6 +246,29 @@ describe.each([...DEFERRING, ["Chat Completions", PROVIDERS["openai, Chat Comple
       const { url, requests } = await standIn(note("tea"), { calls: [paris] }, { calls: [oslo] }, done);
       await turn(await appOf(create(url)).use(contextWindow({ maxTurns: 3 })));
       expect(requests.map(({ body }) => timesIn(body, "FACT tea"))).toEqual([0, 1, 1, 1]);
+    });
+
+    test("a system message that a wrapping provider adds does not turn the prompt into memory", async () => {
+      const { url, requests } = await standIn(note("tea"), done);
+      const rule = { role: "system" as const, content: "Be kind." };
+      await turn(appOf(wrapped(create(url), ({ messages }) => ({ messages: [rule, ...messages] }))));
+      expect(systemOf(requests[1]!)).toContain("Help.");
+      expect(timesIn(requests[1]!.body, "FACT tea")).toBe(1);
+    });
+
+    test("a plugin that reorders the system messages does not turn the prompt into memory", async () => {
+      const { url, requests } = await standIn(note("tea"), done);
+      const app = await appOf(create(url)).use({
+        name: "memoryFirst",
+        chat(inv, next) {
+          const count = inv.messages.findIndex(({ role }) => role !== "system");
+          inv.messages = [...inv.messages.slice(0, count).reverse(), ...inv.messages.slice(count)];
+          return next();
+        },
+      });
+      await turn(app);
+      expect(systemOf(requests[1]!)).toContain("Help.");
+      expect(timesIn(requests[1]!.body, "FACT tea")).toBe(1);
     });
 
     test("the memory that comes with a history from elsewhere is in the system prompt", async () => {

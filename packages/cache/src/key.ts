@@ -7,7 +7,8 @@ export function chatKey({ provider, messages, tools, toolChoice, sampling, outpu
   const settings = {
     scope,
     provider: { name: provider.name, model: provider.model, fingerprint: provider.fingerprint },
-    tools: tools.map((tool) => ({ ...tool, parameters: undefined })),
+    // `foundBy` holds ids of tool calls, which are random.
+    tools: tools.map(({ foundBy, ...tool }) => ({ ...tool, parameters: undefined })),
     ...(toolChoice && { toolChoice }),
     sampling,
   };

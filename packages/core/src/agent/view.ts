@@ -96,14 +96,13 @@ export class AgentView {
   }
 
   /** Finds the memory in a request that has passed the plugins. They may have added system messages, or masked its text. */
-  memoryIn(sent: Message[]): ChatRequest["memory"] {
+  memoryIn(sent: Message[]): (ChatRequest["memory"] & { text: string }) | undefined {
     if (!this.#memory) return undefined;
     const leading = sent.slice(0, systemCountOf(sent));
-    const index =
-      leading.length === systemCountOf(this.#messages)
-        ? this.#memoryAt
-        : leading.findIndex(({ content }) => content === this.#memory);
-    return index < 0 ? undefined : { index, wasEmpty: this.#wasWithoutMemory };
+    let index = leading.findLastIndex(({ content }) => content === this.#memory);
+    if (index < 0 && leading.length === systemCountOf(this.#messages)) index = this.#memoryAt;
+    const found = leading[index];
+    return found && { index, text: found.content, wasEmpty: this.#wasWithoutMemory };
   }
 
   /** Shows the model its rejected answer, and what was wrong with it. Neither message enters the history. */

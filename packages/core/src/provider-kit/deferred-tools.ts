@@ -9,13 +9,14 @@ export const REFUSES_DEFERRAL = /defer_loading|deferred tool|tool.reference|addi
  */
 export function deferring({ messages, tools, deferredTools = [], toolChoice }: ChatRequest) {
   const found = new Map<string | undefined, string[]>();
-  // An API refuses a request in which every tool is deferred.
-  if (deferredTools.length === 0 || tools.length === 0) return { tools, found };
+  if (deferredTools.length === 0) return { tools, found };
   const shown = new Set(tools.map(({ name }) => name));
   const results = new Set(messages.map(({ toolCallId }) => toolCallId));
   const forced = typeof toolChoice === "object" && toolChoice.name;
   const deferred: ToolSpec[] = [];
   for (const { foundBy = [], ...spec } of deferredTools) {
+    // A provider that wraps this one may have removed a found tool.
+    if (!spec.deferred && !shown.has(spec.name)) continue;
     if (shown.has(spec.name)) {
       // If the result that first revealed it has been trimmed away, the tool has to be shown from the start.
       if (!results.has(foundBy[0] ?? "") || spec.name === forced) continue;
@@ -24,5 +25,7 @@ export function deferring({ messages, tools, deferredTools = [], toolChoice }: C
     }
     deferred.push({ ...spec, deferred: true });
   }
+  // An API refuses a request in which every tool is deferred.
+  if (shown.size === 0) return { tools, found: new Map<string | undefined, string[]>() };
   return { tools: [...tools.filter(({ name }) => shown.has(name)), ...deferred], found };
 }

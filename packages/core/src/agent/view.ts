@@ -96,7 +96,7 @@ export class AgentView {
   }
 
   /** Finds the memory in a request that has passed the plugins. They may have added system messages, or masked its text. */
-  memoryIn(sent: Message[]): (ChatRequest["memory"] & { text: string }) | undefined {
+  memoryIn(sent: Message[]): ChatRequest["memory"] {
     if (!this.#memory) return undefined;
     const leading = sent.slice(0, systemCountOf(sent));
     let index = leading.findLastIndex(({ content }) => content === this.#memory);

@@ -62,10 +62,10 @@ export interface ChatRequest {
   /** For an API that can defer tools: those that are still `deferred`, and those of `tools` that have a `foundBy`. */
   deferredTools?: ToolSpec[] | undefined;
   /**
-   * Set if `state.memory` holds anything. `index` is that of its system message, and `wasEmpty` says that the agent has
-   * made a request without memory.
+   * Set if `state.memory` holds anything. `index` and `text` are those of its system message, and `wasEmpty` says that
+   * the agent has made a request without memory.
    */
-  memory?: { index: number; wasEmpty: boolean } | undefined;
+  memory?: { index: number; text: string; wasEmpty: boolean } | undefined;
   /** A provider that cannot honour it must throw. */
   toolChoice?: ToolChoice | undefined;
   sampling: Sampling;

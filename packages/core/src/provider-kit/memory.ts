@@ -17,7 +17,7 @@ export function withMemoryInPlace({ messages, memory }: ChatRequest): {
   const whole = memory && messages[memory.index];
   if (whole?.role !== "system" || !memory) return { messages };
   // A provider that wraps this one may have added or changed messages, so that `index` is now that of another.
-  if ("text" in memory && memory.text !== whole.content) return { messages };
+  if (memory.text !== whole.content) return { messages };
   const lines = whole.content.split("\n");
   /** By the digest of the first so many lines: their number. */
   const counts = new Map<string, number>();

@@ -36,8 +36,10 @@ describe.skipIf(!hasLlama)("a real llama.cpp server", () => {
       const turn = await ask(tiny(), { onToken: (text) => tokens.push(text) });
       expect(tokens).toEqual(["Hello", " from", " the", " tiny", " model."]);
       expect(whole).toMatchObject({ assistant: { content: "Hello from the tiny model." }, finishReason: "stop" });
-      // How much was cached depends on earlier requests.
-      expect(turn).toEqual({ ...whole, usage: { ...whole.usage, cachedTokens: expect.any(Number) } });
+      // How much was cached depends on earlier requests, and each reply has an id of its own.
+      const usage = { ...whole.usage, cachedTokens: expect.any(Number) };
+      expect(turn).toEqual({ ...whole, usage, responseId: expect.any(String) });
+      expect(turn.responseId).not.toBe(whole.responseId);
       expect(whole.usage!.completionTokens).toBe(6);
       expect(whole.usage!.promptTokens).toBeGreaterThan(5);
     });

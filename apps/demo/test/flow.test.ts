@@ -38,7 +38,7 @@ describe.skipIf(!executablePath)("the demo in Flow", () => {
     await run;
     await eventually(() => texts(".box[data-status=running]")).toEqual([]);
 
-    expect(await texts(".card[data-status=error] :is(.name, .badge)")).toEqual(["deploy", "denied"]);
+    await eventually(() => texts(".card[data-status=error] :is(.name, .badge)")).toEqual(["deploy", "denied"]);
     await page.locator(".card[data-status=error]").click();
     await eventually(() => texts(".layer :is(.name, .did)")).toEqual(["guard", "refused", "deploy", "not reached"]);
     expect(await texts("[aria-label=Arguments] pre")).toEqual([

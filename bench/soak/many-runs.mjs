@@ -84,7 +84,13 @@ async function runOne() {
   assert.equal(await handle.catch((error) => error.name), ENDS[fate] ?? prompt);
 }
 
+// `rateLimit` remembers each call for a minute. So a minute passes before each batch, and the batch before must be forgotten.
+const realNow = performance.now.bind(performance);
+let skippedMs = 0;
+performance.now = () => realNow() + skippedMs;
+
 async function batch() {
+  skippedMs += 60_000;
   const end = started + BATCH;
   const lane = async () => {
     while (started < end) await runOne();

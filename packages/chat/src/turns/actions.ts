@@ -34,9 +34,11 @@ export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): P
   try {
     if (next.needsCaller) await giveCaller(asked);
     if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
-    // A turn that sleeps has no question whose absence would show that its run is gone.
-    if (status === "paused" && !next.questions?.length) await options.journal.inspect(id);
-    if (status === "paused" && !(await allAreOpen(asked, next))) await markAnswered(asked, next);
+    if (status === "paused") {
+      // A turn that sleeps has no question whose absence would show that its run is gone.
+      if (!next.questions?.length) await options.journal.inspect(id);
+      else if (!(await allAreOpen(asked, next))) await markAnswered(asked, next);
+    }
   } catch (error) {
     if (!isLost(error)) throw error;
     return closeLost(asked, thread, id, "failed");

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { memory } from "@thenajs/store";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { gate } from "#support/gate";
 import { hasRedis, startRedis } from "#support/redis";
 import { calls, desk, slowly, submission, tempDir } from "./desk.js";
 
@@ -33,14 +34,14 @@ async function oldDesk() {
   return { ...server, key: (await keysIn(server)).find((key) => key.startsWith("thread:")) };
 }
 
-describe.each(WAYS)("%s leaves nothing", (_, remove) => {
+describe.each(WAYS)("%s leaves nothing", (_, removeThread) => {
   test.skipIf(!hasRedis)("of a paused thread on a full Redis", async () => {
     const redis = await startRedis();
     onTestFinished(redis.stop);
     const server = await pausedIn({ redis: redis.url });
     const admin = new Redis(redis.url);
     await admin.config("SET", "maxmemory", "1").finally(() => admin.disconnect());
-    await remove(server);
+    await removeThread(server);
     expect(await keysIn(server)).toEqual([]);
   });
 
@@ -54,24 +55,40 @@ describe.each(WAYS)("%s leaves nothing", (_, remove) => {
       await expect.poll(() => server.provider.requests).toHaveLength(1);
       const admin = new Redis(redis.url);
       await admin.config("SET", "maxmemory", "1").finally(() => admin.disconnect());
-      await remove(server);
+      await removeThread(server);
       expect(await keysIn(server)).toEqual([]);
     },
     20_000,
   );
 
+  test("of a live log whose run was erased before the turn's clean-up", async () => {
+    const store = memory();
+    let isDown = true;
+    const remove = (key, version) => (isDown ? Promise.reject(new Error("Down")) : store.remove(key, version));
+    const written = gate();
+    const server = await desk([slowly("One", written.opened, "two")], { store: { store: { ...store, remove } } });
+    const reply = await server.request("POST", "", submission("m1", "Count"));
+    await expect.poll(async () => (await keysIn(server)).join(), { timeout: 5000 }).toContain("live:");
+    written.open();
+    await reply.text();
+    for (const key of await keysIn(server)) if (key.startsWith("run:")) await store.remove(key);
+    isDown = false;
+    await removeThread(server);
+    expect(await keysIn(server)).toEqual([]);
+  });
+
   test("of a paused thread whose head is damaged", async () => {
     const server = await pausedIn({ store: memory() });
     const key = (await keysIn(server)).find((key) => key.startsWith("chat:"));
     await spoil(server, key, { head: "{" });
-    await remove(server);
+    await removeThread(server);
     expect(await keysIn(server)).toEqual([]);
   });
 
   test("of a paused thread whose journal is damaged", async () => {
     const server = await pausedIn({ store: memory() });
     await spoil(server, `run:${(await server.journal.pending())[0].runId}`, { head: "{" });
-    await remove(server);
+    await removeThread(server);
     expect(await keysIn(server)).toEqual([]);
   });
 
@@ -81,7 +98,7 @@ describe.each(WAYS)("%s leaves nothing", (_, remove) => {
       const server = await oldDesk();
       if (line) await spoil(server, server.key, { keep: 0, append: [line] });
       if (line) expect((await server.handler.threads.list({ owner: "ann" })).threads).toEqual([]);
-      await remove(server);
+      await removeThread(server);
       expect(await keysIn(server)).toEqual([]);
     },
   );

@@ -4,11 +4,10 @@ import { RunLocked } from "@thenajs/durable";
 import { Files } from "../threads/files.js";
 import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { removeLiveLog } from "../turns/live-log.js";
 import { queuedRunFor } from "../turns/queued-run.js";
 import { isLost, type Service, type ThreadRequest, threadAt, unlessLost } from "../turns/service.js";
 import { type OldThread, oldKeyOf, oldListingOf, parseOldThread, runPrefixOf } from "./old-thread.js";
-import { convertTurn } from "./turns.js";
+import { convertTurn, oldLiveLogOf } from "./turns.js";
 
 const NEVER = 8.64e15;
 const PAGE = 100;
@@ -89,6 +88,7 @@ async function convert(service: Service, thread: ThreadLog, old: OldThread): Pro
   // That release removed a closed turn's journal at the thread's next request.
   const open = new Set(turns.filter(isOpen).map(({ id }) => id));
   const closed = [...(old.leftovers ?? []), old.count - 1, old.count].map(runIdOf);
+  for (const runId of open) await thread.store.remove(oldLiveLogOf(runId));
   for (const runId of closed) if (!open.has(runId)) await forgetRun(service, runId);
 }
 
@@ -130,6 +130,6 @@ export async function giveCaller(asked: ThreadRequest, { isStopping = false } = 
 }
 
 async function forgetRun({ options: { journal } }: Service, runId: string): Promise<void> {
-  await removeLiveLog(journal.store, runId);
+  await journal.store.remove(oldLiveLogOf(runId));
   await journal.forget(runId).catch((error) => error instanceof RunLocked || Promise.reject(error));
 }

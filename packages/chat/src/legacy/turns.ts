@@ -7,6 +7,8 @@ import type { Store } from "../threads/thread-log.js";
 import { Transcript } from "../turns/transcript.js";
 import type { OldMessage, OldTurn } from "./old-thread.js";
 
+export const oldLiveLogOf = (runId: string) => `live:${runId}`;
+
 /** Resolves to the turn. If it is open, a waiting turn follows for each sent message that it has not read. */
 export async function convertTurn(store: Store, files: Files, id: string, old: OldTurn): Promise<Turn[]> {
   const { status, finishReason, error, questions } = old;
@@ -40,7 +42,7 @@ function effectOf(item: Item): Effect[] {
 async function withLiveLog(store: Store, id: string, { items, attempts }: OldTurn): Promise<Item[]> {
   const transcript = new Transcript(items);
   let number = 0;
-  for (const text of (await store.read(`live:${id}`))?.lines ?? []) {
+  for (const text of (await store.read(oldLiveLogOf(id)))?.lines ?? []) {
     try {
       const line: { attempt: number; number: number; changes: Parameters<Transcript["apply"]>[] } = JSON.parse(text);
       if (line.attempt !== attempts || line.number !== number + 1) continue;

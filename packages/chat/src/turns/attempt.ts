@@ -97,7 +97,7 @@ export class Attempt {
     }
     const current = this.#ownTurn();
     if (!current) return false;
-    const shown = this.hasLiveLog ? await new LiveReader(thread.store).read(current) : current.items;
+    const shown = this.hasLiveLog ? await new LiveReader(thread).read(current) : current.items;
     // A stopped turn makes no new model call, so nothing would replace its unfinished text.
     this.#feed.show(isStopped ? shown : withoutUnfinishedText(shown));
     this.#recorder = new Recorder(this.#feed.transcript, held, this.service.options);
@@ -241,7 +241,7 @@ export class Attempt {
         },
     );
     if (thread.turn(turn.id)?.pauses !== turn.pauses + 1) return false;
-    if (this.hasLiveLog) await removeLiveLog(thread.store, turn.id);
+    if (this.hasLiveLog) await removeLiveLog(thread, turn.id);
     if (this.#hasMessage()) await withdraw(service, theirs);
     return true;
   }

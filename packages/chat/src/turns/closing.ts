@@ -25,9 +25,9 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
   let wasOpen = false;
   await thread.read();
   const open = thread.turn(id);
-  const shown = open && (await new LiveReader(thread.store).read(open));
+  const shown = open && (await new LiveReader(thread).read(open));
   // Before the turn ends, as no run is left to bring a worker back after a crash.
-  await removeLiveLog(thread.store, id);
+  await removeLiveLog(thread, id);
   await thread.commit(() => {
     const found = thread.turn(id);
     wasOpen = found !== undefined && isOpen(found);
@@ -70,7 +70,7 @@ export async function cleanUp(
   const { journal } = service.options;
   const turn = thread.turn(id);
   const files = new Files(thread);
-  if (hasLiveLog) await removeLiveLog(thread.store, id);
+  if (hasLiveLog) await removeLiveLog(thread, id);
   for (const removed of turn ? (turn.replaces?.ids ?? []) : [id]) await files.remove(removed);
 
   const wake = (runId: string, request: Promise<unknown>) =>

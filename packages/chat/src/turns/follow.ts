@@ -22,7 +22,7 @@ async function copy(
   feed: Feed,
   advance: () => Promise<unknown>,
 ) {
-  const live = new LiveReader(thread.store);
+  const live = new LiveReader(thread);
   const isOver = () => feed.transcript.ending !== undefined;
   try {
     for (let isFirst = true; !isOver(); isFirst = false) {

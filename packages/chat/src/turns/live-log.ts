@@ -1,39 +1,51 @@
 // The live log lets other processes show a turn while it runs. The thread has the last word, so it may lose lines.
+// A thread has one, which its turns take over from each other. So deleting the thread finds it, whatever became of the runs.
 import { randomUUID } from "node:crypto";
 import { type Item, isText } from "../threads/items.js";
 import type { Turn } from "../threads/thread.js";
-import type { Store, ThreadLog } from "../threads/thread-log.js";
+import type { ThreadLog } from "../threads/thread-log.js";
 import { Cursor, Transcript } from "./transcript.js";
 
 type Line = [index: number, item: Item, text: string][];
 
 interface LiveHead {
+  turnId: string;
   /** Random, and new whenever a driver replaces the lines. */
   attempt: string;
   /** A log from before the turn's last pause is out of date. */
   pauses: number;
 }
 
-const keyOf = (turnId: string) => `live:${turnId}`;
+type Place = Pick<ThreadLog, "store" | "key">;
 
-export const removeLiveLog = (store: Store, turnId: string) => store.remove(keyOf(turnId));
+const keyOf = ({ key }: Place) => `live:${key}`;
+const headOf = (log: { head?: string | undefined } | undefined): LiveHead | undefined =>
+  log?.head ? JSON.parse(log.head) : undefined;
+
+/** With `turnId`, it spares a log that a later turn has taken over. */
+export async function removeLiveLog(thread: Place, turnId?: string): Promise<void> {
+  const { store } = thread;
+  if (turnId === undefined) return void (await store.remove(keyOf(thread)));
+  const log = await store.read(keyOf(thread), Infinity);
+  if (log && (headOf(log)?.turnId ?? turnId) === turnId) await store.remove(keyOf(thread), log.version);
+}
 
 /** Returns a function that logs what has changed in the transcript since it was last called. */
 export function liveWriter(thread: ThreadLog, { id, pauses }: Turn, transcript: Transcript, lease: AbortSignal) {
   const { store } = thread;
-  const newHead = () => JSON.stringify({ attempt: randomUUID(), pauses } satisfies LiveHead);
+  const key = keyOf(thread);
+  const newHead = () => JSON.stringify({ turnId: id, attempt: randomUUID(), pauses } satisfies LiveHead);
   let cursor = new Cursor();
   let expect: string | undefined;
 
   /** A process that has stalled may get here after the thread was deleted. So no text is written until that is ruled out. */
   async function open(): Promise<void> {
     const version = randomUUID();
-    const known = await store.read(keyOf(id), Infinity);
-    const isOurs =
-      known?.version ?? ((await store.write(keyOf(id), { expect: undefined, version, sync: false })) && version);
+    const known = await store.read(key, Infinity);
+    const isOurs = known?.version ?? ((await store.write(key, { expect: undefined, version, sync: false })) && version);
     await thread.read();
     if (thread.turn(id)?.status === "running" || thread.turn(id)?.status === "stuck") expect = isOurs || undefined;
-    else if (isOurs === version) await store.remove(keyOf(id), version);
+    else if (isOurs === version) await store.remove(key, version);
   }
 
   return async () => {
@@ -52,8 +64,7 @@ export function liveWriter(thread: ThreadLog, { id, pauses }: Turn, transcript: 
     const change = { expect, version: randomUUID(), append: [JSON.stringify(line)], sync: false as const };
     // If this write fails or is refused, the next call starts the log afresh.
     expect = undefined;
-    if (await store.write(keyOf(id), isFirst ? { ...change, keep: 0, head: newHead() } : change))
-      expect = change.version;
+    if (await store.write(key, isFirst ? { ...change, keep: 0, head: newHead() } : change)) expect = change.version;
   };
 }
 
@@ -63,13 +74,13 @@ export class LiveReader {
   #length = 0;
   #copy = new Transcript([]);
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly thread: Place) {}
 
   /** Resolves to the turn's items, as far as they are known. */
   async read(turn: Turn): Promise<Item[]> {
-    const log = await this.store.read(keyOf(turn.id), this.#length);
-    const head: LiveHead | undefined = log?.head ? JSON.parse(log.head) : undefined;
-    if (!log || head?.pauses !== turn.pauses) return turn.items;
+    const log = await this.thread.store.read(keyOf(this.thread), this.#length);
+    const head = headOf(log);
+    if (!log || head?.turnId !== turn.id || head.pauses !== turn.pauses) return turn.items;
     if (this.#length && (head.attempt !== this.#attempt || log.length < this.#length)) {
       this.#length = 0;
       this.#copy = new Transcript([]);

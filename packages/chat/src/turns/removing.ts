@@ -8,7 +8,7 @@ import { isLost, type Service, threadAt } from "./service.js";
 import { STOPPED, waitUntilDone } from "./stopping.js";
 
 /**
- * Marks the thread, so that no turn can begin or be saved in it. Then removes its runs, live logs and files, and the
+ * Marks the thread, so that no turn can begin or be saved in it. Then removes its runs, live log and files, and the
  * thread last. Each step can be repeated, and none needs the thread's lines, which may be damaged.
  */
 export async function removeThread(service: Service, thread: ThreadLog): Promise<void> {
@@ -33,6 +33,7 @@ export async function removeThread(service: Service, thread: ThreadLog): Promise
   if (isDamaged || (await store.read(key, Infinity))?.version === version) {
     // A first message that failed may have left files, and no thread.
     await new Files(thread).remove();
+    await removeLiveLog(thread);
     if (marked) await store.remove(key, version);
   }
   await thread.read();
@@ -46,6 +47,7 @@ export async function removeDamagedThread(service: Service, owner: string, key: 
     if (thread.key === key) return removeThread(service, thread);
   }
   await new Files({ store, key }).remove();
+  await removeLiveLog({ store, key });
   await store.remove(key);
 }
 
@@ -54,7 +56,6 @@ const runsWith = async ({ options, name }: Service, tags: Record<string, string>
 
 /** Resolves to false if the run is under way. */
 async function removeRun({ options: { journal } }: Service, runId: string): Promise<boolean> {
-  await removeLiveLog(journal.store, runId);
   try {
     await journal.forget(runId, { force: true });
     return true;

@@ -206,8 +206,7 @@ class Conversation {
     const post = this.ledger.posts[Number((await store.read(key))?.lines[0]?.match(/"post":(\d+)/)?.[1])];
     const thread = await this.#reader.threads.get("ann", "t");
     const turn = thread?.messages.find(({ id }) => id === run.runId)?.metadata;
-    if (!post) return;
-    if (!turn || ["done", "failed", "stopped"].includes(turn.status)) return; // Only its run leads to the live log of a turn that has ended.
+    if (!post || !turn) return;
     if (this.dice.chance(0.3)) for (const { kill } of this.#servers) kill();
     await store.remove(key);
     this.ledger.tell(`the journal of post ${post.number} is lost, whose turn is ${turn?.status}`);

@@ -30,7 +30,7 @@ const PROVIDERS = {
   "`fromAiSdk`, Claude": (url) => fromAiSdk(createAnthropic({ baseURL: `${url}/v1`, apiKey })("claude-sonnet-4-6")),
   "`openai`, Responses": (url) =>
     openai({ model: "gpt-5.4", api: "responses", baseURL: `${url}/v1`, apiKey, deferTools: true }),
-  "`openai`, Chat Completions": (url) => openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey }),
+  "`openai`, Chat Completions": (url) => openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey, deferTools: true }),
 };
 
 const WINDOW = { maxChars: 80_000, trimTo: 0.6 };
@@ -123,10 +123,8 @@ for (const [name, row] of Object.entries(ROWS).filter(([name]) => name.includes(
   const cells = [];
   for (const column of columns) {
     const share = await shareRead(PROVIDERS[column], row);
-    // That API cannot defer tools, so each find changes the start of the request. Its figure is shown, with a star.
-    const cannotHold = column.includes("Chat Completions") && row.plugins?.includes("toolSearch");
-    if (share < LEAST_SHARE && !cannotHold) tooLow.push(`${name} with ${column}`);
-    cells.push(`${(share * 100).toFixed(1)}%${cannotHold ? " \\*" : ""}`);
+    if (share < LEAST_SHARE) tooLow.push(`${name} with ${column}`);
+    cells.push(`${(share * 100).toFixed(1)}%`);
   }
   console.log(`| ${name} | ${cells.join(" | ")} |`);
 }

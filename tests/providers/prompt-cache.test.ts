@@ -179,6 +179,40 @@ describe.each(DEFERRING)("toolSearch with %s", (name, create) => {
   });
 });
 
+describe("toolSearch with Chat Completions", () => {
+  const through = (id: string, json: string) => ({ id, name: "call_found_tool", json });
+  const wrappedParis = through("p", `{"name":"get_weather","arguments":${paris.json}}`);
+  const appAt = (url: string, more = {}) =>
+    appOf(openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey, deferTools: true }), more).use(toolSearch());
+
+  test("a found tool is described in the result, and the history holds a call of the tool itself", async () => {
+    const { url, requests } = await standIn(search("s1"), { calls: [wrappedParis] }, done, search("s2"), done);
+    const app = await appAt(url);
+    const { history } = await turn(app, await turn(app));
+    expectOnlyGrowth(requests);
+    expect(requests[4]!.body.tools.map((one) => one.function.name)).toEqual(["search_tools", "call_found_tool"]);
+    expect(requests.map(({ body }) => timesIn(body, "The weather in a city."))).toEqual([0, 1, 1, 1, 1]);
+    expect(history[3].toolCalls).toMatchObject([{ name: "get_weather", arguments: { city: "Paris" } }]);
+    expect(history[4]).toMatchObject({ toolName: "get_weather", content: "sunny" });
+    expect(JSON.stringify(history)).not.toContain("call_found_tool");
+  });
+
+  test("arguments as a string of JSON are read, and a call with no name is an error result", async () => {
+    const asText = through("a", JSON.stringify({ name: "get_weather", arguments: paris.json }));
+    const { url } = await standIn(search("s1"), { calls: [asText, through("b", "null"), through("c", "{")] }, done);
+    const { history } = await turn(await appAt(url));
+    expect(history.slice(4, 7).map(({ isError = false }) => isError)).toEqual([false, true, true]);
+  });
+
+  test("a stream shows no wrapped arguments", async () => {
+    const { url } = await standIn(search("s1"), { calls: [wrappedParis, oslo] }, done);
+    const events: object[] = [];
+    for await (const event of (await appAt(url)).run({ prompt: "Hi", stream: true }).parts()) events.push(event);
+    expect(JSON.stringify(events)).toContain("Paris");
+    expect(JSON.stringify(events)).not.toContain("call_found_tool");
+  });
+});
+
 test.each(Object.entries(PROVIDERS).filter(([name]) => name !== "@ai-sdk/anthropic"))(
   "%s at an unknown address gets only the tools that were found, as plain tools",
   async (_, create) => {

@@ -19,8 +19,8 @@ export interface OpenAIOptions extends ServerOptions<Client> {
   /** How to ask for an agent's `output`: by its schema (the default), as any JSON object, or in the prompt alone. */
   outputFormat?: "json_schema" | "json_object" | "prompt";
   /**
-   * Whether to add the tools that `toolSearch` finds in the middle of the input, which only the Responses API allows. By
-   * default, GPT-5.4 and later do at OpenAI's address.
+   * Whether to add the tools that `toolSearch` finds in the middle of the input, which keeps the prompt cache. By default,
+   * this is done at OpenAI's address: over Responses from GPT-5.4 on, and over Chat Completions unless `strict` is set.
    */
   deferTools?: boolean;
 }
@@ -47,9 +47,7 @@ export function openai(options: OpenAIOptions): Provider {
   // OpenAI's request rules also apply to its models behind Azure or a gateway.
   const isOpenAI = isAtOpenAI || client.baseURL.includes(".azure.com/openai") || /^(gpt-\d|o\d)/.test(model);
   const api = options.api ?? (isAtOpenAI ? defaultApi(model, extraBody) : "chat");
-  const defersTools = options.deferTools ?? (api === "responses" && isAtOpenAI && takesAdditionalTools(model));
-  if (defersTools && api === "chat")
-    throw new TypeError('openai(): Chat Completions cannot defer tools. Set api: "responses", or remove "deferTools".');
+  const defersTools = options.deferTools ?? (isAtOpenAI && (api === "chat" ? !strict : takesAdditionalTools(model)));
   const target = { model, isOpenAI, baseURL: client.baseURL, strict, outputFormat };
   const wire = (api === "chat" ? chatCompletions : responses)(target);
   // Node's fetch gives up after 300 s of silence, and a reply that is not streamed is silent until it is complete.

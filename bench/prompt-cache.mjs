@@ -39,6 +39,7 @@ const PLUGINS = {
   otel: () => otel(),
   thenaFlow: () => thenaFlow({ port: 0 }),
   guard: () => guard({ maxRepeats: 3 }),
+  // `pnpm new-plugin` adds a plugin above this line.
   toolSearch: () => toolSearch({ always: ["remember"], limit: 1 }),
   pagedResults: () => pagedResults({ maxChars: 2000 }),
   fallback: (provider) => fallback([{ ...provider, model: "backup" }]),

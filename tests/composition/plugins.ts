@@ -15,14 +15,15 @@ process.emitWarning = (warning, ...details) => {
 };
 
 /**
- * The plugins that the fuzzers draw from, in a legal order. Add a new plugin here. Each factory is given what the
- * world under test decides: `{ rules, spare, concurrency, timeouts, cacheStore, quotaTokens }`.
+ * The plugins that the fuzzers draw from, in a legal order. Each factory is given what the world under test decides:
+ * `{ rules, spare, concurrency, timeouts, cacheStore, quotaTokens }`.
  */
 export const PLUGINS = {
   otel: () => otel(),
   flow: () => thenaFlow({ port: 0 }),
   guard: ({ rules }) => guard(rules),
   fallback: ({ spare }) => fallback([spare]),
+  // `pnpm new-plugin` adds a plugin above this line.
   toolSearch: () => toolSearch({ always: ["read"] }),
   pagedResults: () => pagedResults({ maxChars: 1000 }),
   window: () => ({ name: "window", chat: contextWindow({ maxTurns: 4, notice: "Some history was dropped." }) }),

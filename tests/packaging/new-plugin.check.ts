@@ -33,6 +33,12 @@ test("a new plugin passes CI's checks untouched", async () => {
     pnpm check:tarballs just-made`,
   );
   expect(await sh(copy, "pnpm --filter @thenajs/just-made test")).toContain("3 passed");
+  const naming = await sh(
+    copy,
+    "git grep --untracked -l just-made -- tests/composition tests/runtimes bench docs README.md",
+  );
+  expect(naming.trim().split("\n")).toHaveLength(6);
+  await sh(copy, "pnpm vitest run tests/composition/composition.test.ts");
   expect(await sh(copy, "pnpm changeset status")).toContain("@thenajs/just-made");
 });
 

@@ -77,6 +77,7 @@ const CASES: Record<string, [name: string, makeInput: () => Promise<object>, res
   "mcp, over HTTP": ["mcp", async () => ({ server: { url: (await httpServer()).url } }), twice("From MCP.")],
   "mcp, over stdio": ["mcp", async () => ({ server: overStdio() }), twice("From MCP.")],
   flow: ["flow", async () => ({}), twice("<!doctype html>")],
+  // `pnpm new-plugin` adds a plugin above this line.
 };
 
 /** What a program throws or gives where the manual says "No". */

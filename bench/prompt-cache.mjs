@@ -1,20 +1,24 @@
 // How much of the prompt is read from the provider's cache, over one conversation of 20 turns with 10 rounds each.
 // Usage: node bench/prompt-cache.mjs [a word of the rows to run]
+
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { z } from "zod";
 import { fromAiSdk } from "../packages/ai-sdk/dist/index.js";
 import { anthropic } from "../packages/anthropic/dist/index.js";
 import { cache } from "../packages/cache/dist/index.js";
+import { codeMode } from "../packages/code-mode/dist/index.js";
 import { agent, contextWindow, Thena, tool } from "../packages/core/dist/index.js";
 import { durable } from "../packages/durable/dist/index.js";
 import { thenaFlow } from "../packages/flow/dist/index.js";
 import { guard } from "../packages/guard/dist/index.js";
+import { memory as memoryPlugin } from "../packages/memory/dist/index.js";
 import { pagedResults, toolSearch } from "../packages/on-demand/dist/index.js";
 import { openai } from "../packages/openai/dist/index.js";
 import { otel } from "../packages/otel/dist/index.js";
 import { privacy } from "../packages/privacy/dist/index.js";
 import { fallback, quota, rateLimit, retry, timeout } from "../packages/resilience/dist/index.js";
+import { skills } from "../packages/skills/dist/index.js";
 import { memory } from "../packages/store/dist/index.js";
 import { standIn } from "./prompt-cache/stand-in.mjs";
 
@@ -39,6 +43,9 @@ const PLUGINS = {
   otel: () => otel(),
   thenaFlow: () => thenaFlow({ port: 0 }),
   guard: () => guard({ maxRepeats: 3 }),
+  codeMode: () => codeMode(),
+  memoryPlugin: () => memoryPlugin(),
+  skills: () => skills(),
   // `pnpm new-plugin` adds a plugin above this line.
   toolSearch: () => toolSearch({ always: ["remember"], limit: 1 }),
   pagedResults: () => pagedResults({ maxChars: 2000 }),

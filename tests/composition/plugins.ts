@@ -1,11 +1,14 @@
 import { cache } from "@thenajs/cache";
+import { codeMode } from "@thenajs/code-mode";
 import { contextWindow } from "@thenajs/core";
 import { thenaFlow } from "@thenajs/flow";
 import { guard } from "@thenajs/guard";
+import { memory as memoryPlugin } from "@thenajs/memory";
 import { pagedResults, toolSearch } from "@thenajs/on-demand";
 import { otel } from "@thenajs/otel";
 import { privacy } from "@thenajs/privacy";
 import { fallback, quota, rateLimit, retry, timeout } from "@thenajs/resilience";
+import { skills } from "@thenajs/skills";
 import { memory } from "@thenajs/store";
 
 // Some cases take a tool away on purpose, and each of them would print the warning about a pattern with no tool.
@@ -23,6 +26,9 @@ export const PLUGINS = {
   flow: () => thenaFlow({ port: 0 }),
   guard: ({ rules }) => guard(rules),
   fallback: ({ spare }) => fallback([spare]),
+  codeMode: () => codeMode(),
+  memoryPlugin: () => memoryPlugin(),
+  skills: () => skills(),
   // `pnpm new-plugin` adds a plugin above this line.
   toolSearch: () => toolSearch({ always: ["read"] }),
   pagedResults: () => pagedResults({ maxChars: 1000 }),

@@ -77,6 +77,9 @@ const CASES: Record<string, [name: string, makeInput: () => Promise<object>, res
   "mcp, over HTTP": ["mcp", async () => ({ server: { url: (await httpServer()).url } }), twice("From MCP.")],
   "mcp, over stdio": ["mcp", async () => ({ server: overStdio() }), twice("From MCP.")],
   flow: ["flow", async () => ({}), twice("<!doctype html>")],
+  "code-mode": ["code-mode", async () => ({}), twice("Live on staging.")],
+  memory: ["memory", async () => ({}), twice("Live on staging.")],
+  skills: ["skills", async () => ({}), twice("Live on staging.")],
   // `pnpm new-plugin` adds a plugin above this line.
 };
 

@@ -1,0 +1,1 @@
+export { type CodeModeOptions, codeMode } from "./code-mode.js";

@@ -6,6 +6,7 @@ import { NotedValues } from "./notes.js";
 import { idOf, type Lookup, PlaceholderReader, placeholderOf } from "./placeholder.js";
 import { RequestMasker } from "./request.js";
 import { rewriteJson, stringsIn } from "./rewrite.js";
+import { onPlaceholders, runsScripts } from "./script.js";
 import { replaceSpans } from "./span.js";
 import { inJsonString, plainValue, Vault } from "./vault.js";
 import { finishNow } from "./work.js";
@@ -60,10 +61,15 @@ export function privacy(options: PrivacyOptions): Privacy {
   const hide = (kind: string, written: string) => placeholderOf(kind, idOf(secret, plainValue(kind, written)));
 
   // Keyed by run, so that a placeholder from another conversation brings nothing back.
-  const runs = new WeakMap<RunContext, ReturnType<typeof startRun>>();
-  function startRun(run: RunContext) {
-    const vault = new Vault(secret, detect, new NotedValues(secret, run));
-    return { lookup: vault.lookup, masker: new RequestMasker(vault) };
+  const runs = new WeakMap<RunContext, { lookup: Lookup; masker: RequestMasker }>();
+  function stateOf(run: RunContext) {
+    let state = runs.get(run);
+    if (!state) {
+      const vault = new Vault(secret, detect, new NotedValues(secret, run));
+      state = { lookup: vault.lookup, masker: new RequestMasker(vault) };
+      runs.set(run, state);
+    }
+    return state;
   }
 
   return {
@@ -75,9 +81,7 @@ export function privacy(options: PrivacyOptions): Privacy {
     redact: (text) => finishNow(replaceSpans(text, finishNow(detect(text)), hide)),
 
     async chat(inv, next) {
-      const state = runs.get(inv.run) ?? startRun(inv.run);
-      runs.set(inv.run, state);
-      const { lookup, masker } = state;
+      const { lookup, masker } = stateOf(inv.run);
       inv.messages = await masker.mask(inv);
       // A plugin that was added after this one may add text of its own.
       inv.beforeExecute(async (final) => {
@@ -102,6 +106,15 @@ export function privacy(options: PrivacyOptions): Privacy {
         getsRealValues(call.name) ? { ...call, arguments: rewriteJson(call.arguments, restoreArgument) } : call,
       );
       return { ...turn, assistant };
+    },
+
+    async validateCall(inv, next) {
+      const validation = await next();
+      if (!("tool" in validation) || !runsScripts(validation.tool)) return validation;
+      return {
+        ...validation,
+        tool: onPlaceholders(validation.tool, { ...stateOf(inv.run), placeholders, getsRealValues }),
+      };
     },
 
     // A placeholder that is still in the arguments was miscopied or made up, unless someone gave it to the model as text.

@@ -1,4 +1,4 @@
-import type { ChatInvocation, Message } from "@thenajs/core";
+import type { ChatInvocation, Message, ToolContext } from "@thenajs/core";
 import { rewriteMessage } from "./rewrite.js";
 import type { Vault } from "./vault.js";
 import { finishWithPauses, type Work } from "./work.js";
@@ -19,13 +19,19 @@ export class RequestMasker {
       ? messages
       : this.#inTurn(this.#maskAll(messages), signal);
 
+  /** A resume may come to a script before any request, so the history is read here too. */
+  maskScript = (code: string, ctx: ToolContext) => this.#inTurn(this.#maskScript(code, ctx), ctx.signal);
+
+  maskResult = (text: string, signal: AbortSignal) =>
+    this.#inTurn(this.vault.mask(text, { isWhole: true, isFromModel: false }), signal);
+
   /** Only reasoning of this run goes back as it was written. Older reasoning may hold values that the vault lacks. */
   keepReasoning(restored: string, written: string): void {
     this.#reasoningAsWritten.set(restored, written).set(written, written);
   }
 
   /** Sub-agents share the vault. A request waits for the one before, so that it never meets a text that is half read. */
-  #inTurn(work: Work<Message[]>, signal: AbortSignal): Promise<Message[]> {
+  #inTurn<T>(work: Work<T>, signal: AbortSignal): Promise<T> {
     const result = this.#queue.then(() => finishWithPauses(work, signal));
     this.#queue = result.catch(() => {});
     return result;
@@ -35,12 +41,20 @@ export class RequestMasker {
     // Read all the history first, and not just what outer layers have left of it. It holds the whole of each value that
     // they have cut, and every value that a placeholder may bring back after a resume.
     for (const message of messages) if (message.role === "system") yield* this.#mask(message, true);
-    for (const message of run.state.history) if (!this.#copies.has(message)) yield* this.#mask(message, true);
-    // A nested run has a history of its own. Its prompt may quote a shortened result, as a summariser's does.
-    for (const message of ctx.state.history) {
-      if (!this.#copies.has(message)) yield* this.#mask(message, message.role !== "user");
-    }
+    yield* this.#readHistories(run.state.history, ctx.state.history);
     return yield* this.#maskAll(messages);
+  }
+
+  *#maskScript(code: string, { run, state }: ToolContext): Work<string> {
+    for (const fact of state.memory) yield* this.vault.mask(fact, { isWhole: true, isFromModel: false });
+    yield* this.#readHistories(run.state.history, state.history as Message[]);
+    return yield* this.vault.mask(code, { isWhole: true, isFromModel: true });
+  }
+
+  *#readHistories(topLevel: Message[], own: Message[]): Work<void> {
+    for (const message of topLevel) if (!this.#copies.has(message)) yield* this.#mask(message, true);
+    // A nested run has a history of its own. Its prompt may quote a shortened result, as a summariser's does.
+    for (const message of own) if (!this.#copies.has(message)) yield* this.#mask(message, message.role !== "user");
   }
 
   *#maskAll(messages: Message[]): Work<Message[]> {

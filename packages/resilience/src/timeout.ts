@@ -53,7 +53,12 @@ export function timeout(options: TimeoutOptions): Plugin {
       } catch (error) {
         if (!deadline.signal.aborted || error !== deadline.signal.reason) throw error;
         inv.meta({ timedOut: true });
-        return { content: messageOf(error), isError: true, error };
+        return {
+          content: messageOf(error),
+          isError: true,
+          error,
+          ...(!Object(error).retryable && { outcomeUnknown: true }),
+        };
       } finally {
         clearTimeout(timer);
       }

@@ -72,7 +72,7 @@ export function stateOfFinished(state: RunState, calls: InspectedCall[]): RunSta
     .filter(({ path }) => broken.some((outer) => outer.path !== path && isInside(path, outer.path)))
     .map(({ name, written, outcome }) => describe(name, written, OUTCOMES[outcome]));
   if (!told.length) return state;
-  const heading = "A sub-agent of the last turn did not finish. This is what became of its tool calls:";
+  const heading = "A sub-agent or script of the last turn did not finish. This is what became of its tool calls:";
   return { ...state, history: [...state.history, note(heading, ...told)] };
 }
 

@@ -77,12 +77,12 @@ function addToHistory({ task, plan }: RunningAgent, reply: Message, calls: (Call
   });
 }
 
-function startCall(agent: RunningAgent, toolCall: ToolCall, segment: string): CallToTool {
-  const { span } = agent.task;
+export function startCall(agent: RunningAgent, toolCall: ToolCall, segment: string, parent = agent.task): CallToTool {
+  const { span } = parent;
   // An unknown name is the model's own text, which may be huge or hold a secret.
   const isKnown = agent.toolbox.byName.has(toolCall.name);
   const name = isKnown ? toolCall.name : (span?.observation.masked(toolCall.name.slice(0, 200)) ?? "");
-  const task = agent.task.child("tool", name, segment, span && { toolCallId: toolCall.id });
+  const task = parent.child("tool", name, segment, span && { toolCallId: toolCall.id });
   // Each call has its own list, so that the order of added messages does not depend on which tool is quicker.
   task.pendingMessages = [];
   return new CallToTool(task, agent, toolCall);

@@ -1,5 +1,5 @@
 import { is } from "../checks/options.js";
-import type { Attachment, Message } from "../messages/message.js";
+import type { Attachment, Message, ToolOutput } from "../messages/message.js";
 import type { FinishReason } from "../messages/provider.js";
 import type { Definition } from "./definition.js";
 
@@ -121,4 +121,9 @@ type DeepReadonly<T> = unknown extends T
 export interface ToolContext<Data = Untyped, Shared = Untyped> extends BaseContext<Data> {
   readonly state: DeepReadonly<RunState>;
   readonly shared: DeepReadonly<Shared>;
+  /**
+   * Calls another of the agent's tools through the whole onion. It rejects with what ends the run, such as a pause. This
+   * tool may go on with other calls, and the run stops when it ends, whatever it returns.
+   */
+  callTool(name: string, args?: object): Promise<ToolOutput>;
 }

@@ -65,6 +65,8 @@ export interface ToolOutput {
   data?: unknown;
   /** What the tool threw. It never reaches the model. */
   error?: unknown;
+  /** Beside `isError`: the call may have taken effect, so repeating it is not safe. A thrown error may have this too. */
+  outcomeUnknown?: true;
   /** A plugin sets this, beside `isError`, when it refuses a call. A tool cannot return it. */
   denied?: boolean;
 }

@@ -8,6 +8,9 @@ export function isInside(path: string, outer: string): boolean {
   return path[outer.length] === "/" && path.startsWith(outer);
 }
 
+/** The path of the tool that has made this call with `ctx.callTool()`, if a tool has made it. */
+export const callerOf = (path: string) => path.match(/^(.+)\/call:[^/]+$/)?.[1];
+
 /**
  * The paths of the steps and calls that `path` runs inside, the outermost first.
  *

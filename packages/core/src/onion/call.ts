@@ -73,6 +73,8 @@ export class CallToModel extends Call {
 export class CallToTool extends Call {
   /** For observers: the arguments as they were when the tool started. */
   input: unknown;
+  /** The task of the tool that has made this call with `ctx.callTool()`. */
+  caller: Task | undefined;
   /** Whether the validated tool is `final`. */
   isFinal = false;
   /** Whether a plugin has said that the tool had started in a stored run, and runs now only to replay that. */

@@ -4,7 +4,7 @@ import { endsRun, LimitError, messageOf } from "../messages/errors.js";
 import { isAttachment, type ToolOutput } from "../messages/message.js";
 import { maskSecrets } from "../observe/mask.js";
 
-const KEYS = new Set(["content", "isError", "isJson", "attachments", "data", "error"]);
+const KEYS = new Set(["content", "isError", "isJson", "attachments", "data", "error", "outcomeUnknown"]);
 
 export function isToolOutput(value: unknown): value is ToolOutput {
   const output = value as ToolOutput | undefined;
@@ -83,7 +83,7 @@ function fieldOf(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes);
   if (!/[^\P{Cc}\s]|\uFFFD/u.test(text)) return text;
   if (bytes.length > MAX_HEX_BYTES) return `(${bytes.length} bytes that are no text were left out)`;
-  return `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+  return `0x${Buffer.from(bytes).toString("hex")}`;
 }
 
 /** A JSON replacer. Without it an error, `Map`, promise, `Response` or generator would reach the model as `{}`. */
@@ -101,5 +101,6 @@ function loseNothing(this: Record<string, unknown>, key: string, value: unknown)
 /** Turns what a tool threw into an error result that the model can work around. Rethrows what must end the run. */
 export function errorResultOf(error: unknown): ToolOutput {
   if (endsRun(error)) throw error;
-  return { content: shownError(error) || "The tool failed.", isError: true, error };
+  const output: ToolOutput = { content: shownError(error) || "The tool failed.", isError: true, error };
+  return Object(error).outcomeUnknown === true ? { ...output, outcomeUnknown: true } : output;
 }

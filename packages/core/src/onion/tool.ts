@@ -7,6 +7,7 @@ import { count } from "./layers/count.js";
 import { execute, type Target } from "./layers/execute.js";
 import { hooks } from "./layers/hooks.js";
 import { pluginLayers } from "./layers/plugin.js";
+import { queue } from "./layers/queue.js";
 import { recordTool } from "./layers/record.js";
 import type { Compared } from "./layers/timed.js";
 import { validate } from "./layers/validate.js";
@@ -18,7 +19,10 @@ export type ToolLayer = Layer<ToolAttempt, ToolOutput>;
 /** The onion of every tool call. With `timeLayers`, it records `data.layers`. */
 export function toolOnion(installed: readonly ThenaPlugin[], timeLayers: boolean) {
   const plugins = pluginLayers(installed, "tool", acceptOutput, timeLayers && compared);
-  return compose([recordTool, validate(installed), hooks, ...plugins, count("toolCalls", acceptOutput)], runTool);
+  return compose(
+    [recordTool, validate(installed), hooks, ...plugins, queue, count("toolCalls", acceptOutput)],
+    runTool,
+  );
 }
 
 const compared: Compared<ToolAttempt, ToolOutput> = {

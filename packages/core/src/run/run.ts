@@ -1,3 +1,4 @@
+import { callTool } from "../agent/call-tool.js";
 import type { AppSetup, Onions } from "../app/setup.js";
 import { deepCopy } from "../checks/json.js";
 import { checkValue, is } from "../checks/options.js";
@@ -36,8 +37,9 @@ export class Run {
   readonly meter: BudgetMeter;
   readonly inbox: Inbox;
   readonly result: Promise<unknown>;
-  /** Here because `ctx`, in a lower folder, cannot import it. */
+  /** Here because `ctx`, in a lower folder, cannot import them. */
   readonly runNested = runNested;
+  readonly callTool = callTool;
   /** Chosen when the run starts, as that depends on who observes it. */
   onions!: Onions;
   subscribers: Subscribers | undefined;

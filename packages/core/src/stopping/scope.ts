@@ -31,6 +31,8 @@ export class Scope extends Tree<Scope> {
   executing = false;
   /** The scope only adds a signal to its parent's work, so it is in flight exactly while its parent is. */
   sharesParentsWork = false;
+  /** An interrupt from inside goes no higher, so that the work beside this scope can go on. */
+  containsInterrupts = false;
   #callsInFlight = 0;
   #workIsOver = false;
   #newestListener: AbortListener | undefined;
@@ -103,7 +105,7 @@ export class Scope extends Tree<Scope> {
     if (this.aborted || this.closed) return;
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
       scope.interruption ??= interrupt;
-      if (scope.isLimitOf(interrupt)) break;
+      if (scope.containsInterrupts || scope.isLimitOf(interrupt)) break;
     }
     this.#advanceInterrupt();
   }

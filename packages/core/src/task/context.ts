@@ -112,6 +112,10 @@ export class ReadOnlyContext extends TaskContext implements ToolContext {
   get shared(): Untyped {
     return readOnly(TaskContext.taskOf(this).shared);
   }
+  get callTool() {
+    const task = TaskContext.taskOf(this);
+    return (name: string, args?: object) => handled(task.frame.run.callTool(task, name, args));
+  }
 }
 
 /** Calls a hook or a function step with its `ctx`, and stops waiting for it if the task is aborted. */

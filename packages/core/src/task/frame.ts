@@ -8,7 +8,7 @@ export interface Frame {
   /** The scope that this frame's own budget, or a spent `maxRounds`, ends. */
   readonly root: Scope;
   readonly meter: BudgetMeter;
-  /** How many nested runs deep this frame is. */
+  /** How many nested runs and `ctx.callTool()` calls deep this frame is. */
   readonly depth: number;
   /** What exists once in a run: each agent's hooks, each workflow's `state`, and a mark for each team that has started. */
   readonly instances: Map<object, unknown>;

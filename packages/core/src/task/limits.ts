@@ -8,7 +8,7 @@ export interface Limits {
   maxArgumentChars: number;
   /** A reply with more fails the run. */
   maxToolCallsPerReply: number;
-  /** Runs nested in runs. One deeper fails the run. */
+  /** Runs nested in runs, and tools called by tools. One deeper fails the run. */
   maxDepth: number;
   /** The parts that a run keeps, and the unread items of a stream. With more the stream throws, and the run goes on. */
   maxStreamBuffer: number;

@@ -22,6 +22,8 @@ export class Task extends Scope {
   onProgress: ((value: unknown) => void) | undefined;
   /** The model call or tool call that this task was made for. A fork has none of its own. */
   call: Call | undefined;
+  /** What one of this tool's `ctx.callTool()` calls threw that ends the run. It is thrown again when the tool ends. */
+  heldEnding: unknown;
   /** How many children have had each path segment. */
   #segments: Map<string, number> | undefined;
 

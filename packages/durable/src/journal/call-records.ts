@@ -18,7 +18,7 @@ export interface InspectedCall {
   /** The arguments as the model wrote them. */
   written: unknown;
   outcome: CallOutcome;
-  /** It was made in a nested run, such as by a sub-agent. */
+  /** It was made in a nested run or by another tool, as by a sub-agent or a script. */
   isNested?: true;
   /** Its tool was marked `readOnly` when it started. */
   readOnly?: true;
@@ -69,23 +69,23 @@ export function callsIn(lines: Line[], moment: Moment): InspectedCall[] {
 function recordsIn(lines: Line[]): CallRecord[] {
   const records: CallRecord[] = [];
   const latest = new Map<string, CallRecord>();
+
+  function add(path: string, name: string, written: unknown, isInNestedRun = false): void {
+    const outer = latest.get(parentPaths(path).findLast((parent) => latest.has(parent)) ?? "");
+    const record: CallRecord = { path, name, args: written, written, outer, starts: [] };
+    if (outer || isInNestedRun) record.isNested = true;
+    Object.assign(latest.get(path) ?? {}, { isSuperseded: true });
+    latest.set(path, record);
+    records.push(record);
+  }
+
   for (const entry of lines.flatMap(({ entries }) => entries)) {
     if (entry.type === "reply") {
-      const outer = latest.get(parentPaths(entry.path).findLast((path) => latest.has(path)) ?? "");
       for (const [index, { name, arguments: args = {} }] of (entry.turn.assistant.toolCalls ?? []).entries()) {
-        const record: CallRecord = {
-          path: toolCallPath(entry.path, index),
-          name,
-          args,
-          written: args,
-          outer,
-          starts: [],
-        };
-        if (outer || entry.prompt) record.isNested = true;
-        Object.assign(latest.get(record.path) ?? {}, { isSuperseded: true });
-        latest.set(record.path, record);
-        records.push(record);
+        add(toolCallPath(entry.path, index), name, args, Boolean(entry.prompt));
       }
+    } else if (entry.type === "call") {
+      add(entry.path, entry.name, entry.written);
     } else if (entry.type === "end") {
       for (const record of latest.values()) record.wasCutOff = true;
     } else if (entry.type === "question") {
@@ -127,7 +127,7 @@ function endedAs({ ending, question, starts }: CallRecord, { standing }: Moment)
   if (!output.isError && !output.denied) return { outcome: "done", output };
   // A tool that was timed out may still have taken effect.
   const wasTimedOut = ending.output.error?.name === "TimeoutError" && starts.includes(false);
-  if (wasTimedOut || output.content === OUTCOME_UNKNOWN) return { outcome: "unknown", output };
+  if (output.outcomeUnknown || wasTimedOut || output.content === OUTCOME_UNKNOWN) return { outcome: "unknown", output };
   if (question && standing.closed.get(question.id)?.how === "expired") return { outcome: "expired", output };
   return { outcome: output.denied ? "denied" : "failed", output };
 }

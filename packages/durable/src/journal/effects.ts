@@ -1,4 +1,5 @@
 import type { ChatInvocation, ChatTurn, Emitted, RunContext, ToolInvocation } from "@thenajs/core";
+import { callerOf } from "@thenajs/core/plugin";
 
 type Call = ChatInvocation | ToolInvocation;
 
@@ -37,7 +38,7 @@ export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
 /** For each run, how many tool calls of each reply have begun. */
 const callsInReply = new WeakMap<RunContext, Map<string, number>>();
 
-const replyOf = (path: string) => path.replace(/\.\d+$/, "");
+const replyOf = (path: string) => callerOf(path) ?? path.replace(/\.\d+$/, "");
 
 function countCall({ run, path }: ToolInvocation): void {
   const counts = callsInReply.get(run) ?? new Map<string, number>();

@@ -65,6 +65,14 @@ export interface Invalid {
   output: SavedOutput;
 }
 
+/** A tool has called another with `ctx.callTool()`. No reply holds that call, so this entry does. */
+export interface Called {
+  type: "call";
+  path: string;
+  name: string;
+  written: unknown;
+}
+
 /** Opens a question. A question that a failed run has withdrawn is opened again by a resume that comes to it. */
 export interface Asked {
   type: "question";
@@ -127,6 +135,7 @@ export type Entry =
   /** Cancels the outcome at this path. That error ended the run, so a resume makes the call again. */
   | { type: "retry"; path: string }
   | Invalid
+  | Called
   /** The text of the `nth` `ctx.addMessage()` of the step or call whose path is `by`. A later entry replaces it. */
   | { type: "added"; by: string; nth: number; text: string }
   | Asked

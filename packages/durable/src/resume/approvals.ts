@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type RunContext, RunInterrupt, type ToolInvocation, type ToolOutput } from "@thenajs/core";
-import { parentPaths } from "@thenajs/core/plugin";
+import { callerOf, isInside, parentPaths } from "@thenajs/core/plugin";
 import { isOwn, ResumeRefused, RunPaused } from "../errors.js";
 import { type Answer, type Decision, isYes, type ResultAnswer, reasonOf } from "../journal/answers.js";
 import type { Identity } from "../journal/entries.js";
@@ -82,8 +82,8 @@ export class Approvals {
    * comes first decides how the run ends: a pausing run is not refused, and a refused run asks nothing.
    */
   pause: RunPaused | undefined;
-  /** The ids of the questions that the pause waits for, sleeps included. */
-  readonly waitsFor: string[] = [];
+  /** The questions that the pause waits for, sleeps included. */
+  #awaited: StoredQuestion[] = [];
   readonly #asking = new Set<Promise<unknown>>();
   /** The ids of the questions that the journal has, by their subject. */
   readonly #ids = new Map<string, string>();
@@ -92,6 +92,27 @@ export class Approvals {
   constructor(private readonly parts: Parts) {
     const { open, closed } = parts.journal.log.standing;
     for (const id of [...closed.keys(), ...open.map((question) => question.id)]) this.#remember(id);
+  }
+
+  get waitsFor(): string[] {
+    return this.#awaited.map(({ id }) => id);
+  }
+
+  /**
+   * Call this when the pause leaves the call at `path`. The replay cannot reach the calls that the pause cuts off, so the
+   * calls that wait for the replay have to pause too. The pause of a `ctx.callTool()` cuts off no call beside it.
+   */
+  pauseLeaves(path: string): void {
+    const { replay } = this.parts;
+    if (this.pause && (!callerOf(path) || replay.hasPendingInside(path))) replay.interrupt(this.pause);
+  }
+
+  /** A tool can end while its calls have questions open, as when it is timed out. The run then need not pause for those. */
+  withdrawInside(path: string): void {
+    if (!this.pause) return;
+    this.#awaited = this.#awaited.filter((question) => !isInside(question.path, path));
+    this.#unanswered.splice(0, Infinity, ...this.#awaited.filter(({ isSleep }) => !isSleep));
+    if (!this.#awaited.length && !this.#asking.size) this.pause = undefined;
   }
 
   approve({ path, name, args, reason, expireAfterMs, takeOverDeadline }: ApprovalRequest): Promise<Decision> {
@@ -197,11 +218,10 @@ export class Approvals {
 
     // `RunPaused` stops the calls that have not started. Wait first, so that the other calls of this batch can store
     // their questions, or start executing if they are approved.
+    const { pause } = this;
     await yieldToEventLoop();
     await this.settle();
-    // The replay cannot reach the calls nested in this one, so the calls that wait for it have to pause too.
-    const pause = this.pause as RunPaused;
-    this.parts.replay.interrupt(pause);
+    this.pauseLeaves(request.path);
     throw pause;
   }
 
@@ -227,7 +247,7 @@ export class Approvals {
 
       this.pause ??= new RunPaused(run.runId, this.#unanswered, isSleep ? "sleep" : kind);
       const question = this.#openQuestion(id) ?? (await this.#store(request));
-      this.waitsFor.push(id);
+      this.#awaited.push(question);
       if (!isSleep) this.#unanswered.push(question);
       if (question.expiresAt) this.pause.dueAt = Math.min(question.expiresAt, this.pause.dueAt ?? Infinity);
     } catch (error) {

@@ -15,6 +15,7 @@ import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/val
 import { onlyGainedDefaults } from "../legacy/gained-defaults.js";
 import type { Lease } from "../runs/lease.js";
 import type { Approvals, OpenCall } from "./approvals.js";
+import type { Callers } from "./callers.js";
 import type { Checkpoints } from "./checkpoints.js";
 import type { Deliveries } from "./deliveries.js";
 import type { Failures } from "./failures.js";
@@ -31,6 +32,7 @@ type GivenUp = { output: ToolOutput; givenUp?: "unknown" | "not_run" };
 
 interface Parts {
   index: JournalIndex;
+  callers: Callers;
   checkpoints: Checkpoints;
   replay: Replay;
   journal: Lease;
@@ -129,7 +131,7 @@ export class Calls {
     if (refusal) return { output: refusal };
     if (repeatable !== undefined) {
       inv.meta({ outcomeUnknown: true });
-      return { output: { content: OUTCOME_UNKNOWN, isError: true }, givenUp: "unknown" };
+      return { output: { content: OUTCOME_UNKNOWN, isError: true, outcomeUnknown: true }, givenUp: "unknown" };
     }
     const content = `The call to "${name}" did not run, since the tools changed while it waited. ${obstacle?.content}`;
     return { output: { content, isError: true }, givenUp: "not_run" };
@@ -137,7 +139,7 @@ export class Calls {
 
   /** Passes a tool call to the inner layers. Whatever they decide, the tool starts only if no question holds it back. */
   async #runTool(inv: ToolInvocation, next: () => Promise<ToolOutput>, identity: Identity, effects: () => Effects) {
-    const { index, checkpoints, replay, approvals, rehearsal } = this.parts;
+    const { index, callers, checkpoints, replay, approvals, rehearsal } = this.parts;
     const { path, name } = inv;
     const call: OpenCall = { identity, toolCallId: inv.toolCallId, started: false };
     inv.beforeExecute(async (final) => {
@@ -169,10 +171,12 @@ export class Calls {
       else if (index.unfinished.has(path)) inv.markReentered();
       // What the tool makes of an answer is for this call alone, so a cache must neither keep it nor stand in for it.
       if (approvals.answerToTool(path)) inv.markReentered();
-      const output = await next();
+      const output = await callers.enter(inv, next);
+      approvals.withdrawInside(path);
       // A layer such as a cache can answer without the tool. A refused call must not get that answer either.
       return call.started || output.isError ? output : ((await approvals.enforce(inv)) ?? output);
     } catch (error) {
+      if (error === approvals.pause) approvals.pauseLeaves(path);
       return this.#fail(inv, error, { ...identity, ...effects() }, call.started);
     } finally {
       approvals.openCalls.delete(path);

@@ -5,6 +5,7 @@ import { saveError } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
 import { AddedMessages } from "./added-messages.js";
 import { Approvals } from "./approvals.js";
+import { Callers } from "./callers.js";
 import { Calls } from "./calls.js";
 import { Checkpoints } from "./checkpoints.js";
 import { Deliveries } from "./deliveries.js";
@@ -33,6 +34,7 @@ const placeOf = ({ path, tool }: JournalledCall) => (tool ? `${path} (a call of 
  * - `Validations` decides which tool calls are checked against today's tools.
  * - `Calls` is the middleware that replays or journals a call.
  * - `Replay` orders the replayed calls, and blocks new calls until the replay is complete.
+ * - `Callers` fails a tool that calls other tools than it did before.
  * - `Checkpoints` saves and restores usage and notes.
  * - `Failures` decides which failed calls the next resume makes again.
  * - `Approvals` stores questions, pauses the run, and holds each call to its answers.
@@ -69,26 +71,30 @@ export class DurableRun {
     this.#checkpoints = checkpoints;
     this.#isResume = lines.some(({ entries }) => entries.some(({ type }) => !BEFORE_A_RUN.has(type)));
     journal.checkpoint = () => checkpoints.checkpoint();
-    const refuse = (why: string, cure?: string) => this.approvals.pause ?? refuseResume(run, why, cure);
+    const refuse = (why: string, cure?: string) =>
+      this.approvals.pause ? replay.interrupt(this.approvals.pause) : refuseResume(run, why, cure);
     this.replay = new Replay({
       order: index.replayOrder,
       openSpans: this.#openSpans,
       onRelease: ({ line }) => checkpoints.restoreThrough(line),
-      onDiverged: (expected, found) =>
-        refuse(`its journal goes on at ${placeOf(expected)}, but it has come to ${found}`),
+      onDiverged(expected, found) {
+        if (callers.stopCallerOf(expected.path)) return;
+        refuse(`its journal goes on at ${placeOf(expected)}, but it has come to ${found}`);
+      },
       onHeld: (path) => refuse(`a plugin holds back ${path}, whose nested calls must be replayed first`, HELD_CURE),
     });
     // A resume that was given no tags keeps those in the journal.
     const tags = Object.keys(run.tags).length ? run.tags : (journal.log.standing.input?.tags ?? {});
     this.approvals = new Approvals({ journal, tags, index, replay: this.replay, run });
     const { replay, approvals } = this;
+    const callers: Callers = new Callers(replay, journal);
     const shared = { checkpoints, failures: this.#failures, replay, journal, index, approvals, lines, input };
     this.deliveries = new Deliveries(shared);
     this.validations = new Validations(shared);
     this.added = new AddedMessages(lines, replay, journal);
     this.rehearsal = isRehearsal ? new Rehearsal(run, replay, this.deliveries, index.repeats) : undefined;
     const { deliveries, validations, rehearsal } = this;
-    this.calls = new Calls({ ...shared, deliveries, validations, rehearsal });
+    this.calls = new Calls({ ...shared, callers, deliveries, validations, rehearsal });
   }
 
   /** It also gets the events of other runs that have the same id. */

@@ -1,5 +1,5 @@
 import { parentPaths } from "@thenajs/core/plugin";
-import type { Asked, Identity, Invalid, Line, Outcome, Start } from "../journal/entries.js";
+import type { Asked, Called, Identity, Invalid, Line, Outcome, Start } from "../journal/entries.js";
 
 /** Where an entry about a call stands in the journal. */
 export interface JournalledCall extends Identity {
@@ -22,6 +22,8 @@ export class JournalIndex {
   readonly unfinished = new Map<string, boolean>();
   /** The tool calls that did not pass validation. */
   readonly invalid = new Map<string, Invalid & JournalledCall>();
+  /** The calls that tools have made with `ctx.callTool()`. */
+  readonly called = new Map<string, Called & JournalledCall>();
   /**
    * The calls that a resume must reach before it makes a new call, in journal order: the finished calls, the unfinished
    * tools that must not run again, and the calls that a person was asked about.
@@ -41,6 +43,7 @@ export class JournalIndex {
         else if (entry.type === "unstart") this.starts.get(entry.path)?.pop();
         else if (entry.type === "retry") this.outcomes.delete(entry.path);
         else if (entry.type === "invalid") this.invalid.set(entry.path, this.#place(entry, line));
+        else if (entry.type === "call") this.called.set(entry.path, this.#place(entry, line));
         else if ("path" in entry) this.outcomes.set(entry.path, this.#place(entry, line));
       }
     }
@@ -70,12 +73,19 @@ export class JournalIndex {
    * later than the order `after` are kept.
    */
   forgetInside(outer: string, after = -1): void {
-    const { outcomes, starts, questions, unfinished, invalid } = this;
+    const { outcomes, starts, questions, unfinished, invalid, called } = this;
     const inside = this.#inside.get(outer) ?? new Set();
     for (const path of inside) {
-      const latest = [outcomes.get(path), starts.get(path)?.at(-1), questions.get(path)?.at(-1), invalid.get(path)];
+      const latest = [
+        outcomes.get(path),
+        starts.get(path)?.at(-1),
+        questions.get(path)?.at(-1),
+        invalid.get(path),
+        called.get(path),
+      ];
       if (!latest.some((call) => call && call.order > after)) continue;
-      for (const known of [outcomes, starts, questions, unfinished, invalid, inside, this.#asking]) known.delete(path);
+      for (const known of [outcomes, starts, questions, unfinished, invalid, called, inside, this.#asking])
+        known.delete(path);
     }
   }
 

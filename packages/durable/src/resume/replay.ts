@@ -1,5 +1,5 @@
 import type { ChatInvocation, ExecutionEvent } from "@thenajs/core";
-import { isInside, parentPaths } from "@thenajs/core/plugin";
+import { callerOf, isInside, parentPaths } from "@thenajs/core/plugin";
 import type { JournalledCall } from "./journal-index.js";
 
 type Call = Pick<ChatInvocation, "id" | "path" | "signal">;
@@ -10,11 +10,16 @@ type Call = Pick<ChatInvocation, "id" | "path" | "signal">;
  */
 const GRACE_MS = 5000;
 
+/** The same inside a tool that calls tools. A script may compute for seconds in its own thread between two calls. */
+const CALLER_GRACE_MS = 30_000;
+
 /**
  * How long an inner layer may hold back a call that the replay needs. It may be waiting for a concurrency slot that a
  * blocked call has, and so for ever. This outlasts an ordinary wait for a per-minute limit.
  */
 const HELD_MS = 120_000;
+
+const isUnderCaller = (path: string) => [...parentPaths(path), path].some(callerOf);
 
 interface ReplayOptions {
   order: JournalledCall[];
@@ -77,6 +82,11 @@ export class Replay {
 
   hasPendingInside(path: string): boolean {
     return Boolean(this.#pendingInside.get(path));
+  }
+
+  /** Whether the tool at `path` has yet to make again a call that it made with `ctx.callTool()`. */
+  awaitsCallOf(path: string): boolean {
+    return this.hasPendingInside(path) && [...this.#pending.keys()].some((pending) => callerOf(pending) === path);
   }
 
   /** Blocks a journalled call until it is next in the replay order. Any other call goes on at once. */
@@ -183,6 +193,7 @@ export class Replay {
       ["agent", "step", "chat", "tool"].includes(this.options.openSpans.get(parentId)?.kind ?? "");
     const diverged = () => this.options.onDiverged(expected, found);
     if (held) this.#graceTimer = setTimeout(() => this.options.onHeld(held), HELD_MS);
+    else if ([...this.#blocked.values()].some(isUnderCaller)) this.#graceTimer = setTimeout(diverged, CALLER_GRACE_MS);
     else if (spans.some(startsNestedRun)) this.#graceTimer = setTimeout(diverged, GRACE_MS);
     else diverged();
   }

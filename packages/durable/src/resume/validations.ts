@@ -1,4 +1,5 @@
 import type { Tool, ToolOutput, Validation, ValidationInvocation } from "@thenajs/core";
+import { callerOf } from "@thenajs/core/plugin";
 import type { Validated } from "../journal/entries.js";
 import { digest, reviveArgs, reviveOutput, saveArgs, saveOutput } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
@@ -41,6 +42,9 @@ export class Validations {
   async validate(inv: ValidationInvocation, next: Next): Promise<Validation> {
     const { index, journal } = this.parts;
     const { path, name } = inv;
+    const isOpen = journal.log.standing.status !== "done";
+    if (isOpen && callerOf(path) && !index.called.has(path))
+      journal.add({ type: "call", path, name, written: inv.arguments });
     const known = index.identityAt(path);
     if (known?.valid && known.tool?.name === name) return this.#resume(inv, next, known.valid);
     const invalid = index.invalid.get(path);
@@ -53,7 +57,7 @@ export class Validations {
     const validation = await next();
     if (!("output" in validation)) return this.#admit(inv, validation);
     // The next write takes the entry along. Until then nothing that is stored depends on it.
-    if (!known && journal.log.standing.status !== "done") {
+    if (!known && isOpen) {
       journal.add({ type: "invalid", path, output: saveOutput(name, validation.output) });
     }
     return validation;

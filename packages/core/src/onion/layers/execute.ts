@@ -35,6 +35,7 @@ export function execute<A extends Attempt, Result>(attempt: A, target: Target<A,
     const settle = (outcome: unknown, threw = false) => {
       task.executing = false;
       try {
+        if (task.heldEnding) throw task.heldEnding;
         const result = threw ? target.threw(attempt, outcome) : target.returned(attempt, outcome);
         const error = logEnd && target.errorIn?.(result);
         logEnd?.(error === undefined ? "completed" : "failed", error);

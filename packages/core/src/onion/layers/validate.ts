@@ -82,7 +82,8 @@ function invocationOf(call: CallToTool, written: unknown): ValidationInvocation 
 function check(call: CallToTool, given: unknown): Validation | Promise<Validation> {
   const { toolCall, agent, task } = call;
   const tool = agent.toolbox.byName.get(toolCall.name);
-  if (!tool || agent.lastCall?.removedTools?.includes(tool.name)) return refusal(noSuchTool(call));
+  const isRemoved = !call.caller && agent.lastCall?.removedTools?.includes(toolCall.name);
+  if (!tool || isRemoved) return refusal(noSuchTool(call));
 
   const mayRepair = agent.lastCall?.mayRepair;
   const written = typeof given === "string" && mayRepair ? repair(given, { type: "object" }).value : given;

@@ -8,7 +8,7 @@ import { toolSearch } from "@thenajs/on-demand";
 import { openai } from "@thenajs/openai";
 import { privacy } from "@thenajs/privacy";
 import { createAnthropic as createAnthropic7 } from "anthropic7";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { ask, user } from "#support/requests";
 import { refuse, send, standIn } from "#support/stand-in";
@@ -181,7 +181,7 @@ describe.each(DEFERRING)("toolSearch with %s", (name, create) => {
 
 describe("toolSearch with Chat Completions", () => {
   const through = (id: string, json: string) => ({ id, name: "call_found_tool", json });
-  const wrappedParis = through("p", `{"name":"get_weather","arguments":${paris.json}}`);
+  const wrappedParis = through("p", JSON.stringify({ name: "get_weather", arguments: paris.json }));
   const appAt = (url: string, more = {}) =>
     appOf(openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey, deferTools: true }), more).use(toolSearch());
 
@@ -197,11 +197,57 @@ describe("toolSearch with Chat Completions", () => {
     expect(JSON.stringify(history)).not.toContain("call_found_tool");
   });
 
-  test("arguments as a string of JSON are read, and a call with no name is an error result", async () => {
-    const asText = through("a", JSON.stringify({ name: "get_weather", arguments: paris.json }));
-    const { url } = await standIn(search("s1"), { calls: [asText, through("b", "null"), through("c", "{")] }, done);
+  test("arguments as an object are read, and a call with no name is an error result", async () => {
+    const asObject = through("a", `{"name":"get_weather","arguments":${paris.json}}`);
+    const { url } = await standIn(search("s1"), { calls: [asObject, through("b", "null"), through("c", "{")] }, done);
     const { history } = await turn(await appAt(url));
     expect(history.slice(4, 7).map(({ isError = false }) => isError)).toEqual([false, true, true]);
+  });
+
+  test("the arguments are asked for and sent back as a string, with a long id exact", async () => {
+    const call = through("p", JSON.stringify({ name: "get_weather", arguments: '{"city":7310482956104832001}' }));
+    const { url, requests } = await standIn(search("s1"), { calls: [call] }, done);
+    await turn(await appAt(url));
+    const { tools, messages } = requests[2]!.body;
+    expect(tools[1].function.parameters.properties.arguments.type).toBe("string");
+    expect(JSON.parse(messages.at(-2).tool_calls[0].function.arguments)).toEqual({
+      name: "get_weather",
+      arguments: '{"city":"7310482956104832001"}',
+    });
+  });
+
+  test.each([
+    ['{"name":"purge","parameters":{"before":2020}}', true],
+    ['{"before":2020,"name":"purge"}', true],
+    ['{"name":"purge","arguments":"{}","before":2020}', true],
+    ['{"name": "purge", "arguments": "{\\"bef', true],
+    ['{"name":"purge"}', false],
+  ])("%s is a call of the tool that it names, which is refused: %s", async (json, isRefused) => {
+    const execute = vi.fn(() => "Purged.");
+    const schema = z.object({ before: z.number().optional() });
+    const purge = tool({ name: "purge", description: "Deletes weather records.", schema, execute });
+    const { url } = await standIn(search("s1"), { calls: [through("p", json)] }, done);
+    const { history } = await turn(await appAt(url, { tools: [purge] }));
+    expect(history[4].toolName).toBe("purge");
+    expect(execute).toHaveBeenCalledTimes(isRefused ? 0 : 1);
+  });
+
+  test.each([[[]], [["call_found_tool"]]])("a user's own call_found_tool works, with always: %j", async (always) => {
+    const schema = z.object({ name: z.string() });
+    const own = tool({
+      name: "call_found_tool",
+      description: "Rings.",
+      schema,
+      execute: ({ name }) => `Rang ${name}.`,
+    });
+    const calls = [through("o", '{"name":"Ann"}'), { ...wrappedParis, name: "call_found_tool_" }];
+    const { url, requests } = await standIn(search("s1"), { calls }, done);
+    const provider = openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey, deferTools: true });
+    const { history } = await turn(
+      await appOf(provider, { tools: [own, weatherTool().weather] }).use(toolSearch({ always })),
+    );
+    expect(requests[1]!.body.messages.at(-1).content).toContain("through call_found_tool_.");
+    expect(history.slice(4, 6).map(({ content }) => content)).toEqual(["Rang Ann.", "sunny"]);
   });
 
   test("a stream shows no wrapped arguments", async () => {

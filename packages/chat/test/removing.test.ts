@@ -77,6 +77,16 @@ describe.each(WAYS)("%s leaves nothing", (_, removeThread) => {
     expect(await keysIn(server)).toEqual([]);
   });
 
+  test("of a live log of format 1 whose run is gone", async () => {
+    const server = await oldDesk();
+    const { store } = server.journal;
+    const [{ runId }] = await server.journal.runs();
+    await store.write(`live:${runId}`, { expect: undefined, version: "1", append: ["{}"] });
+    await server.journal.forget(runId, { force: true });
+    await removeThread(server);
+    expect(await keysIn(server)).toEqual([]);
+  });
+
   test("of a paused thread whose head is damaged", async () => {
     const server = await pausedIn({ store: memory() });
     const key = (await keysIn(server)).find((key) => key.startsWith("chat:"));
@@ -103,6 +113,30 @@ describe.each(WAYS)("%s leaves nothing", (_, removeThread) => {
     },
   );
 });
+
+test.each(["head", "record"])(
+  "a live log with a damaged %s does not hold up the thread's later turns",
+  async (part) => {
+    const store = memory();
+    const read = async (key, from) => {
+      const log = await store.read(key, from);
+      if (part === "record" && log?.head === "{") throw Object.assign(new Error("Damaged"), { name: "DamagedLog" });
+      return log;
+    };
+    const written = gate();
+    const server = await desk([slowly("One", undefined, ""), slowly("Two", written.opened, "three")], {
+      store: { store: { ...store, read } },
+    });
+    await (await server.request("POST", "", submission("m1", "Count"))).text();
+    const key = (await keysIn(server)).find((key) => key.startsWith("chat:"));
+    await store.write(`live:${key}`, { expect: undefined, version: "1", head: "{" });
+    const reply = await server.request("POST", "", submission("m2", "Go on"));
+    await expect.poll(async () => (await store.read(`live:${key}`))?.lines.join(), { timeout: 3000 }).toContain("Two");
+    written.open();
+    await reply.text();
+    await expect.poll(() => keysIn(server)).toEqual([key]);
+  },
+);
 
 test("erase leaves the owner's threads in another handler", async () => {
   const store = { store: memory() };

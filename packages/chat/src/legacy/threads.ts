@@ -92,12 +92,18 @@ async function convert(service: Service, thread: ThreadLog, old: OldThread): Pro
   for (const runId of closed) if (!open.has(runId)) await forgetRun(service, runId);
 }
 
-/** Removes an old thread and its runs without its document, which may be damaged. */
+/** Removes an old thread and its runs, even if its document is damaged. */
 async function remove(service: Service, key: string): Promise<void> {
   const { journal } = service.options;
-  const isOurs = await claim(service, key).catch((error) => isLost(error) || Promise.reject(error));
-  if (!isOurs) return;
   const prefix = runPrefixOf(key);
+  try {
+    const log = await claim(service, key);
+    if (!log) return;
+    // The last turn's live log may have outlived its run.
+    await journal.store.remove(oldLiveLogOf(prefix + parseOldThread(key, log.lines[0]).turns.at(-1)?.number));
+  } catch (error) {
+    if (!(error instanceof SyntaxError || isLost(error))) throw error;
+  }
   const runs = await journal.runs({ after: prefix, limit: PAGE });
   for (const { runId } of runs) if (runId.startsWith(prefix)) await forgetRun(service, runId);
   await journal.store.remove(key);

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { type Item, isText } from "../threads/items.js";
 import type { Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
+import { isLost } from "./service.js";
 import { Cursor, Transcript } from "./transcript.js";
 
 type Line = [index: number, item: Item, text: string][];
@@ -19,15 +20,25 @@ interface LiveHead {
 type Place = Pick<ThreadLog, "store" | "key">;
 
 const keyOf = ({ key }: Place) => `live:${key}`;
-const headOf = (log: { head?: string | undefined } | undefined): LiveHead | undefined =>
-  log?.head ? JSON.parse(log.head) : undefined;
+
+/** A damaged log is removed, as it would otherwise fail every later turn of the thread. */
+async function readLiveLog(thread: Place, from = Infinity) {
+  try {
+    const log = await thread.store.read(keyOf(thread), from);
+    return log && { ...log, head: log.head ? (JSON.parse(log.head) as LiveHead) : undefined };
+  } catch (error) {
+    if (!(isLost(error) || error instanceof SyntaxError)) throw error;
+    await thread.store.remove(keyOf(thread));
+    return undefined;
+  }
+}
 
 /** With `turnId`, it spares a log that a later turn has taken over. */
 export async function removeLiveLog(thread: Place, turnId?: string): Promise<void> {
   const { store } = thread;
   if (turnId === undefined) return void (await store.remove(keyOf(thread)));
-  const log = await store.read(keyOf(thread), Infinity);
-  if (log && (headOf(log)?.turnId ?? turnId) === turnId) await store.remove(keyOf(thread), log.version);
+  const log = await readLiveLog(thread);
+  if (log && (log.head?.turnId ?? turnId) === turnId) await store.remove(keyOf(thread), log.version);
 }
 
 /** Returns a function that logs what has changed in the transcript since it was last called. */
@@ -41,7 +52,7 @@ export function liveWriter(thread: ThreadLog, { id, pauses }: Turn, transcript: 
   /** A process that has stalled may get here after the thread was deleted. So no text is written until that is ruled out. */
   async function open(): Promise<void> {
     const version = randomUUID();
-    const known = await store.read(key, Infinity);
+    const known = await readLiveLog(thread);
     const isOurs = known?.version ?? ((await store.write(key, { expect: undefined, version, sync: false })) && version);
     await thread.read();
     if (thread.turn(id)?.status === "running" || thread.turn(id)?.status === "stuck") expect = isOurs || undefined;
@@ -78,8 +89,8 @@ export class LiveReader {
 
   /** Resolves to the turn's items, as far as they are known. */
   async read(turn: Turn): Promise<Item[]> {
-    const log = await this.thread.store.read(keyOf(this.thread), this.#length);
-    const head = headOf(log);
+    const log = await readLiveLog(this.thread, this.#length);
+    const head = log?.head;
     if (!log || head?.turnId !== turn.id || head.pauses !== turn.pauses) return turn.items;
     if (this.#length && (head.attempt !== this.#attempt || log.length < this.#length)) {
       this.#length = 0;

@@ -6,5 +6,6 @@ export { checkServerOptions, isPricing, type ServerOptions } from "./provider-ki
 export { type CallPart, extraOf, type OpaquePart, opaquePart, type Part } from "./provider-kit/parts.js";
 export type { Pricing } from "./provider-kit/pricing.js";
 export type { Dialect, Entry, Prompt } from "./provider-kit/prompt.js";
+export { retryAfterMs } from "./provider-kit/retry-after.js";
 export type { Streaming } from "./provider-kit/streaming.js";
 export type { Reply } from "./provider-kit/turn.js";

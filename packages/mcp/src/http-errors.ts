@@ -7,9 +7,11 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { maskSecrets, messageOf, printable } from "@thenajs/core";
+import { retryAfterMs } from "@thenajs/core/provider";
 import { ConnectionLost, SessionExpired } from "./errors.js";
 
 const MAX_QUOTED_CHARS = 1000;
+const MIN_PATH_KEY_CHARS = 16;
 const CHECK_URL = 'Check that "url" is its Streamable HTTP endpoint, which often ends in /mcp.';
 
 interface Circumstances {
@@ -44,7 +46,11 @@ export function explain(error: unknown, { hadSession, response, secrets = [] }: 
   const isExpired = status === 404 || (status === 400 && (!words || /session|initializ/i.test(words)));
   if (hadSession && isExpired) return new SessionExpired(answered);
   // The server has not acted on the request, so even a tool with effects may be called again.
-  if (status === 429) return Object.assign(new Error(answered), { retryable: true, retryAfterMs: waitIn(response) });
+  if (status === 429)
+    return Object.assign(new Error(answered), {
+      retryable: true,
+      retryAfterMs: response && retryAfterMs(response.headers),
+    });
   if (status >= 500) return new ConnectionLost(answered);
   return new Error(words || status > 406 ? answered : `${answered} ${CHECK_URL}`);
 }
@@ -70,17 +76,16 @@ function rpcMessageIn(body: unknown, secrets: string[]): string | undefined {
   }
 }
 
+/** The parts of a URL that may be a key. In the path, a key is told from a word such as "tools" by its length. */
+export const secretsIn = ({ pathname, searchParams }: URL) => [
+  ...searchParams.values(),
+  ...pathname.split("/").filter((segment) => segment.length >= MIN_PATH_KEY_CHARS),
+];
+
 export function withoutSecrets(message: string, secrets: string[]): string {
   // The last word of "Bearer abc" is the secret. A value of a few characters, such as a version, is none.
   return secrets
     .map((value) => value.trim().split(" ").at(-1) ?? "")
     .filter((secret) => secret.length > 3)
     .reduce((text, secret) => text.replaceAll(secret, "[redacted]"), message);
-}
-
-/** `Retry-After` has seconds or a date. */
-function waitIn(response: Response | undefined): number | undefined {
-  const value = response?.headers.get("retry-after") ?? "";
-  const ms = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return ms >= 0 ? ms : undefined;
 }

@@ -1,6 +1,6 @@
 import { type JSONRPCMessage, type RequestId, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { ConnectionLost } from "./errors.js";
-import { explain, withoutSecrets } from "./http-errors.js";
+import { explain, secretsIn, withoutSecrets } from "./http-errors.js";
 import type { HttpOptions } from "./options.js";
 
 const CLOSE_TIMEOUT_MS = 1000;
@@ -33,7 +33,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
       requestInit: { headers },
       fetch: (address, init) => this.#fetch(address, init),
     });
-    this.#secrets = [...Object.values(headers ?? {}), ...new URL(url).searchParams.values()];
+    this.#secrets = [...Object.values(headers ?? {}), ...secretsIn(new URL(url))];
     // `Client.connect()` keeps this handler, and calls it before the client's own handler.
     this.onmessage = (message) => {
       const exchange = "method" in message ? undefined : this.#exchanges.get(message.id as RequestId);

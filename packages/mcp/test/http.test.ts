@@ -148,6 +148,17 @@ test.each([200, 400])("a newer server's JSON-RPC error with status %i does not r
   expect((await call("greet")).content).toBe("Neither [redacted] nor [redacted] may greet.");
 });
 
+test("a key in the URL's path is not repeated, but the path's words are", async () => {
+  const handler = createMcpHandler(() => newerServer());
+  const { url } = await serve(async (request) => {
+    if (request.headers.get("mcp-method") !== "tools/call") return handler.fetch(request);
+    const error = { code: -32602, message: `No access to ${new URL(request.url).pathname}` };
+    return Response.json({ jsonrpc: "2.0", id: (await request.json()).id, error });
+  });
+  const { call } = await connect({ url: new URL("/servers/3f9a1c7e5b2d4a60/mcp", url) });
+  expect((await call("greet")).content).toBe("No access to /servers/[redacted]/mcp");
+});
+
 test("a server that announces a change and then cannot list does not hold up every run", async () => {
   const real = await httpServer();
   let isBroken = false;

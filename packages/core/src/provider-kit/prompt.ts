@@ -36,7 +36,12 @@ interface Content {
 
 export type Entry<Data = unknown> =
   | ({ role: "user" } & Content)
-  | { role: "assistant"; parts: Part<Data>[] /** The files that it made. */; made?: Attachment[] }
+  | {
+      role: "assistant";
+      parts: Part<Data>[];
+      /** The files that the model made. */
+      made?: Attachment[];
+    }
   | ({ role: "tool"; id: string; name: string; isError: boolean; found?: string[] } & Content);
 
 /**

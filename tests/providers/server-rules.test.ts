@@ -15,6 +15,7 @@ const spec = (properties: object) => ({ name: "look", description: "", parameter
 describe.each(["openai, Chat Completions", "@ai-sdk/openai-compatible"] as const)("%s", (name) => {
   test.each([
     ["mistral-large-latest", 0, [...looked, user("Well?")]],
+    ["voxtral-small-latest", 0, [...looked, user("Well?")]],
     ["house-1", 2, [...looked, user("Well?")]],
     ["gemini-3-flash", 0, looked],
     ["house-2", 1, looked],

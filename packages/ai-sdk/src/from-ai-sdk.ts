@@ -107,7 +107,7 @@ export function fromAiSdk(languageModel: AiSdkModel, options: AiSdkOptions = {})
       // Pass all bytes on, and let the provider package reject what its model cannot read. `filesInResults` stays off,
       // because several packages would send a file in a tool result as JSON text.
       reads: (file) => file.data !== undefined || !supportedUrls || takesUrl(provider, supportedUrls, file),
-      callId: provider.startsWith("mistral") ? /^[a-z\d]{9}$/i : /^[\w-]{1,40}$/,
+      callId: /^[\w-]{1,40}$/,
       bindsReasoning: modelId.includes("claude"),
       sendsToolChoice: true,
       defersTools: deferTools,

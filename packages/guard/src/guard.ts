@@ -47,6 +47,11 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
     return { decision: "deny", rule: `misspelt ${slip.option}: ${slip.pattern}`, reason };
   }
 
+  function verdictOn(inv: ToolInvocation<Data>, fingerprint: string, approvals: string[]) {
+    unmatched.seeCall(inv.tool.name);
+    return misspelt(inv.tool.name) ?? judge(inv, fingerprint, approvals);
+  }
+
   /** Reports a verdict to `meta` and `onDecision`. Returns the error result for the model if the call must not run. */
   function enforce(inv: ToolInvocation<Data>, verdict: Verdict): ToolOutput | undefined {
     const { name } = inv.tool;
@@ -69,17 +74,15 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
     tool: plainTool<Data>(async (inv, next) => {
       const approvals: string[] = [];
       const { tool } = inv;
-      unmatched.seeCall(tool.name);
       const fingerprint = fingerprintOf(inv);
-      const refusal = enforce(inv, misspelt(tool.name) ?? (await judge(inv, fingerprint, approvals)));
+      const refusal = enforce(inv, await verdictOn(inv, fingerprint, approvals));
       if (refusal) return refusal;
 
       // An inner layer may change the arguments or swap the tool. If one does, judge the call again before it runs.
       inv.beforeExecute(async (final) => {
         const finalFingerprint = fingerprintOf(final);
         if (finalFingerprint === fingerprint && final.tool === tool) return undefined;
-        unmatched.seeCall(final.tool.name);
-        const verdict = misspelt(final.tool.name) ?? (await judge(final, finalFingerprint, approvals));
+        const verdict = await verdictOn(final, finalFingerprint, approvals);
         const changedAgain = !refuses(verdict) && fingerprintOf(final) !== finalFingerprint;
         return enforce(final, changedAgain ? STILL_CHANGING : verdict);
       });

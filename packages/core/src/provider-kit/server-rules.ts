@@ -14,7 +14,7 @@ export interface ServerRule {
   restore?(parts: Part[], prompt: Prompt): Part[];
 }
 
-const isMistral = (model: string) => /(mi|mini|magi|dev|code)stral|[mp]ixtral/i.test(model);
+const isMistral = (model: string) => /(mi|mini|magi|dev|code)stral|(mi|pi|vo)xtral/i.test(model);
 
 export const SERVER_RULES: ServerRule[] = [
   { isKnown: isMistral, refusal: /tool call id.{0,200}length (of )?9/i, obey: withShortIds },

@@ -12,7 +12,7 @@ export function useBundle(file: string) {
   const outfile = join(dir, "program.mjs");
   const entryPoints = [file];
   const tsconfig = fileURLToPath(new URL("../../tsconfig.json", import.meta.url));
-  const external = ["ioredis", "bullmq", "pg"];
+  const external = ["ioredis", "bullmq", "pg", "run"];
   beforeAll(async () => {
     await build({
       entryPoints,

@@ -79,7 +79,7 @@ function toolOf(described: ServerTool, name: string, connection: Connection, jou
         if (!(error instanceof ConnectionLost)) throw error;
         const retryable = readOnly === true || idempotent === true;
         const advice = retryable ? "It is safe to call again." : "The outcome is unknown: check before calling again.";
-        throw Object.assign(new Error(`${error.message} ${advice}`), { retryable });
+        throw Object.assign(new Error(`${error.message} ${advice}`), { retryable, outcomeUnknown: !retryable });
       }
     },
   };

@@ -2,7 +2,10 @@
 // Usage: node bench/prompt-cache.mjs [a word of the rows to run]
 
 import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { z } from "zod";
 import { fromAiSdk } from "../packages/ai-sdk/dist/index.js";
 import { anthropic } from "../packages/anthropic/dist/index.js";
@@ -25,6 +28,8 @@ import { standIn } from "./prompt-cache/stand-in.mjs";
 const { createAnthropic } = createRequire(new URL("../tests/", import.meta.url))("@ai-sdk/anthropic");
 
 const [TURNS, ROUNDS, TOOLS] = [20, 10, 36];
+// More than fit in a request, so that old facts must make room for the new ones.
+const OLD_FACTS = 100;
 const LEAST_SHARE = 0.9;
 const apiKey = "stand-in";
 
@@ -37,18 +42,29 @@ const PROVIDERS = {
   "`openai`, Chat Completions": (url) => openai({ model: "gpt-5.4", baseURL: `${url}/v1`, apiKey, deferTools: true }),
 };
 
+const prose = (chars, seed) =>
+  "".padEnd(chars, `Parcel ${seed} of buyer${seed}@example.com has left the depot and is on its way. `);
+
+const skillsDir = mkdtempSync(join(tmpdir(), "thena-skills-"));
+process.on("exit", () => rmSync(skillsDir, { recursive: true }));
+for (const name of ["refunds", "returns"]) {
+  mkdirSync(join(skillsDir, name));
+  const text = `---\nname: ${name}\ndescription: How to handle ${name}.\n---\n\n${prose(3000, name)}\n`;
+  writeFileSync(join(skillsDir, name, "SKILL.md"), text);
+}
+
 const WINDOW = { maxChars: 80_000, trimTo: 0.6 };
 const PLUGINS = {
   durable: () => durable({ store: memory() }),
   otel: () => otel(),
   thenaFlow: () => thenaFlow({ port: 0 }),
   guard: () => guard({ maxRepeats: 3 }),
-  codeMode: () => codeMode(),
-  memoryPlugin: () => memoryPlugin(),
-  skills: () => skills(),
+  codeMode: () => codeMode({ tools: ["desk_3*"] }),
+  skills: () => skills({ dir: skillsDir }),
   // `pnpm new-plugin` adds a plugin above this line.
-  toolSearch: () => toolSearch({ always: ["remember"], limit: 1 }),
+  toolSearch: () => toolSearch({ always: ["note", "load_skill", "run_code"], limit: 1 }),
   pagedResults: () => pagedResults({ maxChars: 2000 }),
+  memory: () => memoryPlugin({ store: memory(), key: () => "ada" }),
   fallback: (provider) => fallback([{ ...provider, model: "backup" }]),
   contextWindow: (_provider, window = WINDOW) => contextWindow(window),
   privacy: () => privacy({ secret: "a secret that is long enough for a benchmark" }),
@@ -73,12 +89,12 @@ const ROWS = {
     window: { maxTokens: 30_000, trimTo: 0.6, countTokens: (text) => Math.ceil(text.length / 4) },
     remembers: true,
   },
+  "`memory`, full of old facts, and a new fact each turn": { plugins: ["memory"], keepsFacts: true },
+  "`skills`, and a skill that is loaded": { plugins: ["skills"], loadsSkill: true },
   "The production stack": { plugins: PRODUCTION },
-  "All of these together": { plugins: Object.keys(PLUGINS), remembers: true },
+  "All of these together": { plugins: Object.keys(PLUGINS), remembers: true, keepsFacts: true, loadsSkill: true },
 };
 
-const prose = (chars, seed) =>
-  "".padEnd(chars, `Parcel ${seed} of buyer${seed}@example.com has left the depot and is on its way. `);
 const tools = Array.from({ length: TOOLS }, (_, n) =>
   tool({
     name: `desk_${n}`,
@@ -87,29 +103,34 @@ const tools = Array.from({ length: TOOLS }, (_, n) =>
     execute: ({ record }) => prose(record % ROUNDS === 5 ? 4000 : 1000, record),
   }),
 );
-const remember = tool({
-  name: "remember",
+const note = tool({
+  name: "note",
   description: "Keeps a fact.",
   schema: z.object({ fact: z.string() }),
   execute: ({ fact }) => ({ content: "Noted.", data: fact }),
 });
-const hooks = { afterTool: ({ name, data }, ctx) => void (name === "remember" && ctx.state.memory.push(data)) };
+const hooks = { afterTool: ({ name, data }, ctx) => void (name === "note" && ctx.state.memory.push(data)) };
 
-async function shareRead(providerAt, { plugins = [], remembers, window }) {
+async function shareRead(providerAt, { plugins = [], remembers, keepsFacts, loadsSkill, window }) {
   // Each turn uses another tool, so with `toolSearch` each turn finds a new one.
   const server = await standIn((round) => {
     const [turn, step] = [Math.floor(round / ROUNDS), round % ROUNDS];
     const call = (name, input) => ({ call: { id: `call_${round}`, name, input } });
+    // codeMode hides desk_3.
+    const desk = `desk_${turn + 4}`;
     if (step === ROUNDS - 1) return { text: `Answer ${turn}.` };
-    if (step === 0 && plugins.includes("toolSearch")) return call("search_tools", { query: `desk_${turn}` });
-    if (step === 1 && remembers) return call("remember", { fact: `Fact ${turn}: write to me${turn}@example.com.` });
-    return call(`desk_${turn}`, { record: round });
+    if (step === 0 && plugins.includes("toolSearch")) return call("search_tools", { query: desk });
+    if (step === 1 && remembers) return call("note", { fact: `Fact ${turn}: write to me${turn}@example.com.` });
+    if (step === 2 && keepsFacts) return call("remember", { fact: `Order ${turn} goes to ada${turn}@example.com.` });
+    if (step === 3 && keepsFacts && turn % 5 === 0) return call("recall", { query: `parcel ${turn}` });
+    if (round === 4 && loadsSkill) return call("load_skill", { name: "refunds" });
+    return call(desk, { record: round });
   });
   const provider = providerAt(server.url);
-  const app = Thena.create(
-    agent({ name: "Desk", provider, prompt: prose(4000, 0), tools: [...tools, remember], hooks }),
-  );
-  for (const name of plugins) await app.use(PLUGINS[name](provider, window));
+  const app = Thena.create(agent({ name: "Desk", provider, prompt: prose(4000, 0), tools: [...tools, note], hooks }));
+  const used = Object.fromEntries(plugins.map((name) => [name, PLUGINS[name](provider, window)]));
+  for (const plugin of Object.values(used)) await app.use(plugin);
+  if (keepsFacts) for (let n = 0; n < OLD_FACTS; n++) await used.memory.add("ada", prose(70, n));
   let state = {};
   for (let turn = 0; turn < TURNS; turn++) {
     const run = app.run({ prompt: `Question ${turn}.`, state });
@@ -120,6 +141,7 @@ async function shareRead(providerAt, { plugins = [], remembers, window }) {
   server.close();
   assert.equal(server.totals.rounds, TURNS * ROUNDS);
   assert.equal(state.memory.length, remembers ? TURNS : 0);
+  if (keepsFacts) assert.equal((await used.memory.list("ada")).length, OLD_FACTS + TURNS);
   assert(!state.history.some(({ isError }) => isError), "a tool call failed");
   return server.totals.read / server.totals.all;
 }

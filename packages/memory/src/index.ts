@@ -1,1 +1,2 @@
-export { type MemoryOptions, memory } from "./memory.js";
+export type { Fact } from "./facts.js";
+export { type Memory, type MemoryKey, type MemoryOptions, memory } from "./memory.js";

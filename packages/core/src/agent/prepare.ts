@@ -17,7 +17,7 @@ export interface RunningAgent {
   readonly plan: AgentPlan;
   readonly task: Task;
   /** `inv.agent`. */
-  readonly identity: { readonly name: string };
+  readonly identity: { readonly name: string; readonly depth: number };
   readonly hooks: AgentHooks;
   readonly provider: Provider;
   readonly toolbox: Toolbox;
@@ -33,14 +33,14 @@ export interface RunningAgent {
 /** The first stage of the loop: gets the agent's hooks, provider, tools and system prompt for this run. */
 export async function prepare(plan: AgentPlan, task: Task, team: Team | undefined): Promise<RunningAgent> {
   const { name, definition } = plan;
-  const { run, instances } = task.frame;
+  const { run, instances, depth } = task.frame;
   task.throwIfStopped();
   const hooks = once(instances, definition, () => plan.makeHooks(run.context));
   const dependsOnRun = typeof plan.provider === "function" || plan.toolbox.specs.length !== plan.tools?.length;
   const { provider, toolbox: own } = dependsOnRun
     ? await task.race(() => once(run.resolvedOptions, definition, () => resolveOptions(plan, run.context)))
     : { provider: plan.provider as Provider, toolbox: plan.toolbox };
-  const identity = Object.freeze({ name });
+  const identity = Object.freeze({ name, depth });
   const toolbox = run.app.toolProviders.length
     ? await withPluginTools(
         own,

@@ -55,6 +55,15 @@ export interface Message {
 /** Whether it is the message with which the caller began a run. */
 export const opensTurn = ({ role, agent, sent }: Message) => role === "user" && !agent && !sent;
 
+/**
+ * A plugin's notes: a leading system message with `agent: "memory"`, which grows by lines. Providers place its new lines
+ * as they do those of `state.memory`.
+ */
+export function notesIn(messages: Message[]): Message | undefined {
+  const found = messages.find((message) => message?.role !== "system" || message.agent === "memory");
+  return found?.role === "system" ? found : undefined;
+}
+
 export interface ToolOutput {
   content: string;
   isError?: boolean;

@@ -141,7 +141,7 @@ export class HasSignal {
 export class Inv<Result> extends HasSignal {
   readonly id: string;
   readonly path: string;
-  readonly agent: { readonly name: string };
+  readonly agent: { readonly name: string; readonly depth: number };
   readonly ctx: Context;
   readonly run: RunContext;
   readonly meta: Context["meta"];

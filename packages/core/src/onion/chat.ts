@@ -1,6 +1,7 @@
 import type { ThenaPlugin } from "../app/plugin.js";
 import { show } from "../checks/options.js";
 import { ProviderError } from "../messages/errors.js";
+import { notesIn } from "../messages/message.js";
 import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import { jsonSchemaOf } from "../messages/schema.js";
 import { HasSignal } from "./attempt.js";
@@ -140,7 +141,9 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     this.limits = task.frame.run.app.limits;
     this.tools = shownOf(inv.tools);
     if (this.tools !== inv.tools) this.deferredTools = inv.tools.filter(isOnDemand);
-    this.memory = attempt.call.agent.view.memoryIn(inv.messages);
+    // The view may have to find a masked `state.memory` by counting system messages, so it must not count the notes.
+    const notes = notesIn(inv.messages);
+    this.memory = attempt.call.agent.view.memoryIn(notes ? inv.messages.filter((one) => one !== notes) : inv.messages);
     this.toolChoice = inv.toolChoice;
     this.sampling = inv.sampling;
     this.output = inv.output && jsonSchemaOf(inv.output);

@@ -9,7 +9,8 @@ interface Invocation<Data> {
   readonly id: string;
   /** This call's place in the run, whatever the timing or the attempt. With `runId` it is an idempotency key. */
   readonly path: string;
-  readonly agent: { readonly name: string };
+  /** `depth` is how many nested runs deep the agent is: 0 at the top level, and 1 for a sub-agent of that. */
+  readonly agent: { readonly name: string; readonly depth: number };
   readonly ctx: Context<Data>;
   readonly run: RunContext<Data>;
   /**

@@ -77,7 +77,8 @@ function wholeInvocation(
   // Each call gets a new path. Plugins take two calls with one path for two attempts of the same call.
   const place = { id: `call_${++calls}`, path: `Agent/tool:${calls}.0`, signal: run.signal, meta: given.meta };
   const inv: ToolInvocation = {
-    ...{ ...place, toolCallId: place.id, agent: { name: "Agent" }, tool: fakeTool(given.name), replaced: false },
+    ...{ ...place, toolCallId: place.id, tool: fakeTool(given.name), replaced: false },
+    agent: { name: "Agent", depth: 0 },
     addedMessages: [],
     emitted: [],
     isResultFinal: true,

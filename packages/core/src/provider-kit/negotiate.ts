@@ -24,7 +24,7 @@ export function negotiator(model: string, dialect: Dialect, owner: string) {
     mayRepeat: () => boolean,
   ): Promise<{ reply: Reply; origin: Origin }> => {
     const refused = refusedEarlier(request.messages, owner);
-    const { messages, record: memory } = withMemoryInPlace(request);
+    const { messages, memory, notes } = withMemoryInPlace(request);
     let leftOut: Attachment[] = [];
     let suspects: Attachment[][] | undefined;
     let mayLoadLater = false;
@@ -40,7 +40,7 @@ export function negotiator(model: string, dialect: Dialect, owner: string) {
         const reply = await send(rules.reduce((sent, rule) => rule.obey(sent), prompt));
         const parts = rules.reduce((said, rule) => rule.restore?.(said, prompt) ?? said, reply.parts);
         const refusedFiles = leftOut.length > 0 && !mayLoadLater ? leftOut.map(fileKey) : undefined;
-        return { reply: { ...reply, parts }, origin: { owner, prompt: promptDigest, refusedFiles, memory } };
+        return { reply: { ...reply, parts }, origin: { owner, prompt: promptDigest, refusedFiles, memory, notes } };
       } catch (error) {
         const refusal = mayRepeat() ? refusalIn(error) : undefined;
         if (refusal && REFUSES_DEFERRAL.test(refusal.text) && prompt.tools.some((tool) => tool.deferred)) {

@@ -65,7 +65,14 @@ interface Layout {
   /** Digests of the earlier files that were left out to get this reply, because the server refused the request. */
   refusedFiles?: string[] | undefined;
   /** The memory that was sent to get this reply: a digest of its lines, and how many were in the system prompt. */
-  memory?: { sent: string; leading: number } | undefined;
+  memory?: LinesSent | undefined;
+  /** The same for a plugin's notes. */
+  notes?: LinesSent | undefined;
+}
+
+export interface LinesSent {
+  sent: string;
+  leading: number;
 }
 
 interface StoredPart extends Signed<unknown> {
@@ -76,9 +83,10 @@ interface StoredPart extends Signed<unknown> {
 }
 
 /** The digests of the provider, and of the prompt that comes before a message. */
-export type Origin = Pick<Layout, "owner" | "prompt" | "refusedFiles" | "memory">;
+export type Origin = Pick<Layout, "owner" | "prompt" | "refusedFiles" | "memory" | "notes">;
 
-export const memorySentFor = ({ providerData }: Message) => (providerData as Layout | undefined)?.memory;
+export const linesSentFor = ({ providerData }: Message, kind: "memory" | "notes") =>
+  (providerData as Layout | undefined)?.[kind];
 
 export function refusedFilesIn({ providerData }: Message, owner: string): string[] {
   const layout = providerData as Layout | undefined;
@@ -97,7 +105,7 @@ function stored(part: Part): StoredPart {
 }
 
 export function layoutOf(parts: Part[], message: Message, origin: Origin): unknown {
-  if (!origin.refusedFiles && !origin.memory && !parts.some(holdsData)) return undefined;
+  if (!origin.refusedFiles && !origin.memory && !origin.notes && !parts.some(holdsData)) return undefined;
   const layout: Layout = {
     version: 1,
     ...origin,

@@ -3,7 +3,11 @@ import type { ChatInvocation, ToolInvocation } from "../onion/invocation.js";
 import { fakeContext, fakeRun, fakeTool } from "../plugin-kit/fakes.js";
 import { scriptedProvider } from "./scripted-provider.js";
 
-type Overrides<Inv> = Partial<Omit<Inv, "run" | "ctx">> & { run?: Partial<RunContext>; ctx?: Partial<Context> };
+type Overrides<Inv> = Partial<Omit<Inv, "agent" | "run" | "ctx">> & {
+  agent?: Partial<ChatInvocation["agent"]>;
+  run?: Partial<RunContext>;
+  ctx?: Partial<Context>;
+};
 
 type Fake<Inv extends ChatInvocation | ToolInvocation> = Inv & {
   /** All that `meta()` was given. */
@@ -20,7 +24,7 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
   const checks: unknown[] = [];
   const meta = (values: object) => void Object.assign(recorded, values);
   const inv: object = {
-    ...{ id, path, signal, meta, recorded, checks, replaced: false, agent: { name: "Agent" } },
+    ...{ id, path, signal, meta, recorded, checks, replaced: false },
     ...{ addedMessages: [], emitted: [] },
     // `next` gets the copy, so that a test can see what the attempt changed.
     attempt: (next: (copy: object) => unknown, changes?: object) => next({ ...inv, ...changes }),
@@ -28,6 +32,7 @@ function fake<Inv extends ChatInvocation | ToolInvocation>(segment: string, fiel
     markReplayed() {},
     ...fields,
     ...given,
+    agent: { name: "Agent", depth: 0, ...given.agent },
     run,
     ctx: { ...fakeContext({ run, id, path, signal, meta }), ...given.ctx },
   };

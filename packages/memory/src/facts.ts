@@ -29,13 +29,26 @@ export class Facts {
   constructor(
     private readonly store: Store,
     private readonly key: string,
+    /** By key: the last `add` that this process has under way. */
+    private readonly adding: Map<string, Promise<unknown>>,
   ) {
     // A hash, because a store limits its names, and its index may keep them for a while after they are removed.
     this.#listing = `memory:${sha256(key).toString("base64url")}`;
   }
 
+  /** Calls take turns, so that facts which are added together keep their order, and each `end` counts those before it. */
+  add(text: string): Promise<StoredFact> {
+    const { adding, key } = this;
+    const add = () => this.#add(text);
+    const added: Promise<StoredFact> = Promise.resolve(adding.get(key))
+      .then(add, add)
+      .finally(() => adding.get(key) === added && adding.delete(key));
+    adding.set(key, added);
+    return added;
+  }
+
   /** The id follows from the text, so a text that is added again is stored once. */
-  async add(given: string): Promise<StoredFact> {
+  async #add(given: string): Promise<StoredFact> {
     const text = given.trim();
     if (!text) throw new TypeError("The fact is empty. Give it some text.");
     if (text.length > MAX_FACT_CHARS) {
@@ -63,7 +76,10 @@ export class Facts {
 
   /** It parses no fact, so it also erases those that are damaged or of a newer format. */
   async erase(): Promise<void> {
+    await this.adding.get(this.key)?.catch(() => {});
     for await (const page of this.#pages()) await Promise.all(page.map(({ key }) => this.store.remove(key)));
+    // No log has this key. On files, removing it clears away the bytes that an erase which was killed may have left.
+    await this.store.remove(this.#listing);
   }
 
   async *newestFirst(): AsyncGenerator<StoredFact> {

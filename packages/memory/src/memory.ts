@@ -1,7 +1,8 @@
 import { checkOptions, is, type Message, type RunContext, type ThenaPlugin, type Untyped } from "@thenajs/core";
 import type { Store } from "@thenajs/store";
 import { type Fact, Facts } from "./facts.js";
-import { newestThatFit, notesMessage, withTexts } from "./notes.js";
+import { newestThatFit } from "./newest.js";
+import { notesMessage, withTexts } from "./notes.js";
 import { RECALL, toolsFor } from "./tools.js";
 
 /** Whose facts they are. A number is the same key as its digits. */
@@ -51,10 +52,11 @@ const publicFact = ({ id, text, at }: Fact): Fact => ({ id, text, at });
 export function memory<Data = Untyped>(options: MemoryOptions<Data>): Memory<Data> {
   checkOptions("memory()", options, { store: is.required(isStore), key: isFunction, maxChars: is.positiveCount });
   const { store, maxChars = 4000 } = options;
+  const adding = new Map<string, Promise<unknown>>();
 
   function factsOf(key: MemoryKey, name = "key"): Facts {
     checkOptions("memory()", { [name]: key }, { [name]: isKey });
-    return new Facts(store, String(key));
+    return new Facts(store, String(key), adding);
   }
 
   const memoryOf = oncePer(async (run: RunContext<Data>) => {

@@ -127,6 +127,31 @@ test("of 10,000 facts a run reads the newest alone, and recall finds the oldest"
   expect(await facts.list("ada")).toHaveLength(10_000);
 });
 
+test("facts that are added together keep their order, and erase waits for them", async () => {
+  const facts = factsIn();
+  const texts = Array.from({ length: 200 }, (_, n) => `Fact ${n}`);
+  await Promise.allSettled(["", ...texts].map((text) => facts.add("ada", text)));
+  expect((await facts.list("ada")).map(({ text }) => text)).toEqual(texts);
+  await Promise.all([facts.add("ada", "Late."), facts.erase("ada")]);
+  expect(await facts.list("ada")).toEqual([]);
+});
+
+test("facts that many processes add at once still fill the request", async () => {
+  const store = inMemory();
+  await Promise.all(Array.from({ length: 200 }, (_, n) => factsIn(store).add("ada", `Fact ${n}`)));
+  const { run, requests } = await setup(["Hi."], [factsIn(store)]);
+  await run();
+  expect(notesOf(requests[0]).join("\n").length).toBeGreaterThan(2900);
+});
+
+test("a fact that is longer than maxChars hides no other", async () => {
+  const facts = factsIn(inMemory(), { maxChars: 100 });
+  for (const text of ["Likes tea.", "x".repeat(200)]) await facts.add("ada", text);
+  const { run, requests } = await setup(["Hi."], [facts]);
+  await run();
+  expect(textsOf(requests[0])).toEqual(["Likes tea."]);
+});
+
 test("old facts leave the request in groups", async () => {
   const facts = factsIn();
   const { run, requests } = await setup(() => "Hi.", [facts]);

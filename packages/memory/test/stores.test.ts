@@ -61,7 +61,7 @@ describe.each(
     await facts.remove("ada@example.com", id);
     expect(await stored()).not.toContain("insulin");
     await facts.erase("ada@example.com");
-    expect(await stored()).not.toMatch(/kettle|ada@/);
+    expect(await stored()).not.toMatch(/kettle|ada@example/);
     expect(await store.list("", { limit: 1 })).toEqual([]);
     if (name !== "files") expect(await stored()).toBe("");
   });

@@ -56,16 +56,18 @@ test.for([false, true])("a resume does not repeat a remember that was cut short 
   const stop = new AbortController();
   async function write(key, change) {
     const written = await store.write(key, change);
-    if (stop.signal.aborted) return written;
     stop.abort();
-    return new Promise(() => {});
+    await crashed;
+    return written;
   }
   const facts = factsIn({ ...store, write });
   const script = [calls("remember", { fact: "Likes tea." }), "Done."];
-  const { run } = await setup(script, [durable({ store: inMemory() }), facts]);
-  await expect(run({ runId: "r", signal: stop.signal })).rejects.toThrow();
+  const { run, requests } = await setup(script, [durable({ store: inMemory() }), facts]);
+  const crashed = expect(run({ runId: "r", signal: stop.signal })).rejects.toThrow();
+  await crashed;
   if (erased) await facts.erase("ada");
   expect(await run({ runId: "r" })).toBe("Done.");
+  expect(requests[1].messages.at(-1)).toMatchObject({ isError: true, content: expect.stringMatching(/unknown/i) });
   expect(await facts.list("ada")).toHaveLength(erased ? 0 : 1);
 });
 

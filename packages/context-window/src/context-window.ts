@@ -1,6 +1,7 @@
-import { fits, heldCut, type Limits, nextCut } from "./cut.js";
-import { historyReader, keptBy } from "./history.js";
+import { fits, heldCut, keptBy, type Limits, nextCut, pinsOf } from "./cut.js";
+import { historyReader } from "./history.js";
 import type { Message, WindowInvocation } from "./invocation.js";
+import { isWithin, NO_LOAD, plus } from "./load.js";
 import { type Measured, type Measurer, measurers } from "./measure.js";
 import { memo } from "./memo.js";
 import { type ContextWindowOptions, checkOptions } from "./options.js";
@@ -36,7 +37,7 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
   const startRun = (measurer = newMeasurer()) => ({
     measurer,
     standInFor: standIns(measurer),
-    readers: new Map<string | undefined, ReturnType<typeof historyReader>>(),
+    readers: new Map<string, ReturnType<typeof historyReader>>(),
     summaries: summarize && summaries(summarize, Math.min(maxChars, maxTokens * 3)),
     /** By agent and model: the limit on size under which a refused request was accepted. */
     learntLimits: new Map<string, number>(),
@@ -49,10 +50,11 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
     if (start < 0) return next();
     const { measurer, standInFor, readers, summaries, learntLimits } = memo(runs, inv.run, startRun);
     const system = inv.messages.slice(0, start);
-    const read = memo(readers, inv.agent?.name, () => historyReader(measurer.measure));
+    const pinnedTools = (inv.tools ?? []).filter(({ pinned }) => pinned).map(({ name }) => name);
+    const read = memo(readers, `${inv.agent?.name}\n${pinnedTools}`, () => historyReader(measurer, pinnedTools));
     const history = read(inv.messages, start);
     const fixedTokens = measurer.fixedTokens(system, inv);
-    const sizeOf = (messages: Message[]) => messages.reduce((sum, one) => sum + measurer.measure(one).size, 0);
+    const sizeOf = (messages: Message[]) => messages.reduce((sum, one) => sum + measurer.measureWhole(one).size, 0);
 
     /** What is sent after the system messages. `learnt` is a limit on size that came from a provider's refusal. */
     async function trim(learnt = Infinity): Promise<Trimmed> {
@@ -66,9 +68,10 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
         standIn,
       });
 
+      const pins = pinsOf(history, limitsWith());
       let cut = 0;
       let text = notice;
-      if (!fits(history, 0, limitsWith())) {
+      if (!fits(history, 0, pins, limitsWith())) {
         if (summaries && !summaries.isSummarizer(inv)) {
           const covered = await summaries.cover(inv, history, (held, summary) =>
             nextCut(history, held, limitsWith(standInFor(withNotice(summary)))),
@@ -81,13 +84,22 @@ export function contextWindow<Invocation extends WindowInvocation = WindowInvoca
         }
       }
 
-      const overflow = !fits(history, cut, limitsWith());
-      const { kept, truncated } = keptBy(history, cut);
-      const dropped = history.length - kept.length;
-      const hasRoom = (standIn: Measured) => overflow || fits(history, cut, limitsWith(standIn));
+      const overflow = !fits(history, cut, pins, limitsWith());
+      const { kept, dropped, truncated } = keptBy(history, cut, pins);
+      const hasRoom = (standIn: Measured) => overflow || fits(history, cut, pins, limitsWith(standIn));
       const messages = dropped ? fitStandIn(text, standInFor, hasRoom).concat(kept) : kept;
-      const trimmed = { messages, dropped, truncated, overflow };
-      return overflow && learnt < Infinity ? shortenResults(trimmed, learnt, history, sizeOf) : trimmed;
+      let trimmed = { messages, dropped, truncated, overflow };
+      if (overflow && pins.length > 0) {
+        // The newest exchange does not fit, so `maxCharsPerTool` applies to its pinned results too.
+        const rows = messages.map(measurer.measure);
+        trimmed = {
+          messages: rows.map(({ message }) => message),
+          dropped,
+          truncated: rows.reduce((sum, { shortened }) => sum + shortened, truncated),
+          overflow: !isWithin(plus(NO_LOAD, rows), limitsWith()),
+        };
+      }
+      return trimmed.overflow && learnt < Infinity ? shortenResults(trimmed, learnt, history, sizeOf) : trimmed;
     }
 
     function requestOf({ messages, dropped, truncated, overflow }: Trimmed): Message[] {

@@ -1,38 +1,62 @@
-// A cut is an index into the history. The messages before it are dropped, and the rest are sent. Two messages are
+// A cut is an index into the history. The messages before it are dropped, and the rest are sent. Some messages are
 // pinned, which means sent even from before the cut: the task, which is the caller's message that the agent is working
-// on, and the newest message of `send()`.
-import { type History, lastRow, pinnedRows, pinnedTask, rowAt } from "./history.js";
+// on, the newest message of `send()`, and the results of pinned tools.
+import { type History, lastRow, type Pin, pinnedTask, rowAt } from "./history.js";
+import type { Message } from "./invocation.js";
+import { isWithin, type Load, type MostLoad, plus } from "./load.js";
 import type { Measured } from "./measure.js";
+import { fittingPins, openerFor, pinnedExchanges } from "./pins.js";
 
-export interface Limits {
-  readonly maxTurns: number;
-  readonly maxChars: number;
-  /** The limit that was learnt from a provider's refusal. It counts files too, since one may be the cause. */
-  readonly maxSize: number;
-  readonly maxTokens: number;
+export interface Limits extends MostLoad {
   readonly trimTo: number;
-  /** The tokens of the leading system messages and the schemas. They count against `maxTokens`, and cannot be cut. */
-  readonly fixedTokens: number;
   /** The notice or summary. It counts against the limits whenever the cut drops anything. */
   readonly standIn: Measured | undefined;
 }
 
-/** Whether the messages that `cut` keeps are within `share` (a fraction) of every limit. */
-export function fits(history: History, cut: number, limits: Limits, share = 1): boolean {
+/** The rows before `cut` that are sent all the same, in order, with what must stand among them for a valid history. */
+function pinnedRows(history: History, cut: number, pins: Pin[]): Measured[] {
+  const own = [pinnedTask(history, cut), lastRow(history).followUp].filter((at) => at >= 0 && at < cut);
+  if (pins.length === 0) return own.map((at) => rowAt(history, at));
+  const byPlace = pinnedExchanges(history, cut, pins);
+  for (const at of own) byPlace.set(at, rowAt(history, at));
+  const sorted = [...byPlace].sort(([a], [b]) => a - b);
+  return [...openerFor(history, sorted[0]?.[0] ?? cut, cut), ...sorted.map(([, row]) => row)];
+}
+
+function loadOf(history: History, cut: number, pins: Pin[]): Load {
   const last = lastRow(history);
   const before = cut > 0 ? rowAt(history, cut - 1) : undefined;
-  const added: Measured[] = before ? pinnedRows(history, cut) : [];
-  if (before && limits.standIn) added.push(limits.standIn);
-  const turns = history.length - cut + added.length;
-  const chars = added.reduce((sum, one) => sum + one.chars, last.totalChars - (before?.totalChars ?? 0));
-  const size = added.reduce((sum, one) => sum + one.size, last.totalSize - (before?.totalSize ?? 0));
-  const tokens = added.reduce((sum, one) => sum + one.tokens, last.totalTokens - (before?.totalTokens ?? 0));
-  return (
-    turns <= limits.maxTurns * share &&
-    chars <= limits.maxChars * share &&
-    size <= limits.maxSize * share &&
-    tokens + limits.fixedTokens <= limits.maxTokens * share
-  );
+  const fromCut = {
+    turns: history.length - cut,
+    chars: last.totalChars - (before?.totalChars ?? 0),
+    size: last.totalSize - (before?.totalSize ?? 0),
+    tokens: last.totalTokens - (before?.totalTokens ?? 0),
+  };
+  return before ? plus(fromCut, pinnedRows(history, cut, pins)) : fromCut;
+}
+
+/** The results of pinned tools that there is room for, beside the task and the newest exchange. */
+export function pinsOf(history: History, limits: Limits): Pin[] {
+  const { pin, newest } = lastRow(history);
+  return pin ? fittingPins(history, loadOf(history, newest, []), limits) : [];
+}
+
+/** Whether the messages that `cut` keeps are within `share` (a fraction) of every limit. */
+export function fits(history: History, cut: number, pins: Pin[], limits: Limits, share = 1): boolean {
+  const load = loadOf(history, cut, pins);
+  return isWithin(cut > 0 && limits.standIn ? plus(load, [limits.standIn]) : load, limits, share);
+}
+
+/** The messages that `cut` keeps, how many it drops, and how many results among those kept are shortened. */
+export function keptBy(history: History, cut: number, pins: Pin[]) {
+  const pinned = pinnedRows(history, cut, pins);
+  const kept: Message[] = pinned.map(({ message }) => message).concat(history.sent.slice(cut, history.length));
+  const fromCut = lastRow(history).totalShortened - (history.rows[cut - 1]?.totalShortened ?? 0);
+  return {
+    kept,
+    dropped: cut - pinned.filter(({ message }) => message.agent !== "contextWindow").length,
+    truncated: pinned.reduce((sum, { shortened }) => sum + shortened, fromCut),
+  };
 }
 
 /** Whether the kept messages start with a user message, and no tool result is kept without its call. */
@@ -47,15 +71,17 @@ function isLegal(history: History, cut: number): boolean {
  */
 export function nextCut(history: History, held: number, limits: Limits): number {
   const { newest } = lastRow(history);
+  const pins = pinsOf(history, limits);
   let cut = held;
-  if (!fits(history, held, limits)) {
+  if (!fits(history, held, pins, limits)) {
     for (let high = newest; cut < high; ) {
       const middle = (cut + high) >> 1;
-      if (fits(history, middle, limits, limits.trimTo)) high = middle;
+      if (fits(history, middle, pins, limits, limits.trimTo)) high = middle;
       else cut = middle + 1;
     }
   }
-  while (cut < newest && !isLegal(history, cut)) cut++;
+  // A later cut can send more than an earlier one, if its pins need a message to open the history.
+  while (cut < newest && !(isLegal(history, cut) && fits(history, cut, pins, limits))) cut++;
   return cut;
 }
 
@@ -66,7 +92,6 @@ export function nextCut(history: History, held: number, limits: Limits): number 
  */
 export function heldCut(history: History, limits: Limits): number {
   if (limits.trimTo === 1) return 0;
-  const { rows, sent } = history;
   const { fixedTokens } = limits;
   let at = history.length - 1;
   while (at > 0 && rowAt(history, at).held?.fixedTokens !== fixedTokens) at--;
@@ -74,7 +99,7 @@ export function heldCut(history: History, limits: Limits): number {
   while (++at < history.length) {
     const row = rowAt(history, at);
     if (row.message.role !== "assistant") continue;
-    cut = nextCut({ rows, sent, length: at }, cut, limits);
+    cut = nextCut({ ...history, length: at }, cut, limits);
     row.held = { cut, fixedTokens };
   }
   return cut;

@@ -1,5 +1,5 @@
 import type { Message } from "./invocation.js";
-import type { Measured } from "./measure.js";
+import type { Measured, Measurer } from "./measure.js";
 
 /** One message after the leading system messages, with running totals up to and including it. */
 export interface Row extends Measured {
@@ -13,10 +13,22 @@ export interface Row extends Measured {
   readonly followUp: number;
   /** The index where the newest exchange starts. An exchange is a message, with its tool results if it has any. */
   readonly newest: number;
+  /** The newest result of a pinned tool, up to and including this row. */
+  readonly pin: Pin | undefined;
   /** On an assistant message: the cut of the request that it answered, cached by `heldCut`. */
   held: { cut: number; fixedTokens: number } | undefined;
   /** The hash of the history up to and including this row, cached by `hashOf`. */
   hash: string | undefined;
+}
+
+/** A result of a tool that has `pinned: true`. */
+export interface Pin {
+  /** The index of the result, and that of the reply which called the tool. */
+  readonly at: number;
+  readonly reply: number;
+  /** The same for each call with this tool and these arguments. */
+  readonly key: string;
+  readonly previous: Pin | undefined;
 }
 
 /** A history is the first `length` rows. Later calls append to the same arrays, but never replace an entry. */
@@ -25,6 +37,7 @@ export interface History {
   /** The message of each row, as it is sent. */
   readonly sent: readonly Message[];
   readonly length: number;
+  readonly measurer: Measurer;
 }
 
 export function rowAt({ rows }: History, index: number): Row {
@@ -36,7 +49,7 @@ export function rowAt({ rows }: History, index: number): Row {
 export const lastRow = (history: History) => rowAt(history, history.length - 1);
 
 /** Reads one agent's history at each call, and measures only the messages that are new since the last call. */
-export function historyReader(measure: (message: Message) => Measured) {
+export function historyReader(measurer: Measurer, pinnedTools: string[]) {
   let rows: Row[] = [];
   // Kept apart from `rows` for speed. Comparing and copying flat arrays is the only work that grows with the history.
   let sent: Message[] = [];
@@ -54,16 +67,32 @@ export function historyReader(measure: (message: Message) => Measured) {
       sources.length = same;
     }
     for (const message of messages.slice(start + same)) {
-      const measured = measure(message);
-      rows.push(nextRow(rows, measured));
+      const pin = pinOf(message, rows, pinnedTools);
+      const measured = pin ? measurer.measurePinned(message) : measurer.measure(message);
+      rows.push(nextRow(rows, measured, pin));
       sent.push(measured.message);
       sources.push(Object.isFrozen(message) ? message : undefined);
     }
-    return { rows, sent, length };
+    return { rows, sent, length, measurer };
   };
 }
 
-function nextRow(rows: Row[], { message, shortened, chars, size, tokens }: Measured): Row {
+/** The pin that `message` makes as the next of `rows`, if it makes one. */
+function pinOf({ role, isError, toolCallId }: Message, rows: Row[], pinnedTools: string[]): Pin | undefined {
+  const last = rows.at(-1);
+  if (!last || role !== "tool" || isError || pinnedTools.length === 0) return undefined;
+  const call = rows[last.newest]?.message.toolCalls?.find(({ id }) => id === toolCallId);
+  if (!call || !pinnedTools.includes(call.name)) return undefined;
+  const key = JSON.stringify([call.name, call.arguments], withSortedKeys);
+  return { at: rows.length, reply: last.newest, key, previous: last.pin };
+}
+
+const withSortedKeys = (_: string, value: unknown) =>
+  value && typeof value === "object" && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+function nextRow(rows: Row[], { message, shortened, chars, size, tokens }: Measured, pin: Pin | undefined): Row {
   const {
     task = -1,
     followUp = -1,
@@ -93,6 +122,7 @@ function nextRow(rows: Row[], { message, shortened, chars, size, tokens }: Measu
     task: isTask ? rows.length : task,
     followUp: isTask ? -1 : newestFollowUp,
     newest: message.role === "tool" || followsResults || followsSent ? newest : rows.length,
+    pin: pin ?? rows.at(-1)?.pin,
     held: undefined,
     hash: undefined,
   };
@@ -102,18 +132,4 @@ function nextRow(rows: Row[], { message, shortened, chars, size, tokens }: Measu
 export function pinnedTask(history: History, cut: number): number {
   const { task } = rowAt(history, cut);
   return task < cut ? task : -1;
-}
-
-/** The rows before `cut` that are kept all the same: the task, and the newest message that `send()` added to it. */
-export function pinnedRows(history: History, cut: number): Row[] {
-  return [pinnedTask(history, cut), lastRow(history).followUp]
-    .filter((index) => index >= 0 && index < cut)
-    .map((index) => rowAt(history, index));
-}
-
-/** The messages that `cut` keeps, and how many of them are shortened. */
-export function keptBy(history: History, cut: number): { kept: Message[]; truncated: number } {
-  const kept = history.sent.slice(cut, history.length);
-  kept.unshift(...pinnedRows(history, cut).map(({ message }) => message));
-  return { kept, truncated: lastRow(history).totalShortened - (history.rows[cut - 1]?.totalShortened ?? 0) };
 }

@@ -6,6 +6,7 @@ export interface Message {
   agent?: string;
   sent?: true;
   toolCalls?: { id: string; name: string; arguments: unknown }[];
+  toolCallId?: string;
   toolName?: string;
   isError?: boolean;
   reasoning?: string;
@@ -17,6 +18,7 @@ export interface ToolSpec {
   name: string;
   description: string;
   parameters: object;
+  pinned?: boolean | undefined;
 }
 
 export interface OutputSchema {

@@ -16,7 +16,11 @@ export interface Measured {
 }
 
 export interface Measurer {
+  /** Shortens the message's tool results to `maxCharsPerTool`. */
   measure(message: Message): Measured;
+  measureWhole(message: Message): Measured;
+  /** Leaves the result of a pinned tool whole, unless it is over a limit by itself. */
+  measurePinned(result: Message): Measured;
   /** The tokens that cannot be cut: those of the leading system messages and the schemas. */
   fixedTokens(system: Message[], inv: WindowInvocation): number;
 }
@@ -26,9 +30,10 @@ export interface Measurer {
  * cached by identity for all runs. For anything else only the token count of its text is cached, within one run.
  */
 export function measurers(options: Omit<ContextWindowOptions, "summarize">): () => Measurer {
-  const { maxCharsPerTool = Infinity } = options;
+  const { maxCharsPerTool = Infinity, maxChars = Infinity, maxTokens = Infinity } = options;
   const countTokens = options.maxTokens && options.countTokens;
   const messages = new WeakMap<Message, Measured>();
+  const wholeMessages = maxCharsPerTool === Infinity ? messages : new WeakMap<Message, Measured>();
   const tools = new WeakMap<object, { name: string; description: string; tokens: number }>();
   const outputs = new WeakMap<OutputSchema, number>();
 
@@ -36,11 +41,11 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
     const texts = new Map<string, number>();
     const tokensOf = (text: string) => (countTokens ? memo(texts, text, () => checkCount(countTokens(text))) : 0);
 
-    function measureAnew(source: Message): Measured {
+    function measureAnew(source: Message, longest: number): Measured {
       let shortened = 0;
       const message = withToolResults(source, ({ content }) => {
-        if (content.length > maxCharsPerTool) shortened++;
-        return shorten(content, maxCharsPerTool);
+        if (content.length > longest) shortened++;
+        return shorten(content, longest);
       });
       let chars = message.content.length;
       let text = message.reasoning ? `${message.reasoning}\n${message.content}` : message.content;
@@ -53,8 +58,15 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
       return { message, shortened, chars, size, tokens: tokensOf(text) };
     }
 
-    const measure = (source: Message) =>
-      Object.isFrozen(source) ? memo(messages, source, () => measureAnew(source)) : measureAnew(source);
+    const measuring = (known: typeof messages, longest: number) => (source: Message) =>
+      Object.isFrozen(source) ? memo(known, source, () => measureAnew(source, longest)) : measureAnew(source, longest);
+    const measure = measuring(messages, maxCharsPerTool);
+    const measureWhole = measuring(wholeMessages, Infinity);
+
+    function measurePinned(result: Message): Measured {
+      const whole = measureWhole(result);
+      return whole.chars <= maxChars && whole.tokens <= maxTokens ? whole : measure(result);
+    }
 
     function toolTokens({ name, description, parameters }: ToolSpec): number {
       const known = tools.get(parameters);
@@ -77,7 +89,7 @@ export function measurers(options: Omit<ContextWindowOptions, "summarize">): () 
       return tokens;
     }
 
-    return { measure, fixedTokens };
+    return { measure, measureWhole, measurePinned, fixedTokens };
   };
 }
 

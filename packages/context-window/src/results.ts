@@ -1,6 +1,6 @@
 import type { Message } from "./invocation.js";
 
-/** Core sets this on a message whose text quotes the results of another agent's tools, each after a colon. */
+/** `QUOTED_RESULTS` of `@thenajs/core/plugin`. Core re-exports this package, so importing it would be a cycle. */
 const QUOTED_RESULTS = Symbol.for("thena.quotedResults");
 
 /**

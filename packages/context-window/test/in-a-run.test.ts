@@ -94,3 +94,9 @@ test("a summariser that outgrows the window is trimmed, not summarised", async (
   expect(await app.run({ prompt: "Go." })).toBe("Worker is done.");
   expect(summarizer.requests.map((messages) => messages.length)).toEqual([2, 4, 4, 4, 4, 4]);
 });
+
+test("withToolResults finds the results that a plugin's own message quotes under QUOTED_RESULTS", () => {
+  const results = [{ role: "tool", content: "sunny" }];
+  const message = { role: "user" as const, content: "Weather: sunny.", [QUOTED_RESULTS]: () => results };
+  expect(withToolResults(message, ({ content }) => content.toUpperCase()).content).toBe("Weather: SUNNY.");
+});

@@ -2,6 +2,7 @@ export { withToolResults } from "@thenajs/context-window";
 export { isPlainObject } from "./checks/json.js";
 export { brand } from "./messages/brand.js";
 export { type ErrorCode, hasCode } from "./messages/errors.js";
+export { QUOTED_RESULTS } from "./messages/message.js";
 export { isInside, parentPaths, toolCallPath } from "./messages/path.js";
 export { filterText, type TextTransform } from "./plugin-kit/filter-text.js";
 export { plainTool } from "./plugin-kit/plain-tool.js";

@@ -80,7 +80,10 @@ export function pagedResults(options: PagedResultsOptions): ThenaPlugin {
     chat(inv, next) {
       if (!readers.get(inv.run)?.has(inv.agent.name)) return next();
       const whole = inv.messages;
-      inv.messages = whole.map(paged);
+      const pinnedTools = new Set(inv.tools.filter(({ pinned }) => pinned).map(({ name }) => name));
+      // Older results of a call stay whole too, because paging one later would lose the provider's prompt cache.
+      const isPinned = ({ toolName = "", isError }: Message) => pinnedTools.has(toolName) && !isError;
+      inv.messages = whole.map((message) => (isPinned(message) ? message : paged(message)));
       const resultsPaged = inv.messages.filter((message, at) => message !== whole[at]).length;
       if (resultsPaged) inv.meta({ resultsPaged });
       return next();

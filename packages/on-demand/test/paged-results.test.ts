@@ -104,3 +104,12 @@ test("a bad option and a wrong order are named", async () => {
   expect(() => pagedResults({ maxChars: 999 })).toThrow('"maxChars" must be a whole number of at least 1000');
   await expect(runWith([], [], [contextWindow(), paged()])).rejects.toThrow('before "contextWindow"');
 });
+
+test("a pinned tool's result is not paged, but its error is", async () => {
+  const content = "x".repeat(3000);
+  const outputs = [{ content }, { content, isError: true }];
+  const load = { ...simpleTool("load", "Loads.", () => outputs.shift()), pinned: true };
+  const { requests } = await runWith([call("load"), call("load"), "Done."], [load], [pagedResults({ maxChars: 1000 })]);
+  const results = requests[2]?.messages.filter(({ role }) => role === "tool").map((result) => result.content);
+  expect(results).toEqual([content, expect.stringContaining("read_result")]);
+});

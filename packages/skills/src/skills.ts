@@ -1,28 +1,59 @@
-import { checkOptions, is, type RunContext, type ThenaPlugin } from "@thenajs/core";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { checkOptions, is, type RunContext, type ThenaPlugin, type Tool } from "@thenajs/core";
+import { scanner } from "./scan.js";
+import { toolsFor } from "./tools.js";
 
 export interface SkillsOptions {
-  /** How often one run may call each tool. By default there is no limit. */
-  maxCalls?: number;
+  /** The folder that holds the skills' folders, or several. Of two skills with one name, the earlier folder's is used. */
+  dir: string | URL | readonly (string | URL)[];
 }
 
-/** Counts how often a run calls each tool, and refuses the calls past `maxCalls`. */
-export function skills(options: SkillsOptions = {}): ThenaPlugin {
-  checkOptions("skills()", options, { maxCalls: is.count });
-  const { maxCalls = Infinity } = options;
-  // One plugin instance serves many concurrent runs, so the counts are keyed by run.
-  // The WeakMap frees them when the run is gone.
-  const countsByRun = new WeakMap<RunContext, Map<string, number>>();
+const isFileUrl = is.rule("a file: URL", (value) => value instanceof URL && value.protocol === "file:");
+const isFolder = is.either(is.text, isFileUrl);
+
+const pathOf = (dir: string | URL) => resolve(String(dir).startsWith("file:") ? fileURLToPath(dir) : String(dir));
+
+/**
+ * Lets agents load Agent Skills: folders with a `SKILL.md`. Each run sees the skills as they are when it starts.
+ *
+ * @example
+ * await app.use(skills({ dir: "skills" }));
+ */
+export function skills(options: SkillsOptions): ThenaPlugin {
+  checkOptions("skills()", options, { dir: is.required(is.either(isFolder, is.list(isFolder))) });
+  const scan = scanner([options.dir].flat().map(pathOf));
+  const toolsByRun = new WeakMap<RunContext, Tool[]>();
+  let reported = new Set<string>();
+
+  /** Warns of each problem once, for as long as it lasts. */
+  function report(problems: string[]) {
+    for (const problem of problems)
+      if (!reported.has(problem)) process.emitWarning(`skills(): ${problem}`, "ThenaWarning");
+    reported = new Set(problems);
+  }
+
+  function currentTools(): Tool[] {
+    const { skills, errors, doubts } = scan();
+    report([...errors, ...doubts]);
+    return toolsFor(skills);
+  }
 
   return {
-    // Other plugins name this one in `before` and `after`. Like the first-party plugins, it has its factory's name.
     name: "skills",
-    async tool(inv, next) {
-      const counts = countsByRun.get(inv.run) ?? new Map<string, number>();
-      const callNumber = (counts.get(inv.name) ?? 0) + 1;
-      countsByRun.set(inv.run, counts.set(inv.name, callNumber));
-      inv.meta({ callNumber });
-      if (callNumber <= maxCalls) return next();
-      return { content: `${inv.name} is used up. Answer with what you have.`, isError: true, denied: true };
+    // toolSearch would hide load_skill, and with it the list of skills.
+    after: ["toolSearch"],
+    setup() {
+      const { errors, doubts } = scan();
+      if (errors.length > 0) throw new Error(`skills(): ${errors.join("\n")}`);
+      report(doubts);
+    },
+    provideTools({ run, depth, tools }) {
+      // A nested agent with no tools, such as a summariser, is there to answer at once.
+      if (depth > 0 && tools.length === 0) return [];
+      const own = toolsByRun.get(run) ?? currentTools();
+      toolsByRun.set(run, own);
+      return own;
     },
   };
 }

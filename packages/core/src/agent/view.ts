@@ -2,7 +2,7 @@ import type { RunState } from "../define/context.js";
 import type { AgentPlan } from "../define/plan.js";
 import type { Team } from "../define/team.js";
 import type { Toolbox } from "../define/tool.js";
-import { type Message, opensTurn } from "../messages/message.js";
+import { type Message, opensTurn, QUOTED_RESULTS } from "../messages/message.js";
 import type { ChatRequest } from "../messages/provider.js";
 import { markAnswered, markRefused, noteFor, type Unmarked } from "./refusals.js";
 
@@ -17,12 +17,6 @@ function quote(answer: Message): Message {
   quotes.set(answer, known);
   return known;
 }
-
-/**
- * On a message that quotes tool results: a function that returns them, for `withToolResults`. With a symbol and a function,
- * they survive a copy of the message, but reach no JSON, cache key or log.
- */
-const QUOTED_RESULTS = Symbol.for("thena.quotedResults");
 
 /**
  * Whether the agent of `plan` is shown the tool calls of `other`. An agent that was renamed or removed is everyone's

@@ -22,6 +22,8 @@ export interface Tool<Args = Untyped, Data = Untyped> {
   cacheable?: boolean;
   /** When it succeeds, its `content` is the agent's answer, with no further model call. */
   final?: boolean;
+  /** `contextWindow` and `pagedResults` keep its newest result for each set of arguments whole, for as long as it can fit. */
+  pinned?: boolean;
   /** Returns a string, a `ToolOutput`, or any other value, which is sent as JSON. */
   execute(args: Args, ctx: ToolContext<Data>): unknown;
 }
@@ -60,6 +62,7 @@ const isTool = is.thatHas("a tool ({ name, description, schema, execute })", {
     reentrant: is.boolean,
   }),
   final: is.boolean,
+  pinned: is.boolean,
   execute: is.required(is.function),
 });
 
@@ -84,7 +87,7 @@ export function toolbox(holder: string, tools: readonly Tool[]): Toolbox {
       throw new TypeError(`${holder} has two tools named "${one.name}". Rename one, or give its source a prefix.`);
     }
     byName.set(one.name, one);
-    return { name: one.name, description: one.description, parameters };
+    return { name: one.name, description: one.description, parameters, ...(one.pinned && { pinned: true }) };
   });
   return { byName, specs };
 }

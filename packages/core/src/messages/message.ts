@@ -52,6 +52,13 @@ export interface Message {
   providerData?: unknown;
 }
 
+/**
+ * The key, on a request's message, of a function that returns the tool results which the message's text quotes, in order
+ * and each after ": ". With a symbol and a function, they survive a copy of the message, but reach no JSON, cache key or log.
+ * A package that does not import core may write `Symbol.for("thena.quotedResults")`.
+ */
+export const QUOTED_RESULTS: unique symbol = Symbol.for("thena.quotedResults");
+
 /** Whether it is the message with which the caller began a run. */
 export const opensTurn = ({ role, agent, sent }: Message) => role === "user" && !agent && !sent;
 

@@ -24,6 +24,8 @@ export interface ToolSpec {
    * among them. A provider can then add it at that point, and leave the start of the request as it was.
    */
   foundBy?: string[] | undefined;
+  /** The tool is `pinned`, so a layer that trims the history should keep its results. No provider is given this field. */
+  pinned?: boolean | undefined;
 }
 
 /** Whether the model may call tools, must call one, or must call the one that is named. */

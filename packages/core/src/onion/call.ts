@@ -37,11 +37,17 @@ export class Call {
   }
 }
 
-export const isOnDemand = (spec: ToolSpec) => spec.deferred || spec.foundBy;
+const isOnDemand = (spec: ToolSpec) => spec.deferred || spec.foundBy;
 
 /** The tools that the model may see, with only the fields that an API takes. */
 export const shownOf = (tools: ToolSpec[]): ToolSpec[] =>
-  tools.some(isOnDemand) ? tools.flatMap(({ deferred, foundBy, ...spec }) => (deferred ? [] : spec)) : tools;
+  tools.some((spec) => isOnDemand(spec) || spec.pinned !== undefined)
+    ? tools.flatMap(({ deferred, foundBy, pinned, ...spec }) => (deferred ? [] : spec))
+    : tools;
+
+/** The tools that a provider may defer, if there are any. */
+export const deferredOf = (tools: ToolSpec[]): ToolSpec[] | undefined =>
+  tools.some(isOnDemand) ? tools.filter(isOnDemand).map(({ pinned, ...spec }) => spec) : undefined;
 
 export class CallToModel extends Call {
   /** There is none unless the caller listens, and a provider then need not stream. */

@@ -4,7 +4,7 @@ import { ProviderError } from "../messages/errors.js";
 import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import { jsonSchemaOf } from "../messages/schema.js";
 import { HasSignal } from "./attempt.js";
-import { isOnDemand, shownOf } from "./call.js";
+import { deferredOf, shownOf } from "./call.js";
 import { type ChatAttempt, copySampling, whileOpen } from "./chat-attempt.js";
 import { compose, type Layer } from "./compose.js";
 import type { ChatInvocation } from "./invocation.js";
@@ -139,7 +139,7 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     this.messages = inv.messages;
     this.limits = task.frame.run.app.limits;
     this.tools = shownOf(inv.tools);
-    if (this.tools !== inv.tools) this.deferredTools = inv.tools.filter(isOnDemand);
+    if (this.tools !== inv.tools) this.deferredTools = deferredOf(inv.tools);
     this.memory = attempt.call.agent.view.memoryIn(inv.messages);
     this.toolChoice = inv.toolChoice;
     this.sampling = inv.sampling;

@@ -1,5 +1,6 @@
 import { contextWindow } from "@thenajs/context-window";
 import { Agent, Thena, tool } from "@thenajs/core";
+import { QUOTED_RESULTS, withToolResults } from "@thenajs/core/plugin";
 import { expect, test } from "vitest";
 import { z } from "zod";
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { byName, isHidden, problemOf, readText } from "./files.js";
+import { byName, FileProblem, isHidden, problemOf, readText } from "./files.js";
 import { parseSkillMd, type SkillMd } from "./skill-md.js";
 
 export interface Skill extends SkillMd {
@@ -53,12 +53,13 @@ function readFolder(folder: string, last: Reading = {}): Reading {
     const parsed = parseSkillMd(readText(folder, name));
     return { file, stamp, skill: { ...parsed, name: parsed.name || basename(folder), folder, file } };
   } catch (error) {
-    const { code } = Object(error);
+    const { code, message } = Object(error);
     // A link to a file is no skill, and a link to nothing no longer is one.
     if (!file && code === "ENOTDIR") return {};
     const skill = code === "ENOENT" ? undefined : last.skill;
-    // A failure of the system, such as too many open files, may pass with no change to the file.
-    return { file, stamp: code ? undefined : stamp, skill, error: `${file ?? folder} ${problemOf(error)}` };
+    if (error instanceof FileProblem) return { file, stamp, skill, error: `${file} ${error.message}` };
+    // There is no stamp, because a failure such as too many open files may pass with no change to the file.
+    return { skill, error: `${file ?? folder} cannot be read: ${message}` };
   }
 }
 

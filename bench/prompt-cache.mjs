@@ -59,12 +59,12 @@ const PLUGINS = {
   otel: () => otel(),
   thenaFlow: () => thenaFlow({ port: 0 }),
   guard: () => guard({ maxRepeats: 3 }),
-  codeMode: () => codeMode({ tools: ["desk_3*"] }),
+  toolSearch: () => toolSearch({ always: ["note"], limit: 1 }),
   skills: () => skills({ dir: skillsDir }),
-  // `pnpm new-plugin` adds a plugin above this line.
-  toolSearch: () => toolSearch({ always: ["note", "load_skill", "run_code"], limit: 1 }),
   pagedResults: () => pagedResults({ maxChars: 2000 }),
+  codeMode: () => codeMode({ tools: ["desk_3*"] }),
   memory: () => memoryPlugin({ store: memory(), key: () => "ada" }),
+  // `pnpm new-plugin` adds a plugin above this line.
   fallback: (provider) => fallback([{ ...provider, model: "backup" }]),
   contextWindow: (_provider, window = WINDOW) => contextWindow(window),
   privacy: () => privacy({ secret: "a secret that is long enough for a benchmark" }),

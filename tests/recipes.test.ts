@@ -31,6 +31,7 @@ const OUTPUTS = {
     "streamed: I cannot advise on that.",
     "finishReason: content_filter",
   ],
+  "code-mode.ts": ["asked about order 2", "asked about order 4", "Refunded 2 orders.", "2 model calls in all"],
   "graphile-wake-ups.ts": ["Back again. Slept for 1 seconds."],
   "mask-personal-data.ts": [
     "model got: Invite <email:3dc17ca8cff8>.",
@@ -55,6 +56,13 @@ const OUTPUTS = {
     "streamed: Fees are 0.2% a year.",
     "stored: Funds spread the risk. [removed] Fees are 0.2% a year.",
   ],
+  "remember.ts": [
+    "to ada: I will keep that in mind.",
+    "to ada: Lentil soup.",
+    "to bob: Roast chicken.",
+    "erasing: Eats no meat.",
+    "to ada: Roast chicken.",
+  ],
   "retention.ts": ["today: 0 forgotten", "in 31 days: 1 forgotten", "left: waiting"],
   "retrieval.ts": [
     'searching "refunds" for a',
@@ -64,6 +72,7 @@ const OUTPUTS = {
     "Refunds take 5 days. (a/refunds.md)",
   ],
   "schedule.ts": ["1 run waits for New Year", "All is well."],
+  "skills.ts": ["Shoes can be returned for 30 days."],
   "sqlite-store.ts": ["The store keeps the contract.", "RunPaused", "Shipped."],
   "tenant-quota.ts": [
     "Done.",

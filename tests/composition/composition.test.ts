@@ -68,7 +68,8 @@ function expectInvariants(drawn, { seen, has }, { handle, error, events, streams
   if (pauses && error?.name === "Stop") return;
   expect(handle.usage).toMatchObject({ chatCalls: seen.requests.length, tokens: seen.tokens });
   // `seen` does not have the runs of a plugin's own tools.
-  if (!pauses && !has("toolSearch")) expect(handle.usage.toolCalls).toBe(seen.executed.length);
+  if (!pauses && !["toolSearch", "codeMode", "memory", "skills"].some(has))
+    expect(handle.usage.toolCalls).toBe(seen.executed.length);
 }
 
 test("any plugins in any legal order keep their promises, whatever goes wrong", NO_TIMEOUT, async () => {
@@ -101,6 +102,8 @@ test("any plugins in any legal order keep their promises, whatever goes wrong", 
     "guardRule",
     "toolsFound",
     "resultsPaged",
+    "scriptCalls",
+    "factsShown",
   ];
   expect(wanted.filter((one) => !met.has(one))).toEqual([]);
 });

@@ -2,7 +2,20 @@ import fc from "fast-check";
 import { PLUGINS } from "./plugins.js";
 
 const call = fc.record({
-  name: fc.constantFrom("read", "read", "write", "secret", "pay", "pay", "mail", "nest", "missing", "search_tools"),
+  name: fc.constantFrom(
+    "read",
+    "read",
+    "write",
+    "secret",
+    "pay",
+    "pay",
+    "mail",
+    "nest",
+    "missing",
+    "search_tools",
+    "remember",
+    "load_skill",
+  ),
   n: fc.nat(3),
   // Few ids, so that they collide.
   id: fc.constantFrom("", "a", "b"),
@@ -30,6 +43,8 @@ const sometimes = (most: number) => fc.oneof(fc.nat(most), { weight: 4, arbitrar
 export const scenario = fc.record({
   plugins: fc.shuffledSubarray(Object.keys(PLUGINS)),
   durable: fc.boolean(),
+  /** Whether the calls of a round go into one script, if codeMode is among the plugins. Its thread is slow to start. */
+  writesScripts: often(["yes"]),
   steps: fc.array(step, { minLength: 1, maxLength: 3 }),
   nestedScript: fc.array(
     fc.array(

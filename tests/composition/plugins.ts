@@ -19,19 +19,19 @@ process.emitWarning = (warning, ...details) => {
 
 /**
  * The plugins that the fuzzers draw from, in a legal order. Each factory is given what the world under test decides:
- * `{ rules, spare, concurrency, timeouts, cacheStore, quotaTokens }`.
+ * `{ rules, spare, concurrency, timeouts, cacheStore, quotaTokens, scripted }`.
  */
 export const PLUGINS = {
   otel: () => otel(),
   flow: () => thenaFlow({ port: 0 }),
   guard: ({ rules }) => guard(rules),
   fallback: ({ spare }) => fallback([spare]),
-  codeMode: () => codeMode(),
-  memoryPlugin: () => memoryPlugin(),
-  skills: () => skills(),
-  // `pnpm new-plugin` adds a plugin above this line.
   toolSearch: () => toolSearch({ always: ["read"] }),
+  skills: () => skills({ dir: new URL("../../recipes/skills", import.meta.url) }),
   pagedResults: () => pagedResults({ maxChars: 1000 }),
+  codeMode: ({ scripted = [] }) => codeMode({ tools: scripted }),
+  memory: () => memoryPlugin({ store: memory(), key: () => "ada" }),
+  // `pnpm new-plugin` adds a plugin above this line.
   window: () => ({ name: "window", chat: contextWindow({ maxTurns: 4, notice: "Some history was dropped." }) }),
   privacy: () => privacy({ secret: "a secret that is long enough for any check" }),
   cache: ({ cacheStore }) => cache({ tools: ["read"], scope: "global", store: cacheStore }),

@@ -6,6 +6,7 @@ import { PLUGINS } from "./plugins.js";
 
 export const ADDRESS = "guest@example.com";
 export const MAIL_LIMIT = 2;
+const SCRIPTED = ["read", "write", "secret", "pay", "mail", "nest"];
 export const isApproved = (args) => args.n % 2 === 0;
 
 /** Builds the app for a drawn scenario. `seen` records what the providers, tools and approver really did. */
@@ -13,12 +14,23 @@ export async function buildWorld(drawn, dir) {
   const seen = { requests: [], tokens: 0, executed: [], approvals: [], installed: [] };
   const has = (name) => seen.installed.includes(name);
 
+  function callsOf(round) {
+    const calls = round?.map(({ id, name, n }) => ({
+      id,
+      name,
+      arguments: { n, query: "pay", fact: ADDRESS, name: "refunds" },
+    }));
+    if (!calls || !drawn.writesScripts || !has("codeMode")) return calls;
+    const made = calls.map(({ name, arguments: { n } }) => `(async () => tools.${name}({ n: ${n} }))().catch(String)`);
+    return [{ id: calls[0].id, name: "run_code", arguments: { code: `return Promise.all([${made}])` } }];
+  }
+
   async function injectFault(events, index, signal) {
     const { fault = "", ticks = 0 } = events[index] ?? {};
     // A drawn delay, which shuffles the order in which concurrent calls finish.
     for (let n = 0; n < ticks; n++) await tick();
     // A hang ignores the abort signal, so only timeout() can end it. Without that plugin the fault is skipped.
-    if (fault === "hang" && has("timeout")) await new Promise(() => {});
+    if (fault === "hang" && has("timeout") && !drawn.writesScripts) await new Promise(() => {});
     signal.throwIfAborted();
     return fault;
   }
@@ -35,7 +47,7 @@ export async function buildWorld(drawn, dir) {
         onToken?.(`<${serial}`);
         if (fault === "midStream") throw new ProviderError(fault, { retryable: true });
         onToken?.(">");
-        const toolCalls = rounds.shift()?.map(({ id, name, n }) => ({ id, name, arguments: { n, query: "pay" } }));
+        const toolCalls = callsOf(rounds.shift());
         seen.tokens += serial;
         return { assistant: { role: "assistant", content: `<${serial}>`, toolCalls }, usage: { promptTokens: serial } };
       },
@@ -104,7 +116,8 @@ export async function buildWorld(drawn, dir) {
     spare: providerOf("spare", []),
     concurrency: drawn.concurrency,
     quotaTokens: drawn.quotaTokens,
-    timeouts: { chatMs: 40, toolMs: 60 },
+    timeouts: { chatMs: 40, toolMs: drawn.writesScripts ? 60_000 : 60 },
+    scripted: drawn.writesScripts ? SCRIPTED : [],
   };
 
   const app = Thena.create(flowOf(drawn.steps));

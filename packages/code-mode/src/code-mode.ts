@@ -28,7 +28,7 @@ const RULES = {
 
 /** These work only when the model calls them: they end the agent, or their result must be in the history. */
 const isForTheModel = matchTools(["transfer_to_*", "search_tools", "read_result"]);
-const isScriptable = (tool: Tool) => !tool.final && !Object(tool).pinned && !isForTheModel(tool.name);
+const isScriptable = (tool: Tool) => !tool.final && !tool.pinned && !isForTheModel(tool.name);
 
 /**
  * Lets the model write one script that calls many tools. Only what the script returns enters the history.
@@ -49,9 +49,9 @@ export function codeMode(options: CodeModeOptions): ThenaPlugin {
 
   return {
     name: "codeMode",
-    // toolSearch would hide run_code. The other two must see the request with the signatures in it.
+    // toolSearch would hide run_code, and a script could not use memory's tools. The others must see the signatures.
     after: ["toolSearch"],
-    before: ["contextWindow", "cache"],
+    before: ["memory", "contextWindow", "cache"],
 
     provideTools(starting) {
       unmatched.seeAgent(starting);

@@ -15,6 +15,8 @@ const MAX_STEP_BYTES = 16 * 2 ** 20;
 /** Scripts that wait for their sub-agents' scripts could hold every thread, so the wait for one must end. */
 const MAX_QUEUE_MS = 60_000;
 
+const TOO_LONG = "It computed for too long. Look for an endless loop, or do less.";
+
 /** Runs a script in QuickJS, in a worker thread, until it ends or no result can come that would let it go on. */
 export async function runScript(
   code: string,
@@ -28,9 +30,7 @@ export async function runScript(
   const follow = () => stop.abort(signal.reason);
   signal.addEventListener("abort", follow);
   // The library's own time limit would count the time that tools take.
-  const clock = stopwatch(timeoutMs, () =>
-    stop.abort(new Error(`It computed for more than ${timeoutMs} ms. Look for an endless loop, or do less.`)),
-  );
+  const clock = stopwatch(timeoutMs, () => stop.abort(new Error(TOO_LONG)));
   let ending: Ending | undefined;
 
   async function step(json: string) {
@@ -77,7 +77,11 @@ export async function runScript(
     clock.end();
     signal.removeEventListener("abort", follow);
   }
-  if (!("error" in ending && /out of memory|^It threw null$/.test(ending.error))) return ending;
+  if (!("error" in ending)) return ending;
+  // The library also stops a script after about 100 million loop turns and calls.
+  if (/InternalError: interrupted$/.test(ending.error)) return { error: TOO_LONG };
+  // With no memory left for an error, QuickJS throws null.
+  if (!/InternalError: out of memory$|^It threw null$/.test(ending.error)) return ending;
   return { error: `It ran out of memory, at the limit of ${memoryBytes} bytes. Work on less data at a time.` };
 }
 

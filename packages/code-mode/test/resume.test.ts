@@ -36,7 +36,7 @@ test("the approvals of all chains are asked in one pause, and no catch sees it",
   expect(questions.map(({ args }) => args.n)).toEqual([0, 1, 2]);
   for (const { id, args } of questions) await journal.answer(id, args.n !== 1);
   expect(await run()).toMatch(/^\["paid 0","denied","paid 2"\]/);
-  expect(paid).toEqual([{ n: 0 }, { n: 2 }]);
+  expect(paid.map(({ n }) => n).sort()).toEqual([0, 2]);
   expect(provider.requests).toHaveLength(2);
   const { calls } = await journal.inspect("job");
   expect(calls.filter(({ name }) => name === "pay")).toMatchObject(
@@ -69,7 +69,11 @@ test("a sub-agent in a script can wait too", async () => {
   const provider = scriptedProvider([{ toolCalls: [{ name: "refund" }] }, "Refunded."]);
   const clerk = agent({ name: "Clerk", provider, prompt: "Help.", tools: [toolOf("refund", refund)] });
   const code = "return Promise.all([tools.Clerk({ task: 'Refund.' }), tools.pay({ n: 1 })])";
-  const { run, pause, approve } = await asking(code, { ask: ["pay", "refund"], tools: [agentTool(clerk)] });
+  const { run, pause, approve } = await asking(code, {
+    ask: ["pay", "refund"],
+    tools: [agentTool(clerk)],
+    options: { tools: ["Clerk", "pay"] },
+  });
   await approve(await pause());
   expect(await run()).toBe('["Refunded.","paid 1"]');
   expect(refund).toHaveBeenCalledOnce();

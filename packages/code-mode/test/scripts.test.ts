@@ -54,7 +54,7 @@ describe("the model", () => {
     expect(shown.at(-1).description.split("\n").slice(2)).toEqual([
       "declare const tools: {",
       '  /** The crm-edit tool. */ "crm-edit"(args: { /** An id * / of ours. @integer @minimum 1 */ id: number; ' +
-        '"ship-to"?: "a" | "b" | null; pair: [string, boolean]; marks: Record<string, number>; ' +
+        '"ship-to"?: "a" | "b" | null; /** @maxItems 2 */ pair: [string, boolean]; marks: Record<string, number>; ' +
         "tree: { children: Array<any> } }): Promise<any>;",
       "};",
     ]);
@@ -176,22 +176,28 @@ test("a script cannot reach a transfer", async () => {
 
 describe("limits", () => {
   test.each([
-    ["an endless loop", "for (;;) try { for (;;); } catch {}", "computed for more than 1500 ms"],
-    ["an endless loop of promises", "for (;;) await 0", "computed for more than 1500 ms"],
+    ["an endless loop", "for (;;) try { for (;;); } catch {}", "computed for too long"],
     ["a huge allocation", "const all = []; for (;;) all.push(new Uint8Array(1e7))", "ran out of memory"],
     ["many small allocations", "let list; for (;;) list = [list, 'x'.repeat(5000)]", "ran out of memory"],
     ["a flood of calls", "await Promise.all(Array.from({ length: 1e4 }, () => tools.pay()))", "more than 50 calls"],
     ["a huge return value", "return 'x'.repeat(5e6)", "returned 5000000 characters"],
   ])("%s gives a clear error", async (_, code, message) => {
-    const { run, paid } = await shop(code, { options: { timeoutMs: 1500, maxCalls: 50, memoryBytes: 2 ** 25 } });
+    const { run, paid } = await shop(code, { options: { timeoutMs: 5000, maxCalls: 50, memoryBytes: 2 ** 25 } });
     expect(await run()).toContain(message);
     expect(paid).toEqual([]);
   });
 
+  test.each(["for (;;) 'x'.repeat(1e6).indexOf('y')", "for (;;) await 0"])(
+    "%s runs into the time limit",
+    async (code) => {
+      expect(await resultOf(code, { options: { timeoutMs: 100 } })).toContain("computed for too long");
+    },
+  );
+
   test("other runs are answered while a script spins", async () => {
     const started = gate();
     const stop = new AbortController();
-    const spinning = await shop("await tools.start(); for (;;);", {
+    const spinning = await shop("await tools.start(); for (;;) 'x'.repeat(1e6).indexOf('y')", {
       tools: [toolOf("start", started.open)],
       options: { timeoutMs: 600_000 },
     });

@@ -1,5 +1,6 @@
 import { contextWindow } from "@thenajs/context-window";
 import { Agent, Thena, tool } from "@thenajs/core";
+import { QUOTED_RESULTS, withToolResults } from "@thenajs/core/plugin";
 import { expect, test } from "vitest";
 import { z } from "zod";
 
@@ -93,4 +94,10 @@ test("a summariser that outgrows the window is trimmed, not summarised", async (
   });
   expect(await app.run({ prompt: "Go." })).toBe("Worker is done.");
   expect(summarizer.requests.map((messages) => messages.length)).toEqual([2, 4, 4, 4, 4, 4]);
+});
+
+test("withToolResults finds the results that a plugin's own message quotes under QUOTED_RESULTS", () => {
+  const results = [{ role: "tool", content: "sunny" }];
+  const message = { role: "user" as const, content: "Weather: sunny.", [QUOTED_RESULTS]: () => results };
+  expect(withToolResults(message, ({ content }) => content.toUpperCase()).content).toBe("Weather: SUNNY.");
 });

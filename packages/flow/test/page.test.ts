@@ -3,6 +3,7 @@ import { connect, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { cache } from "@thenajs/cache";
+import { codeMode } from "@thenajs/code-mode";
 import { contextWindow, ProviderError, parallel, Workflow } from "@thenajs/core";
 import { guard } from "@thenajs/guard";
 import { retry } from "@thenajs/resilience";
@@ -53,6 +54,24 @@ describe.skipIf(!executablePath)("the page", () => {
     await server.app.run({ prompt });
     await eventually(() => texts(".card .name")).toEqual(["small", "work", "small"]);
     expect(await page.locator(".run-row").innerText()).toMatch(/Worker.*Work\..*240 tokens · \$0\.02/s);
+  });
+
+  test("the calls of a script are shown under it", async () => {
+    const code = "await Promise.all([tools.work({ n: 1 }), tools.work({ n: 2 })])";
+    const writer = agent("Writer", model([[["run_code", { code }]]]), [toolNamed("work", () => "worked")]);
+    await using server = await watched(writer, {}, [codeMode({ tools: ["work"] })]);
+    await server.app.run({ prompt });
+    const { page, box } = await open(server.url);
+    const calls = page.locator(".card", { has: page.locator('.name:text-is("work")') });
+    await eventually(() => calls.count()).toBe(2);
+    const script = await box("run_code").last().boundingBox();
+    for (const call of await calls.all()) {
+      const { x, y } = await call.boundingBox();
+      expect([x > script.x && x < script.x + script.width, y > script.y && y < script.y + script.height]).toEqual([
+        true,
+        true,
+      ]);
+    }
   });
 
   test("runs can be searched, and filtered for errors", async () => {

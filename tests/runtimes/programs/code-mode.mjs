@@ -1,6 +1,7 @@
 import { codeMode } from "@thenajs/code-mode";
-import { createApp } from "./shared.mjs";
+import { callThenRepeat, createApp } from "./shared.mjs";
 
-const app = await createApp([codeMode()]);
+const provider = callThenRepeat("run_code", { code: "return tools.deploy({ env: 'staging' })" });
+const app = await createApp([codeMode({ tools: ["deploy"] })], { provider });
 
 export default () => app.run({ prompt: "Ship billing." });

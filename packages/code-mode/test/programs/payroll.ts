@@ -6,7 +6,8 @@ import { optionsFrom } from "../../../../tests/support/store-options.js";
 import { killingLog } from "../../../durable/test/programs/kill.js";
 import { shop, toolOf } from "../shop.js";
 
-const { store, log, kill, isIdempotent } = optionsFrom(JSON.parse(process.argv[2]));
+const { store, log, kill, isIdempotent } = JSON.parse(process.argv[2]);
+const options = optionsFrom(store);
 const { note, end } = killingLog(log, kill);
 
 const CODE = `return Promise.all(Array.from({ length: 20 }, async (_, chain) => {
@@ -32,7 +33,7 @@ const tools = [
   toolOf("read", step("read"), { annotations: { readOnly: true } }),
   toolOf("send", step("send"), { annotations: { idempotent: isIdempotent } }),
 ];
-const journal = durable({ store });
+const journal = durable(options);
 const rules = guard({ ask: [{ tool: "send", when: ({ args }) => args.n % 7 === 0 }], approve: journal.approver });
 const { app, run } = await shop(CODE, { tools, before: [journal, rules] });
 
@@ -48,4 +49,4 @@ for (;;) {
   break;
 }
 await app.dispose();
-await store.close();
+await options.store?.close();

@@ -5,7 +5,7 @@ import { notesIn } from "../messages/message.js";
 import type { ChatRequest, ChatTurn } from "../messages/provider.js";
 import { jsonSchemaOf } from "../messages/schema.js";
 import { HasSignal } from "./attempt.js";
-import { isOnDemand, shownOf } from "./call.js";
+import { deferredOf, shownOf } from "./call.js";
 import { type ChatAttempt, copySampling, whileOpen } from "./chat-attempt.js";
 import { compose, type Layer } from "./compose.js";
 import type { ChatInvocation } from "./invocation.js";
@@ -140,7 +140,7 @@ class ProviderRequest extends HasSignal implements ChatRequest {
     this.messages = inv.messages;
     this.limits = task.frame.run.app.limits;
     this.tools = shownOf(inv.tools);
-    if (this.tools !== inv.tools) this.deferredTools = inv.tools.filter(isOnDemand);
+    if (this.tools !== inv.tools) this.deferredTools = deferredOf(inv.tools);
     // The view may have to find a masked `state.memory` by counting system messages, so it must not count the notes.
     const notes = notesIn(inv.messages);
     this.memory = attempt.call.agent.view.memoryIn(notes ? inv.messages.filter((one) => one !== notes) : inv.messages);

@@ -90,6 +90,7 @@ const FAILURES = {
   "chat, on files": "operation not permitted, mkdir",
   "mcp, over HTTP": "The tools are: none.",
   "mcp, over stdio": "child_process.spawn method is not implemented",
+  "code-mode": "The Worker method is not implemented",
   skills: "The folder /skills does not exist",
   flow: "WebSocketServer is not a constructor",
 };

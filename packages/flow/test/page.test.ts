@@ -62,6 +62,7 @@ describe.skipIf(!executablePath)("the page", () => {
     await using server = await watched(writer, {}, [codeMode({ tools: ["work"] })]);
     await server.app.run({ prompt });
     const { page, box } = await open(server.url);
+    await page.getByRole("button", { name: "Unfold run_code" }).click();
     const calls = page.locator(".card", { has: page.locator('.name:text-is("work")') });
     await eventually(() => calls.count()).toBe(2);
     const script = await box("run_code").last().boundingBox();

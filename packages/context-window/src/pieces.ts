@@ -3,6 +3,7 @@ import { type History, pinnedTask, rowAt } from "./history.js";
 import type { Message } from "./invocation.js";
 import { argumentsText } from "./measure.js";
 import type { Summary } from "./notes.js";
+import { storedContentOf } from "./results.js";
 import { longestWithin, shorten } from "./shorten.js";
 
 /** Allows for the role and the names that are written around a message's text. */
@@ -56,7 +57,7 @@ export function nextPiece(history: History, cut: number, previous: Summary | und
  * base64 in a prompt, nor can a plugin mask what it holds.
  */
 function forSummary({ reasoning: _, providerData: __, ...message }: Message, longest: number): Message {
-  message.content = shorten(message.content, longest);
+  message.content = shorten(storedContentOf(message), longest);
   message.toolCalls &&= message.toolCalls.map((call) => {
     const text = argumentsText(call);
     return text.length > longest ? { ...call, arguments: shorten(text, longest) } : call;

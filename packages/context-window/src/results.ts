@@ -4,6 +4,14 @@ import type { Message } from "./invocation.js";
 const QUOTED_RESULTS = Symbol.for("thena.quotedResults");
 
 /**
+ * A plugin that adds text to a message for one request, and must be able to erase that text later, keeps the message's own
+ * `content` under this key. A summary is stored, so it is made from that.
+ */
+export const STORED_CONTENT: unique symbol = Symbol.for("thena.storedContent");
+
+export const storedContentOf = (message: Message): string => Object(message)[STORED_CONTENT] ?? message.content;
+
+/**
  * Returns `message` with what `change` makes of each tool result in it: its own text if it is a result, or the results
  * of another agent that it quotes after a handoff. It is the same object if nothing has changed.
  *

@@ -3,6 +3,7 @@ import type { WindowInvocation } from "./invocation.js";
 import { keepSummary, readSummaries, type Summary } from "./notes.js";
 import { type ContextWindowOptions, show } from "./options.js";
 import { nextPiece, type Piece } from "./pieces.js";
+import { storedContentOf } from "./results.js";
 
 type Crypto = typeof import("node:crypto");
 let loadedCrypto: Crypto | undefined;
@@ -122,8 +123,8 @@ function hashOf({ createHash }: Crypto, history: History, length: number): strin
   let hash = history.rows[at - 1]?.hash ?? "";
   for (; at < length; at++) {
     const row = rowAt(history, at);
-    const { role, content, toolCalls = [] } = row.message;
-    const said = [hash, role, content, toolCalls.map((call) => [call.name, call.arguments])];
+    const { role, toolCalls = [] } = row.message;
+    const said = [hash, role, storedContentOf(row.message), toolCalls.map((call) => [call.name, call.arguments])];
     hash = createHash("sha256").update(JSON.stringify(said)).digest("base64url");
     row.hash = hash;
   }

@@ -1,6 +1,7 @@
 // The stored format. Each fact is a log of its own, with the fact in its head, and each user has a listing. So writers
 // never contend, and a fact is found, added or erased without reading any other.
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { type Head, type Store, update } from "@thenajs/store";
 import { sizeOf } from "./notes.js";
 
@@ -78,7 +79,8 @@ export class Facts {
   async erase(): Promise<void> {
     await this.adding.get(this.key)?.catch(() => {});
     for await (const page of this.#pages()) await Promise.all(page.map(({ key }) => this.store.remove(key)));
-    // No log has this key. On files, removing it clears away the bytes that an erase which was killed may have left.
+    // No log has this key. On files, removing it clears the facts' ids from the index, and the bytes that an erase which
+    // was killed may have left. Whoever guessed a fact could confirm it by its id.
     await this.store.remove(this.#listing);
   }
 
@@ -92,6 +94,8 @@ export class Facts {
       const page = await this.store.list(this.#listing, { limit: PAGE, reverse: true, ...(before && { before }) });
       yield page;
       before = page[PAGE - 1]?.sort;
+      // A store on files reads synchronously, so 10,000 facts would hold up every other run.
+      if (before) await setImmediate();
     } while (before);
   }
 

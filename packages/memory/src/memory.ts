@@ -76,8 +76,9 @@ export function memory<Data = Untyped>(options: MemoryOptions<Data>): Memory<Dat
 
   return {
     name: "memory",
-    // pagedResults reads its pages from the history, where the results of `recall` have no texts.
-    after: ["pagedResults"],
+    // toolSearch would hide the tools, and a model does not search for a way to remember. pagedResults reads its pages
+    // from the history, where the results of `recall` have no texts.
+    after: ["toolSearch", "pagedResults"],
     // The facts must be counted, masked, and part of the cache's key.
     before: ["contextWindow", "privacy", "cache"],
 
@@ -115,11 +116,16 @@ export function memory<Data = Untyped>(options: MemoryOptions<Data>): Memory<Dat
   };
 }
 
-/** Calls `make` once for each object, and keeps the result for as long as that object lives. */
-function oncePer<Owner extends object, Value>(make: (owner: Owner) => Value): (owner: Owner) => Value {
-  const made = new WeakMap<Owner, Value>();
-  return (owner) => {
-    if (!made.has(owner)) made.set(owner, make(owner));
-    return made.get(owner) as Value;
+/** Calls `make` once for each object, and keeps the result for as long as that object lives. A failure is not kept. */
+function oncePer<Owner extends object, Value>(make: (owner: Owner) => Promise<Value>) {
+  const made = new WeakMap<Owner, Promise<Value>>();
+  return (owner: Owner): Promise<Value> => {
+    let value = made.get(owner);
+    if (!value) {
+      value = make(owner);
+      made.set(owner, value);
+      value.catch(() => made.delete(owner));
+    }
+    return value;
   };
 }

@@ -1,5 +1,6 @@
 // How facts read in a request.
 import type { Message } from "@thenajs/core";
+import { STORED_CONTENT } from "@thenajs/core/plugin";
 
 interface Note {
   id: string;
@@ -32,5 +33,5 @@ export async function withTexts(result: Message, get: (id: string) => Promise<No
     const fact = await get(id);
     return fact ? lineOf(fact) : `${line} has been removed.`;
   });
-  return Object.freeze({ ...result, content: (await Promise.all(lines)).join("\n") });
+  return Object.freeze({ ...result, content: (await Promise.all(lines)).join("\n"), [STORED_CONTENT]: result.content });
 }

@@ -1,25 +1,18 @@
-import type { Schema, Tool } from "@thenajs/core";
+import type { Tool } from "@thenajs/core";
+import { argumentsSchema } from "@thenajs/core/plugin";
 import { type Facts, MAX_FACT_CHARS } from "./facts.js";
 import { referencesTo } from "./notes.js";
 import { search } from "./search.js";
 
 export const RECALL = "recall";
 
-/** A Standard Schema for an object with one text. Three small tools do not justify a dependency on a schema library. */
-function oneText<Name extends string>(name: Name, maxLength: number, description: string) {
-  const json = { type: "object", properties: { [name]: { type: "string", maxLength, description } }, required: [name] };
-  function validate(value: unknown) {
-    const text: unknown = Object(value)[name];
-    if (typeof text === "string" && text.trim() && text.length <= maxLength) return { value: { [name]: text } };
-    return { issues: [{ message: `expected a text of 1 to ${maxLength} characters`, path: [name] }] };
-  }
-  const jsonSchema = { input: () => json, output: () => json };
-  return { "~standard": { version: 1, vendor: "thena", validate, jsonSchema } } as Schema<Record<Name, string>>;
-}
-
-const factSchema = oneText("fact", MAX_FACT_CHARS, "One short sentence that makes sense on its own.");
-const idSchema = oneText("id", 100, "The id of the note.");
-const querySchema = oneText("query", 200, "A few words that the note may contain.");
+const factSchema = argumentsSchema({
+  fact: { type: "string", maxLength: MAX_FACT_CHARS, description: "One short sentence that makes sense on its own." },
+});
+const idSchema = argumentsSchema({ id: { type: "string", description: "The id of the note." } });
+const querySchema = argumentsSchema({
+  query: { type: "string", maxLength: 200, description: "A few words that the note may contain." },
+});
 
 /** What these tools do depends on the user, and not only on the arguments, so no cache may answer for them. */
 export const toolsFor = (facts: Facts): Tool[] => [

@@ -1,6 +1,6 @@
 import { checkPlugin } from "@thenajs/core/testing";
 import { memory as inMemory, update } from "@thenajs/store";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { memory } from "../src/index.js";
 import { calls, factsIn, notesOf, setup, textsOf } from "./kit.js";
 
@@ -57,7 +57,10 @@ test("bad options, a missing key and a bad text are named", async () => {
 
   const { run, requests } = await setup([calls("remember", { fact: "x".repeat(1001) }), "Sorry."], [facts]);
   await run();
-  expect(requests[1].messages.at(-1)).toMatchObject({ isError: true, content: expect.stringContaining("1 to 1000") });
+  expect(requests[1].messages.at(-1)).toMatchObject({
+    isError: true,
+    content: expect.stringContaining("at most 1000"),
+  });
   expect(await facts.list("ada")).toEqual([]);
 });
 
@@ -198,4 +201,42 @@ test("what recall found is not in the history, and is not sent again once it is 
   await run({ state: first.state });
   expect(JSON.stringify(requests[2].messages)).not.toContain("Miso");
   expect(requests[2].messages.find(({ role }) => role === "tool").content).toBe(`Note ${id} has been removed.`);
+});
+
+test.for([
+  ["cat", "Has a cat.", "Took a vacation in week"],
+  ["cat", "Has two cats.", "Took a vacation in week"],
+  ["order 42", "Order 42 was a gift.", "Order 42"],
+])("recall of %s finds %s before newer facts in which it is a part of a word", async ([query, text, other]) => {
+  const facts = factsIn();
+  await facts.add("ada", text);
+  for (let n = 0; n < 20; n++) await facts.add("ada", `${other}${n}.`);
+  const { run, requests } = await setup([calls("recall", { query }), "Done."], [facts]);
+  await run();
+  expect(requests[1].messages.at(-1).content.split("\n")[0]).toContain(text);
+});
+
+test("the model is told why a blank fact is not kept", async () => {
+  const { run, requests } = await setup([calls("remember", { fact: " " }), "Sorry."], [factsIn()]);
+  await run();
+  expect(requests[1].messages.at(-1)).toMatchObject({ isError: true, content: expect.stringContaining("is empty") });
+});
+
+test("a read that failed is made again when the call is", async () => {
+  const store = inMemory();
+  await factsIn(store).add("ada", "Likes tea.");
+  const list = vi.fn(store.list).mockRejectedValueOnce(new Error("Reset."));
+  const again = { name: "again", chat: (inv, next) => inv.attempt(next).catch(() => inv.attempt(next)) };
+  const { run, requests } = await setup(["Hi."], [again, factsIn({ ...store, list })]);
+  await run();
+  expect(textsOf(requests[0])).toEqual(["Likes tea."]);
+});
+
+test("other work goes on while many facts are read", async () => {
+  const facts = factsIn();
+  for (let n = 0; n < 250; n++) await facts.add("ada", `Fact ${n}`);
+  const other = vi.fn();
+  setImmediate(other);
+  await facts.list("ada");
+  expect(other).toHaveBeenCalled();
 });

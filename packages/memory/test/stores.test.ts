@@ -63,6 +63,7 @@ describe.each(
     await facts.erase("ada@example.com");
     expect(await stored()).not.toMatch(/kettle|ada@example/);
     expect(await store.list("", { limit: 1 })).toEqual([]);
+    expect(await stored()).not.toMatch(new RegExp(`${id}|memory`));
     if (name !== "files") expect(await stored()).toBe("");
   });
 
@@ -76,4 +77,20 @@ describe.each(
     expect((await facts.list("ada")).map(({ text }) => text).sort()).toEqual(expected.sort());
     await facts.erase("ada");
   });
+});
+
+test("on files, erasing one user while others add facts loses none of theirs", async () => {
+  const place = tempDir();
+  const [mine, theirs] = [factsIn(openStore(place)), factsIn(openStore(place))];
+  const ids: string[] = [];
+  async function addAndErase() {
+    for (let n = 0; n < 15; n++) {
+      ids.push((await mine.add("ada", `Secret ${n}.`)).id);
+      await mine.erase("ada");
+    }
+  }
+  const texts = Array.from({ length: 100 }, (_, n) => `Fact ${n}.`);
+  await Promise.all([addAndErase(), ...texts.map((text) => theirs.add("bob", text))]);
+  expect((await mine.list("bob")).map(({ text }) => text)).toEqual(texts);
+  expect(bytesIn(place).join()).not.toMatch(new RegExp(ids.join("|")));
 });

@@ -1,6 +1,7 @@
 import { anthropic } from "@thenajs/anthropic";
 import { cache } from "@thenajs/cache";
 import { chatHandler } from "@thenajs/chat";
+import { codeMode } from "@thenajs/code-mode";
 import { agent, agentTool, contextWindow, tool } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { durable, RunPaused } from "@thenajs/durable";
@@ -8,7 +9,7 @@ import { guard } from "@thenajs/guard";
 import { pagedResults, toolSearch } from "@thenajs/on-demand";
 import { privacy } from "@thenajs/privacy";
 import { memory as inMemory } from "@thenajs/store";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { standIn } from "#support/stand-in";
 import { appOf, calls, contentsOf, factsIn, notesOf, setup, textsOf } from "./kit.js";
@@ -136,6 +137,7 @@ test("an order that gives a wrong result is refused", async () => {
   for (const outer of [contextWindow(), privacy({ secret }), cache()]) {
     await expect(setup([], [outer, factsIn()])).rejects.toThrow(`"memory" must come before "${outer.name}"`);
   }
+  await expect(setup([], [factsIn(), toolSearch()])).rejects.toThrow('must come before "memory"');
   await expect(setup([], [factsIn(), pagedResults({ maxChars: 2000 })])).rejects.toThrow('must come before "memory"');
 });
 
@@ -192,4 +194,35 @@ test("new facts and new state.memory leave the start of the request, and its sig
   expect(JSON.stringify(state)).not.toContain("Has cat");
   await facts.remove("ada", (await facts.list("ada"))[0].id);
   expect(JSON.stringify(await turn()).match(/Has cat \d/g)).toEqual(["Has cat 2"]);
+});
+
+test("a summary does not hold what recall found, and still serves once that is erased", async () => {
+  const facts = factsIn();
+  await facts.add("ada", "The cat is called Miso.");
+  const summarize = vi.fn(({ dropped, previous = "" }) => previous + dropped.map(({ content }) => content).join());
+  const script = [calls("recall", { query: "cat" }), "Yes.", "Two.", "Three."];
+  const { run, requests } = await setup(script, [facts, contextWindow({ maxTurns: 3, summarize })]);
+  let state = {};
+  for (const prompt of ["One?", "Two?"]) {
+    const turn = run({ prompt, state });
+    await turn;
+    state = turn.state;
+  }
+  expect(requests[1].messages.at(-1).content).toContain("Miso");
+  expect(summarize.mock.calls.flatMap(([{ dropped }]) => dropped.map(({ role }) => role))).toContain("tool");
+  expect(JSON.stringify(state)).not.toContain("Miso");
+
+  await facts.erase("ada");
+  summarize.mockClear();
+  await run({ prompt: "Three?", state });
+  expect(summarize.mock.calls.flatMap(([{ dropped }]) => dropped.map(({ role }) => role))).not.toContain("tool");
+});
+
+test("with codeMode on every tool, the model still calls memory's tools itself", async () => {
+  const facts = factsIn();
+  const script = [calls("remember", { fact: "Likes tea." }), calls("recall", { query: "tea" }), "Done."];
+  const { run, requests } = await setup(script, [codeMode({ tools: ["*"] }), facts], [pay]);
+  await run();
+  expect(namesOf(requests[0])).toEqual(["run_code", "remember", "forget", "recall"]);
+  expect(requests[2].messages.at(-1).content).toContain("Likes tea.");
 });

@@ -7,8 +7,8 @@ import {
   type ThenaPlugin,
   type ToolContext,
 } from "@thenajs/core";
-import { withToolResults } from "@thenajs/core/plugin";
-import { argumentsSchema, isOwnTool, ownTool, READ_RESULT } from "./own-tool.js";
+import { argumentsSchema, withToolResults } from "@thenajs/core/plugin";
+import { isOwnTool, ownTool, READ_RESULT } from "./own-tool.js";
 import { MAX_QUERY_CHARS, MIN_PAGE_CHARS, matchesOf, pageOf } from "./pages.js";
 
 export interface PagedResultsOptions {
@@ -27,7 +27,7 @@ const schema = argumentsSchema<{ id: string; offset?: number; query?: string }>(
     offset: { type: "integer", minimum: 0, description: "The character to start at. 0 by default." },
     query: { type: "string", maxLength: MAX_QUERY_CHARS, description: "Plain text to find. Leave it out to read." },
   },
-  ["id"],
+  ["offset", "query"],
 );
 
 /**
@@ -44,6 +44,9 @@ export function pagedResults(options: PagedResultsOptions): ThenaPlugin {
   const readers = new WeakMap<RunContext, Set<string>>();
   // Each paged message is made once, because inner layers and observers recognise a message by its identity.
   const pagedCopies = new WeakMap<Message, Message>();
+
+  /** Pinned results that were in a request which a model refused as too long. */
+  const tooLong = new WeakSet<Message>();
 
   const firstPageOf = ({ toolCallId: id = "", toolName, content: text }: Message) =>
     text.length > maxChars && !isOwnTool(toolName) ? pageOf({ id, text }, 0, maxChars) : text;
@@ -83,10 +86,20 @@ export function pagedResults(options: PagedResultsOptions): ThenaPlugin {
       const pinnedTools = new Set(inv.tools.filter(({ pinned }) => pinned).map(({ name }) => name));
       // Older results of a call stay whole too, because paging one later would lose the provider's prompt cache.
       const isPinned = ({ toolName = "", isError }: Message) => pinnedTools.has(toolName) && !isError;
-      inv.messages = whole.map((message) => (isPinned(message) ? message : paged(message)));
-      const resultsPaged = inv.messages.filter((message, at) => message !== whole[at]).length;
-      if (resultsPaged) inv.meta({ resultsPaged });
-      return next();
+      const kept = whole.filter((one) => one.content.length > maxChars && isPinned(one) && !tooLong.has(one));
+      function request(): Message[] {
+        const messages = whole.map((one) => (isPinned(one) && !tooLong.has(one) ? one : paged(one)));
+        const resultsPaged = messages.filter((message, at) => message !== whole[at]).length;
+        if (resultsPaged) inv.meta({ resultsPaged });
+        return messages;
+      }
+      inv.messages = request();
+      if (kept.length === 0) return next();
+      return inv.attempt(next).catch((error) => {
+        if (Object(error).code !== "context_overflow" || inv.streamed) throw error;
+        for (const result of kept) tooLong.add(result);
+        return inv.attempt(next, { messages: request() });
+      });
     },
   };
 }

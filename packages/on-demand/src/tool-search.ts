@@ -9,7 +9,8 @@ import {
   type ToolContext,
   type Untyped,
 } from "@thenajs/core";
-import { argumentsSchema, isOwnTool, ownTool, SEARCH_TOOLS } from "./own-tool.js";
+import { argumentsSchema } from "@thenajs/core/plugin";
+import { isOwnTool, ownTool, SEARCH_TOOLS } from "./own-tool.js";
 import { keywordRanking } from "./ranking.js";
 
 export interface ToolSearchOptions<Data = Untyped> {
@@ -27,12 +28,9 @@ export interface ToolSearchOptions<Data = Untyped> {
 
 const MAX_NAMES = 100;
 
-const schema = argumentsSchema<{ query: string }>(
-  {
-    query: { type: "string", maxLength: 500, description: "A few keywords for what you need to do, or a tool's name." },
-  },
-  ["query"],
-);
+const schema = argumentsSchema<{ query: string }>({
+  query: { type: "string", maxLength: 500, description: "A few keywords for what you need to do, or a tool's name." },
+});
 
 /**
  * Hides an agent's tools from the model until the model finds them with `search_tools`.

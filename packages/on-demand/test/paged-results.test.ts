@@ -1,5 +1,5 @@
 import { cache } from "@thenajs/cache";
-import { contextWindow, parallel, Workflow } from "@thenajs/core";
+import { contextWindow, ProviderError, parallel, Workflow } from "@thenajs/core";
 import { checkPlugin } from "@thenajs/core/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -112,4 +112,20 @@ test("a pinned tool's result is not paged, but its error is", async () => {
   const { requests } = await runWith([call("load"), call("load"), "Done."], [load], [pagedResults({ maxChars: 1000 })]);
   const results = requests[2]?.messages.filter(({ role }) => role === "tool").map((result) => result.content);
   expect(results).toEqual([content, expect.stringContaining("read_result")]);
+});
+
+test("a pinned result is paged once the model has refused it as too long", async () => {
+  const load = { ...simpleTool("load", "Loads.", () => LONG), pinned: true };
+  const turns = [call("load", {}, "r1"), read({ query: "price" }), "Done."];
+  function model({ messages }) {
+    if (!messages.some(({ content }) => content.length > 1000)) return turns.shift();
+    throw new ProviderError("Too long.", { code: "context_overflow" });
+  }
+  const { requests } = await runWith(model, [load], [paged()]);
+  expect(requests.map(lastText)).toEqual([
+    "Go.",
+    LONG,
+    expect.stringContaining("read_result"),
+    expect.stringContaining("Price"),
+  ]);
 });

@@ -1,29 +1,15 @@
-import type { Schema, Tool, ToolOutput } from "@thenajs/core";
+import type { Tool, ToolOutput } from "@thenajs/core";
+import { argumentsSchema } from "@thenajs/core/plugin";
 import { listFiles, problemOf, readText } from "./files.js";
 import { isSkillMd, type Skill } from "./scan.js";
 
 const MAX_LISTED_FILES = 100;
 
-/** A Standard Schema for an object of strings. Two small tools do not justify a dependency on a schema library. */
-function strings<Key extends string>(descriptions: Record<Key, string>): Schema<Record<Key, string>> {
-  const required = Object.keys(descriptions) as Key[];
-  const properties = Object.fromEntries(
-    required.map((key) => [key, { type: "string", description: descriptions[key] }]),
-  );
-  const json = () => ({ type: "object", properties, required });
-  function validate(value: unknown) {
-    const wrong = required.filter((key) => typeof Object(value)[key] !== "string");
-    const issues = wrong.map((key) => ({ message: "expected a string", path: [key] }));
-    return issues.length ? { issues } : { value: value as Record<Key, string> };
-  }
-  return { "~standard": { version: 1, vendor: "thena", validate, jsonSchema: { input: json, output: json } } };
-}
-
-const NAME = "The skill's name.";
-const loadSchema = strings({ name: NAME });
-const readSchema = strings({
+const NAME = { type: "string", description: "The skill's name." } as const;
+const loadSchema = argumentsSchema<{ name: string }>({ name: NAME });
+const readSchema = argumentsSchema<{ name: string; path: string }>({
   name: NAME,
-  path: "The file's path from the skill's folder, such as references/forms.md.",
+  path: { type: "string", description: "The file's path from the skill's folder, such as references/forms.md." },
 });
 
 /** A file may change between two calls with the same arguments, so no cache may keep a result. */

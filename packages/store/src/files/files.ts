@@ -89,11 +89,16 @@ export function files(options: FilesOptions = {}): FileStore {
     return true;
   }
 
-  async function tryRemove(expect: string | undefined, file: File | undefined): Promise<boolean | undefined> {
+  async function tryRemove(
+    key: string,
+    expect: string | undefined,
+    file: File | undefined,
+  ): Promise<boolean | undefined> {
     if (!file) {
       // An earlier try may have been killed halfway, and the caller takes false to mean that the log is gone for good.
       await emptyBins(scratch);
       await syncName();
+      if (expect === undefined && fs.existsSync(logs)) await index.purge(key);
       return false;
     }
     if (expect !== undefined && expect !== file.state?.version) return false;
@@ -117,7 +122,7 @@ export function files(options: FilesOptions = {}): FileStore {
     read: (key, from = 0) =>
       LogFile.use(locate(key), (file?: File) => file?.state && { ...headOf(file.state), lines: file.lines(from) }),
     write,
-    remove: (key, expect) => untilDecided(locate(key), (file) => tryRemove(expect, file)),
+    remove: (key, expect) => untilDecided(locate(key), (file) => tryRemove(key, expect, file)),
     list: async (listing, page) => (fs.existsSync(logs) ? list(index, locate, listing, page) : []),
     now: async () => Date.now(),
     async close() {},

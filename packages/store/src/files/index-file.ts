@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { DamagedLog } from "../damaged.js";
-import type { Range } from "../entries.js";
+import { type Range, toEntry } from "../entries.js";
 import { inBatches } from "./batches.js";
 import { ifPresent, makeFolder, namesIn, removeFile, syncFolder, writeNewFile } from "./file-system.js";
 import { ADD, DROP, IndexView, rest } from "./index-view.js";
@@ -22,6 +22,7 @@ type File = LogFile<State>;
 const EVERYTHING: Range = { low: "", high: "\xff", reverse: false };
 const MERGE_PAGE = 4000;
 const MIN_LINES = 1000;
+const MAX_PURGES = 5;
 
 export class IndexFile {
   readonly #folder: string;
@@ -52,6 +53,14 @@ export class IndexFile {
 
   async drop(entries: string[]): Promise<void> {
     if (entries.length) await this.#compactIfDue(await this.#drops(entries));
+  }
+
+  /** A dropped entry stays in the index's files until a compaction. This makes one, if `listing` has such entries. */
+  async purge(listing: string): Promise<void> {
+    const start = DROP + toEntry(listing, "");
+    const hasDropped = () => this.#use(async (file) => file.lines(0).some((line) => line.startsWith(start)));
+    // A compaction that a rival's write disturbs leaves the old lines.
+    for (let tries = 0; tries < MAX_PURGES && (await hasDropped()); tries++) await this.#compact();
   }
 
   take(range: Range, limit: number): Promise<string[]> {

@@ -1,4 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { messageOf, RunInterrupt, type Tool, type ToolContext, type ToolOutput } from "@thenajs/core";
+
+/** Between two slices, the server can answer others. */
+const CALLS_IN_SLICE = 50;
 
 export interface Call {
   /** Its place among the script's calls. */
@@ -7,6 +11,8 @@ export interface Call {
   args: object;
   /** Missing while the call runs, and for good if a pause or a budget has stopped it. */
   output?: ToolOutput;
+  /** A pause or a budget has stopped it. */
+  isHeld?: true;
   /** Why the script may not go on after this call. */
   fatal?: string;
 }
@@ -14,9 +20,10 @@ export interface Call {
 /** The tool calls of one script. It hands out their results one at a time, in the order in which they ended. */
 export class ScriptCalls {
   readonly #tools: Map<string, Tool>;
-  readonly #calls: Call[] = [];
+  readonly all: Call[] = [];
   readonly #running = new Set<Promise<void>>();
   readonly #ended: Call[] = [];
+  #hasThrown = false;
   #wake = () => {};
 
   constructor(
@@ -28,14 +35,16 @@ export class ScriptCalls {
   }
 
   /** Starts all of these calls, or throws and starts none. */
-  start(wanted: [name: string, args: object][]): void {
-    if (this.#calls.length + wanted.length > this.maxCalls)
+  async start(wanted: [name: string, args: object][]): Promise<void> {
+    if (this.all.length + wanted.length > this.maxCalls)
       throw new Error(`It made more than ${this.maxCalls} calls. Split the work over several scripts.`);
     // The script's own code can reach the bridge, so what it asks for is checked here.
     if (!wanted.every(([name]) => this.#tools.has(name))) throw new Error("It called a tool that it was not given.");
-    for (const [name, args] of wanted) {
-      const call: Call = { id: this.#calls.length, tool: this.#tools.get(name) as Tool, args };
-      this.#calls.push(call);
+    for (const [index, [name, args]] of wanted.entries()) {
+      if (index > 0 && index % CALLS_IN_SLICE === 0) await setImmediate();
+      if (this.#hasThrown) return;
+      const call: Call = { id: this.all.length, tool: this.#tools.get(name) as Tool, args };
+      this.all.push(call);
       const running: Promise<void> = this.#make(call).then(() => {
         this.#running.delete(running);
         this.#wake();
@@ -54,9 +63,8 @@ export class ScriptCalls {
     return this.#ended.shift();
   }
 
-  async settled(): Promise<Call[]> {
+  async settled(): Promise<void> {
     await Promise.all(this.#running);
-    return this.#calls;
   }
 
   async #make(call: Call): Promise<void> {
@@ -67,8 +75,12 @@ export class ScriptCalls {
     } catch (error) {
       // The script's promise never settles, so no `catch` sees a pause or a budget. Its other chains go on, and core stops
       // the run when run_code ends.
-      if (error instanceof RunInterrupt) return;
-      call.output = { content: messageOf(error), isError: true };
+      if (error instanceof RunInterrupt) {
+        call.isHeld = true;
+        return;
+      }
+      this.#hasThrown = true;
+      call.output = { content: messageOf(error), isError: true, outcomeUnknown: true };
       call.fatal = `A call of ${name} failed: ${call.output.content}`;
     }
     this.#ended.push(call);

@@ -1,7 +1,7 @@
 import { checkOptions, is, matchTools, type RunContext, type ThenaPlugin, type Tool } from "@thenajs/core";
 import { unmatchedPatterns } from "@thenajs/core/plugin";
 import { forgetReply, noteReply } from "./notes.js";
-import { describeRunCode, RUN_CODE, runCode } from "./run-code.js";
+import { describeRunCode, RUN_CODE, runCode, withEffectsIfCutOff } from "./run-code.js";
 
 export interface CodeModeOptions {
   /** The tools that the model calls from a script, and not directly: name patterns, with `*` as the wildcard. */
@@ -62,6 +62,8 @@ export function codeMode(options: CodeModeOptions): ThenaPlugin {
       scripted.set(starting.run, byAgent.set(starting.agent.name, names));
       return [runCode(tools, { timeoutMs, memoryBytes, maxCalls })];
     },
+
+    tool: (inv, next) => (inv.name === RUN_CODE ? withEffectsIfCutOff(inv, next) : next()),
 
     async chat(inv, next) {
       unmatched.seeRequest(inv);

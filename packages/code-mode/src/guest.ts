@@ -12,7 +12,7 @@ export interface Setting {
 }
 
 /** How a script has ended. `text` is its value, as JSON unless that is a string. */
-export type Ending = { text: string; isJson: boolean } | { error: string };
+export type Ending = { text: string; isJson: boolean } | { returnedNothing: true } | { error: string };
 
 /** What the guest says each time that the script can do no more. */
 export interface Step {
@@ -20,7 +20,8 @@ export interface Step {
   ending?: Ending;
 }
 
-export const MAX_RESULT_CHARS = 100_000;
+const MAX_RESULT_CHARS = 100_000;
+const MAX_ARGUMENT_CHARS = 1_000_000;
 
 /** `Date` and `Math` are read-only in the sandbox, so the script gets these as parameters. The generator is sfc32. */
 const REPEATABLE = `
@@ -36,11 +37,28 @@ const SeededMath = Object.create(Math, { random: { value() {
   return (sum >>> 0) / 2 ** 32;
 } } });`;
 
+const TO_JSON = `
+// Without this, a Set, a Map, an error or a forgotten await would come out as {}, and NaN as null.
+function toJson(whole, what, most, notFinite) {
+  const tooLong = (length) => new RangeError(what + " has " + length + " characters, and the limit is " + most + ".");
+  const checked = (text) => { if (text?.length > most) throw tooLong(text.length); return text; };
+  return checked(typeof whole === "string" ? whole : JSON.stringify(whole, (key, value) => {
+    if (typeof value === "string") return checked(value);
+    if (typeof value === "number") return Number.isFinite(value) ? value : notFinite(value, key);
+    if (value instanceof Promise) throw new TypeError(what + " holds a promise. Await it.");
+    if (value instanceof Set || value instanceof Map) return [...value];
+    return value instanceof Error || typeof value === "bigint" ? String(value) : value;
+  }));
+}`;
+
 const TOOLS = `
 const outbox = [];
 const waiting = [];
 const caller = (name) => (args = {}) => new Promise((resolve, reject) => {
-  const json = JSON.stringify(args);
+  const what = "The argument of tools." + name;
+  const json = typeof args === "string" ? "" : toJson(args, what, ${MAX_ARGUMENT_CHARS}, (number, key) => {
+    throw new TypeError(what + " has " + number + " as its " + JSON.stringify(key) + ".");
+  });
   if (json?.[0] !== "{") throw new TypeError("tools." + name + " takes one object.");
   // The host ends the script at the first call too many, so the others need not be kept.
   if (waiting.length > maxCalls) throw new RangeError("Too many calls.");
@@ -66,18 +84,9 @@ function deliver({ id, content, isJson, isError, denied }) {
 }`;
 
 const LOOP = `
-// Without this, a Set, a Map, an error or a forgotten await would reach the model as {}.
-function loseNothing(_, value) {
-  if (value instanceof Promise) throw new TypeError("The returned value holds a promise. Await it.");
-  if (value instanceof Error) return String(value);
-  if (value instanceof Set || value instanceof Map) return [...value];
-  return typeof value === "bigint" ? String(value) : value;
-}
 function returned(value) {
-  const isJson = typeof value !== "string";
-  const text = isJson ? JSON.stringify(value, loseNothing) ?? "null" : value;
-  if (text.length <= ${MAX_RESULT_CHARS}) return { text, isJson };
-  return { error: "It returned " + text.length + " characters, and the limit is ${MAX_RESULT_CHARS}. Return a summary." };
+  const text = toJson(value, "The returned value", ${MAX_RESULT_CHARS}, String);
+  return text === undefined ? { returnedNothing: true } : { text, isJson: typeof value !== "string" };
 }
 const threw = (error) => ({ error: error instanceof Error ? String(error) : "It threw " + JSON.stringify(error) });
 
@@ -99,5 +108,5 @@ export const sourceOf = (code: string, setting: Setting & { maxCalls: number }) 
 async function script(tools, Date, Math, console, host) { {
 ${code}
 } }
-return (async ({ names, at, seed, maxCalls }) => {${REPEATABLE}${TOOLS}${LOOP}
+return (async ({ names, at, seed, maxCalls }) => {${REPEATABLE}${TO_JSON}${TOOLS}${LOOP}
 })(${JSON.stringify(setting)});`;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Schema, Tool, ToolSpec } from "@thenajs/core";
-import { ScriptCalls } from "./calls.js";
+import type { RunContext, Schema, Tool, ToolInvocation, ToolOutput, ToolSpec } from "@thenajs/core";
+import { type Call, ScriptCalls } from "./calls.js";
 import { notedReply } from "./notes.js";
-import { report } from "./report.js";
+import { effectsOf, report } from "./report.js";
 import { type Limits, runScript } from "./sandbox.js";
 import { signatureOf } from "./signatures.js";
 
@@ -40,10 +40,27 @@ export const runCode = (tools: Tool[], limits: Limits): Tool<{ code: string }> =
     const seed = createHash("sha256").update(`${ctx.runId} ${ctx.path} ${at}`).digest();
     const allowed = tools.filter(({ name }) => !removed.includes(name));
     const calls = new ScriptCalls(ctx, allowed, limits.maxCalls);
+    watched.get(ctx.run)?.set(ctx.path, calls.all);
     const setting = { names: allowed.map(({ name }) => name), at, seed: [0, 4, 8, 12].map((n) => seed.readInt32LE(n)) };
     const ending = await runScript(code, setting, calls, limits, ctx.signal);
-    const made = await calls.settled();
-    ctx.meta({ scriptCalls: made.length });
-    return report(ending, made);
+    await calls.settled();
+    ctx.meta({ scriptCalls: calls.all.length });
+    return report(ending, calls.all);
   },
 });
+
+/** By run and path, the calls of each script that `withEffectsIfCutOff` is around. */
+const watched = new WeakMap<RunContext, Map<string, Call[]>>();
+
+/** An inner layer such as `timeout` can answer in place of a running script, and knows nothing of its calls. */
+export async function withEffectsIfCutOff({ run, path }: ToolInvocation, next: () => Promise<ToolOutput>) {
+  const scripts = watched.get(run) ?? new Map<string, Call[]>();
+  watched.set(run, scripts.set(path, []));
+  try {
+    const output = await next();
+    if (!output.outcomeUnknown) return output;
+    return { ...output, content: [output.content, ...effectsOf(scripts.get(path) ?? [])].join("\n") };
+  } finally {
+    scripts.delete(path);
+  }
+}

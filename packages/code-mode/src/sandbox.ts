@@ -38,7 +38,7 @@ export async function runScript(
     try {
       const said: Step = JSON.parse(json);
       ending = said.ending;
-      calls.start(said.calls);
+      await calls.start(said.calls);
       // A script that has returned may still have chains that it did not await. One that has failed gets no more results.
       const call = ending && "error" in ending ? undefined : await calls.nextEnded();
       if (call?.fatal) throw new Error(call.fatal);
@@ -72,7 +72,10 @@ export async function runScript(
     });
     ending ??= { error: "It waits for a promise that nothing will settle." };
   } catch (error) {
-    ending = { error: messageOf(stop.signal.reason ?? error) };
+    // A script's own errors come through the guest, so this one is from parsing it.
+    const isUnreadable = !stop.signal.aborted && Object(error).name === "SyntaxError";
+    const cause = isUnreadable ? "It is not valid JavaScript, which has no type annotations: " : "";
+    ending = { error: cause + messageOf(stop.signal.reason ?? error) };
   } finally {
     clock.end();
     signal.removeEventListener("abort", follow);

@@ -8,8 +8,9 @@ import { privacy } from "@thenajs/privacy";
 import { timeout } from "@thenajs/resilience";
 import { memory } from "@thenajs/store";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
 import { gate } from "#support/gate";
-import { shop, toolOf } from "./shop.js";
+import { script, shop, toolOf } from "./shop.js";
 
 /** A shop whose `pay` waits for approval. */
 async function asking(code: string, { ask = ["pay"], store = memory(), ...options } = {}) {
@@ -77,6 +78,85 @@ test("a sub-agent in a script can wait too", async () => {
   await approve(await pause());
   expect(await run()).toBe('["Refunded.","paid 1"]');
   expect(refund).toHaveBeenCalledOnce();
+});
+
+test("an invalid call that ended before a slow one does so on a resume too", async () => {
+  const tools = [
+    toolOf("slow", () => sleep(500)),
+    toolOf("strict", () => "", { schema: z.object({ id: z.string() }) }),
+  ];
+  const code = `const order = [];
+    const ended = (name) => tools[name]().catch(() => {}).then(() => order.push(name));
+    await Promise.all([ended("slow"), ended("look").then(() => ended("strict"))]);
+    return tools.pay({ n: order.join() })`;
+  const { run, pause, approve } = await asking(code, { tools });
+  const questions = await pause();
+  await approve(questions);
+  expect(await run()).toContain(`paid ${questions[0].args.n}`);
+});
+
+test("what each call wrote to memory outlives a pause, also if the agent has an afterTool hook", async () => {
+  const tools = [toolOf("note", ({ n }, ctx) => ctx.run.state.memory.push(`fact ${n}`))];
+  const code = "await tools.note({ n: 1 }); await tools.note({ n: 2 }); await tools.pay({})";
+  const { run, pause, approve } = await asking(code, { tools, hooks: { afterTool() {} } });
+  await approve(await pause());
+  const handle = run();
+  await handle;
+  expect(handle.state.memory).toEqual(["fact 1", "fact 2"]);
+});
+
+test("a guard counts a resumed script once, and keeps nothing of it", async () => {
+  const journal = durable({ store: memory() });
+  const rules = guard({ limits: { run_code: 1 }, maxRepeats: 2, ask: ["pay"], approve: journal.approver });
+  const code = "await Promise.all(Array.from({ length: 10 }, (_, n) => tools.look({ n }))); return tools.pay({ n: 1 })";
+  const { run } = await shop(code, { before: [journal, rules] });
+  await expect(run()).rejects.toThrow(RunPaused);
+  await journal.answer((await journal.pending())[0].id, true);
+  const handle = run();
+  expect(await handle).toBe("paid 1");
+  expect(JSON.stringify(handle.state.notes)).not.toContain("tool:");
+});
+
+test("what afterTool kept of a finished script's calls is there again after a later pause", async () => {
+  const provider = scriptedProvider([
+    script(`for (const n of [1, 2, 1]) await tools.look(JSON.parse('{"__proto__":{},"n":' + n + "}"))`),
+    script("await tools.pay({ n: 1 }); return tools.sources()"),
+    "Done.",
+  ]);
+  const hooks = {
+    afterTool({ name, args }, ctx) {
+      if (name !== "look") return;
+      ctx.shared.sources = [...(ctx.shared.sources ?? []), args.n];
+      ctx.addMessage(`Saw ${args.n}.`);
+    },
+  };
+  const tools = [toolOf("sources", (_, ctx) => ctx.shared.sources)];
+  const { run, pause, approve } = await asking("", { provider, hooks, tools });
+  await approve(await pause());
+  const handle = run();
+  await handle;
+  const texts = handle.state.history.map(({ content }) => content);
+  expect(texts).toContain("[1,2,1]");
+  expect(texts.join().match(/Saw \d/g)).toEqual(["Saw 1", "Saw 2", "Saw 1"]);
+  expect(handle.usage.toolCalls).toBe(7);
+});
+
+test("what afterTool writes to memory for two scripts of one reply is there once after several pauses", async () => {
+  const first = [
+    "await Promise.allSettled([tools.pay({ n: 1 }), tools.pay({ n: 2 }), tools.fail()])",
+    "await tools.look()",
+  ];
+  const provider = scriptedProvider([
+    { toolCalls: first.flatMap((code) => script(code).toolCalls) },
+    script("await tools.pay({ n: 3 })"),
+    "Done.",
+  ]);
+  const hooks = { afterTool: ({ name }, ctx) => sleep(3).then(() => void ctx.run.state.memory.push(name)) };
+  const { run, pause, approve } = await asking("", { provider, hooks });
+  for (let pauses = 0; pauses < 2; pauses++) await approve(await pause());
+  const handle = run();
+  await handle;
+  expect(handle.state.memory.toSorted().join()).toBe("fail,look,pay,pay,pay,run_code,run_code,run_code");
 });
 
 test("check() replays a paused script, and makes no call", async () => {

@@ -180,7 +180,7 @@ describe("limits", () => {
     ["a huge allocation", "const all = []; for (;;) all.push(new Uint8Array(1e7))", "ran out of memory"],
     ["many small allocations", "let list; for (;;) list = [list, 'x'.repeat(5000)]", "ran out of memory"],
     ["a flood of calls", "await Promise.all(Array.from({ length: 1e4 }, () => tools.pay()))", "more than 50 calls"],
-    ["a huge return value", "return 'x'.repeat(5e6)", "returned 5000000 characters"],
+    ["a huge return value", "return 'x'.repeat(5e6)", "value has 5000000 characters"],
   ])("%s gives a clear error", async (_, code, message) => {
     const { run, paid } = await shop(code, { options: { timeoutMs: 5000, maxCalls: 50, memoryBytes: 2 ** 25 } });
     expect(await run()).toContain(message);
@@ -220,4 +220,45 @@ describe("limits", () => {
     const numbers = [1, 2, 3, 4, 5];
     expect(await Promise.all(numbers.map((n) => resultOf(`return ${n}`)))).toEqual(numbers.map(String));
   });
+});
+
+test("a hook that makes a result anew cannot hide a denial", async () => {
+  const hooks = { afterTool: ({ output }) => ({ content: output }) };
+  const result = await resultOf("await tools.pay({ n: 1 })", { before: [guard({ deny: ["pay"] })], hooks });
+  expect(result).toMatch(/^The script failed.*denied.*\nIt had made no call with effects.$/);
+});
+
+test("a fatal error stops the calls that wait for their turn", async () => {
+  const tools = [toolOf("fatal", () => Promise.reject(new FatalToolError("Gone.")))];
+  const code = "await Promise.all([tools.fatal(), ...Array.from({ length: 200 }, (_, n) => tools.pay({ n }))])";
+  const { run, paid } = await shop(code, { tools, toolConcurrency: 1 });
+  await expect(run()).rejects.toThrow("Gone.");
+  expect(paid).toEqual([]);
+});
+
+test("if timeout() cuts a script off, the model is told of its calls", async () => {
+  const limit = timeout({ toolMs: 2000 });
+  const onlyScripts = {
+    name: "limit",
+    tool: (inv, next) => (inv.name === "run_code" ? limit.tool(inv, next) : next()),
+  };
+  await resultOf(""); // Starts a thread, which could take longer than the time limit.
+  const tools = [toolOf("hang", () => new Promise(() => {}))];
+  expect(await resultOf("await tools.pay({ n: 1 }); await tools.hang()", { tools, after: [onlyScripts] })).toMatch(
+    /timed out.*\n.*\n- pay\({"n":1}\) was made.\n- hang\({}\) has an unknown outcome.$/,
+  );
+});
+
+test.each([
+  ["await tools.pay({ ids: new Set([1]) })", [{ ids: [1] }], /^The script returned nothing.*\nIts calls: 1 of pay.$/],
+  ["await tools.pay({ n: tools.look({ n: 1 }) })", [], /tools.pay holds a promise. Await it/],
+  ["await tools.pay({ n: 1 * undefined })", [], /tools.pay has NaN as its "n"/],
+  ["await tools.pay({ n: 'x'.repeat(17e6) })", [], /tools.pay has 17000000 characters, and the limit is/],
+  ["return { mean: 0 / 0 }", [], /^{"mean":"NaN"}$/],
+  ["const n: number = 1", [], /not valid JavaScript/],
+  ["async function main() { await tools.pay({}); null.n } main()", [{}], /without await, an error.*\n.*1 of pay/],
+])("nothing is lost without a word in %s", async (code, expected, told) => {
+  const { run, paid } = await shop(code);
+  expect(await run()).toMatch(told);
+  expect(paid).toEqual(expected);
 });

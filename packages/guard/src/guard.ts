@@ -76,7 +76,10 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
       const { tool } = inv;
       const fingerprint = fingerprintOf(inv);
       const refusal = enforce(inv, await verdictOn(inv, fingerprint, approvals));
-      if (refusal) return refusal;
+      if (refusal) {
+        memory?.callEnded(inv);
+        return refusal;
+      }
 
       // An inner layer may change the arguments or swap the tool. If one does, judge the call again before it runs.
       inv.beforeExecute(async (final) => {
@@ -86,7 +89,9 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
         const changedAgain = !refuses(verdict) && fingerprintOf(final) !== finalFingerprint;
         return enforce(final, changedAgain ? STILL_CHANGING : verdict);
       });
-      return next();
+      const output = await next();
+      memory?.callEnded(inv);
+      return output;
     }),
   };
   if (patterns.length > 0) plugin.provideTools = unmatched.seeAgent;

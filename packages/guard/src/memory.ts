@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ChatInvocation, RunContext, ToolInvocation } from "@thenajs/core";
-import { isInside, parentPaths } from "@thenajs/core/plugin";
+import { callerOf, isInside, parentPaths } from "@thenajs/core/plugin";
 
 /**
  * What guards remember. It is plain JSON in `run.notes.guard`, so that it survives a pause or a crash, and its field
@@ -40,7 +40,7 @@ const VERSION = 1;
 
 /**
  * Bounds `open` and `rows`. The guard's chat layer normally empties them, so this is reached only if model calls never
- * get to that layer. A forgotten call is counted again, which errs towards refusing.
+ * get to that layer, or by a script's parallel calls. A forgotten call is counted again, which errs towards refusing.
  */
 const MAX_KEYS = 1024;
 
@@ -48,6 +48,8 @@ const MAX_KEYS = 1024;
 const agentPath = ({ path }: { path: string }) => parentPaths(path).at(-1) ?? "";
 
 const streakKey = (inv: { path: string }) => `${agentPath(inv)}/`;
+
+const callKey = ({ path, toolCallId }: ToolInvocation) => `${path} ${toolCallId}`;
 
 /** Deletes the oldest key of a full record. */
 function makeRoom(record: Record<string, unknown>): void {
@@ -61,6 +63,9 @@ const isCurrentFormat = (value: unknown): value is NotesByMode =>
 
 /** Each mode has its own notes, so that a guard in audit mode does not use up an enforcing guard's limits. */
 export function memoryOf(mode: Mode) {
+  /** By `inv.id`, the counts of a script's calls that have their results. Only a retry can still need those. */
+  const ended = new WeakMap<RunContext, Map<string, CallCounts>>();
+
   // Looks the notes up on every use, because a journal replaces them when it resumes a run.
   function notesOf(run: RunContext): Notes {
     const { runId } = run;
@@ -80,11 +85,11 @@ export function memoryOf(mode: Mode) {
 
   function recall(inv: ToolInvocation): [Notes, CallCounts] {
     const notes = notesOf(inv.run);
-    const key = `${inv.path} ${inv.toolCallId}`;
+    const key = callKey(inv);
     let counts = notes.open[key];
     if (!counts || (owners.get(counts) ?? inv.id) !== inv.id) {
       makeRoom(notes.open);
-      counts = notes.open[key] = {};
+      counts = notes.open[key] = ended.get(inv.run)?.get(inv.id) ?? {};
     }
     owners.set(counts, inv.id);
     return [notes, counts];
@@ -131,11 +136,22 @@ export function memoryOf(mode: Mode) {
       return counts.row;
     },
 
+    /** A script can make thousands of calls between two model calls, and a journal reads the notes at each write. */
+    callEnded(inv: ToolInvocation): void {
+      if (!callerOf(inv.path)) return;
+      const { open } = notesOf(inv.run);
+      const counts = open[callKey(inv)];
+      if (counts) ended.set(inv.run, (ended.get(inv.run) ?? new Map()).set(inv.id, counts));
+      delete open[callKey(inv)];
+    },
+
     /** Forgets an agent's open calls when it calls its model. By then all have results, so none can be retried. */
     closeCalls(inv: ChatInvocation): void {
-      const { open } = notesOf(inv.run);
+      const { open, rows } = notesOf(inv.run);
       const agent = agentPath(inv);
       for (const key in open) if (isInside(key, agent)) delete open[key];
+      // The streaks of its scripts, which give no final answer.
+      for (const key in rows) if (key !== streakKey(inv) && isInside(key, agent)) delete rows[key];
     },
 
     /** Resets the agent's `maxRepeats` streak when it gives its final answer. */

@@ -28,7 +28,11 @@ export async function callTool(caller: Task, name: string, args: object = {}): P
   } catch (error) {
     // A failure goes before a pause, which would hide it.
     const isWorse = caller.heldEnding instanceof RunInterrupt && !(error instanceof RunInterrupt);
-    if (endsRun(error) && (!caller.heldEnding || isWorse)) caller.heldEnding = error;
+    if (endsRun(error) && (!caller.heldEnding || isWorse)) {
+      caller.heldEnding = error;
+      // As in a reply, a failure stops the calls beside it.
+      if (!(error instanceof RunInterrupt)) caller.abortInside(error);
+    }
     throw error;
   }
 }
@@ -46,8 +50,9 @@ async function makeCall(caller: Task, name: string, json: string): Promise<ToolO
   try {
     const onion = agent.plan.transfers.has(name) ? refuseTransfer : task.frame.run.onions.tool;
     const output = await onion(new ToolAttempt(call));
-    // `afterTool` may make the result anew, and the caller must still learn that a second try could pay twice.
-    return call.outputBeforeHook?.outcomeUnknown ? { ...output, outcomeUnknown: true } : output;
+    // `afterTool` may make the result anew. The caller must still learn that the call was denied, or could have paid.
+    const { denied, outcomeUnknown } = call.outputBeforeHook ?? output;
+    return { ...output, ...(denied && { denied, isError: true }), ...(outcomeUnknown && { outcomeUnknown }) };
   } finally {
     caller.pendingMessages?.push(...(task.pendingMessages ?? []));
   }

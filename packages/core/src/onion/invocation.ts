@@ -84,6 +84,8 @@ export interface ToolInvocation<Data = Untyped> extends Invocation<Data> {
   readonly isResultFinal: boolean;
   /** Sets `reentered`, until the tool starts. */
   markReentered(): void;
+  /** The tool's `ctx.callTool()`, for a layer that answers in its place and replays its calls. Missing outside a run. */
+  callTool?(name: string, args?: object): Promise<ToolOutput>;
   /** Runs the inner layers and the tool on a copy of this invocation. It may be called again. */
   attempt(next: () => Promise<ToolOutput>, changes?: ToolChanges): Promise<ToolOutput>;
   /** `check` runs once each attempt is counted, the innermost layer's first. A result that it returns replaces the call. */

@@ -1,6 +1,7 @@
 import { deepCopy } from "../checks/json.js";
 import { is } from "../checks/options.js";
 import type { ToolOutput } from "../messages/message.js";
+import { ReadOnlyContext } from "../task/context.js";
 import type { Task } from "../task/task.js";
 import { Attempt, badField, Inv, isSignal } from "./attempt.js";
 import type { CallToTool } from "./call.js";
@@ -56,6 +57,10 @@ class ToolInv extends Inv<ToolOutput> implements ToolInvocation {
 
   get reentered() {
     return this.#call.reentered && !this.#call.started;
+  }
+
+  get callTool() {
+    return new ReadOnlyContext(this.#call.task).callTool;
   }
 
   get markReentered() {

@@ -97,8 +97,12 @@ export class Scope extends Tree<Scope> {
     // The newest listener goes first, so that inner layers unwind before the call around them ends.
     // The signal aborts last. Otherwise an SDK that listens to it could reject first, with an error of its own.
     for (let listener = this.#newestListener; listener; listener = listener.older) listener.notify(reason);
-    for (const child of this.children()) child.abort(reason);
+    this.abortInside(reason);
     this.#controller?.abort(reason);
+  }
+
+  abortInside(reason: unknown): void {
+    for (const child of this.children()) child.abort(reason);
   }
 
   interrupt(interrupt: RunInterrupt): void {

@@ -1,5 +1,5 @@
-import type { ChatInvocation, ChatTurn, Emitted, RunContext, ToolInvocation } from "@thenajs/core";
-import { callerOf } from "@thenajs/core/plugin";
+import type { ChatInvocation, ChatTurn, Emitted, ToolInvocation } from "@thenajs/core";
+import { watchNeighbours } from "./neighbours.js";
 
 type Call = ChatInvocation | ToolInvocation;
 
@@ -19,7 +19,6 @@ export interface Effects {
 export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
   const addedOutside = inv.addedMessages.length;
   const emittedOutside = new Set(inv.emitted);
-  if ("args" in inv && !inv.isResultFinal) countCall(inv);
   const changedMemory = "args" in inv ? watchMemory(inv) : undefined;
   return (reply) => {
     const emitted = inv.emitted.filter((one) => !emittedOutside.has(one));
@@ -35,26 +34,18 @@ export function watchEffects(inv: Call): (reply?: ChatTurn) => Effects {
   };
 }
 
-/** For each run, how many tool calls of each reply have begun. */
-const callsInReply = new WeakMap<RunContext, Map<string, number>>();
-
-const replyOf = (path: string) => callerOf(path) ?? path.replace(/\.\d+$/, "");
-
-function countCall({ run, path }: ToolInvocation): void {
-  const counts = callsInReply.get(run) ?? new Map<string, number>();
-  callsInReply.set(run, counts.set(replyOf(path), (counts.get(replyOf(path)) ?? 0) + 1));
-}
-
 /**
  * A tool can write to `ctx.run.state.memory`. So can the `afterTool` hook of a call beside it, and a replay runs that hook
  * again. The two cannot be told apart, so nothing is stored then, or a replay could add the hook's fact twice.
  */
-function watchMemory({ run, path, isResultFinal }: ToolInvocation): () => string[] | undefined {
+function watchMemory(inv: ToolInvocation): () => string[] | undefined {
+  const { run } = inv;
+  const isAlone = watchNeighbours(inv);
   const before = [...run.state.memory];
   return () => {
     const { memory } = run.state;
     if (memory.length === before.length && memory.every((fact, at) => fact === before[at])) return undefined;
-    return isResultFinal || callsInReply.get(run)?.get(replyOf(path)) === 1 ? [...memory] : undefined;
+    return isAlone() ? [...memory] : undefined;
   };
 }
 

@@ -12,6 +12,9 @@ const OUTCOMES: Record<string, string> = {
   unknown: "has an unknown outcome",
   running: "has an unknown outcome",
 };
+const MAX_ARGUMENT_CHARS = 500;
+
+const shortened = (text: string) => (text.length > MAX_ARGUMENT_CHARS ? `${text.slice(0, MAX_ARGUMENT_CHARS)}…` : text);
 
 /**
  * The tools that a resume has entered again, to replay the calls that they made with `ctx.callTool()`. If such a tool makes
@@ -54,7 +57,7 @@ export class Callers {
     const { lines, standing, store } = this.journal.log;
     const effects = callsIn([...lines], { standing, now: store.lastNow(), isHeld: false })
       .filter(({ path, readOnly, outcome }) => isInside(path, outer) && !readOnly && OUTCOMES[outcome])
-      .map(({ name, written, outcome }) => `- ${name}(${JSON.stringify(written)}) ${OUTCOMES[outcome]}.`);
+      .map(({ name, written, outcome }) => `- ${name}(${shortened(JSON.stringify(written))}) ${OUTCOMES[outcome]}.`);
     return effects.length ? ["Before that, it had made these calls:", ...effects] : [];
   }
 }

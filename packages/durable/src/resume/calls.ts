@@ -10,6 +10,7 @@ import {
 import { refuseResume } from "../errors.js";
 import { type Effects, repeatEffects, watchEffects } from "../journal/effects.js";
 import type { Identity, Outcome, Start } from "../journal/entries.js";
+import { watchNeighbours } from "../journal/neighbours.js";
 import { OUTCOME_UNKNOWN } from "../journal/results.js";
 import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/values.js";
 import { onlyGainedDefaults } from "../legacy/gained-defaults.js";
@@ -215,11 +216,26 @@ export class Calls {
     inv.meta({ replayed: true });
     inv.markReplayed();
     this.replayed++;
-    repeatEffects(inv, outcome);
+    const added = "args" in inv && !inv.isResultFinal ? await this.#replayCallsOf(inv, outcome) : outcome.added;
+    repeatEffects(inv, { ...outcome, added });
     if (outcome.type !== "failure") return outcome;
     const error = reviveError(outcome.error, outcome.fromProvider);
     failures.add({ path, error, replayed: true });
     throw error;
+  }
+
+  /**
+   * A finished tool does not run again, but `afterTool` must see its `ctx.callTool()` calls again, or what the hook kept of
+   * them would be lost. Resolves to the tool's added messages, less those that these calls have just added.
+   */
+  async #replayCallsOf(inv: ToolInvocation, { added = [] }: Effects): Promise<string[]> {
+    // Its hook is about to run, maybe beside a live call.
+    watchNeighbours(inv);
+    const before = inv.addedMessages.length;
+    const calls = this.parts.index.finishedCallsOf(inv.path);
+    for (const { name, written } of calls) await inv.callTool?.(name, written as object);
+    const addedAgain = new Set(inv.addedMessages.slice(before));
+    return added.filter((text) => !addedAgain.has(text));
   }
 
   /** Waits until every journalled call is replayed, and restores the remaining usage and notes. */

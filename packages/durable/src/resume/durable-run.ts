@@ -1,6 +1,7 @@
 import { type ExecutionEvent, RunInterrupt, type RunInvocation } from "@thenajs/core";
 import { isOwn, ResumeRefused, RunPaused, refuseResume } from "../errors.js";
 import type { Ending } from "../journal/entries.js";
+import { callEnded } from "../journal/neighbours.js";
 import { saveError } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
 import { AddedMessages } from "./added-messages.js";
@@ -106,6 +107,7 @@ export class DurableRun {
     } else {
       if (!this.#openSpans.delete(id)) return;
       this.#failures.answers.spanEnded(event);
+      callEnded(this.inv.run, id);
     }
     this.replay.spansChanged();
   }

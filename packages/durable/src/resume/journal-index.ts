@@ -1,4 +1,4 @@
-import { parentPaths } from "@thenajs/core/plugin";
+import { callerOf, parentPaths } from "@thenajs/core/plugin";
 import type { Asked, Called, Identity, Invalid, Line, Outcome, Start } from "../journal/entries.js";
 
 /** Where an entry about a call stands in the journal. */
@@ -26,7 +26,7 @@ export class JournalIndex {
   readonly called = new Map<string, Called & JournalledCall>();
   /**
    * The calls that a resume must reach before it makes a new call, in journal order: the finished calls, the unfinished
-   * tools that must not run again, and the calls that a person was asked about.
+   * tools that must not run again, the calls that a person was asked about, and the invalid calls that a tool made.
    */
   readonly replayOrder: JournalledCall[];
   /** The paths of the calls that are nested in each path, at any depth. */
@@ -59,6 +59,21 @@ export class JournalIndex {
     const start = this.starts.get(path)?.findLast(({ tool }) => tool);
     const question = this.questions.get(path)?.at(-1);
     return this.outcomes.get(path) ?? (start && start.order > (question?.order ?? -1) ? start : question);
+  }
+
+  /** The calls that the tool at `caller` made with `ctx.callTool()` and that have a result, in the order of those results. */
+  finishedCallsOf(caller: string): Called[] {
+    const finished: (Called & JournalledCall)[] = [];
+    // Equal calls get their paths by counting, so one without a result puts the later ones out of reach.
+    const unreachable = new Set<string>();
+    for (const path of this.#inside.get(caller) ?? []) {
+      const [call, outcome] = [this.called.get(path), this.outcomes.get(path)];
+      if (!call || callerOf(path) !== caller) continue;
+      const firstEqual = path.replace(/#\d+$/, "");
+      if (outcome?.type !== "result") unreachable.add(firstEqual);
+      else if (!unreachable.has(firstEqual)) finished.push({ ...call, order: outcome.order });
+    }
+    return finished.sort((a, b) => a.order - b.order);
   }
 
   /** The paths of the unfinished tools that a resume will run again. */
@@ -121,6 +136,7 @@ export class JournalIndex {
       calls.set(path, start && question && start.order < question.order ? start : question);
     }
     for (const [path, repeatable] of this.unfinished) if (!repeatable) calls.set(path, this.starts.get(path)?.[0]);
+    for (const [path, invalid] of this.invalid) if (this.called.has(path)) calls.set(path, invalid);
     for (const [path, outcome] of this.outcomes) calls.set(path, outcome);
 
     return [...calls.values()]

@@ -1,10 +1,11 @@
 import type { Tool, ToolOutput, Validation, ValidationInvocation } from "@thenajs/core";
 import { callerOf } from "@thenajs/core/plugin";
-import type { Validated } from "../journal/entries.js";
+import type { Invalid, Validated } from "../journal/entries.js";
 import { digest, reviveArgs, reviveOutput, saveArgs, saveOutput } from "../journal/values.js";
 import type { Lease } from "../runs/lease.js";
 import type { Approvals } from "./approvals.js";
 import type { JournalIndex } from "./journal-index.js";
+import type { Replay } from "./replay.js";
 
 type Next = (args?: unknown) => Promise<Validation>;
 type Valid = Exclude<Validation, { output: unknown }>;
@@ -27,6 +28,7 @@ interface Parts {
   index: JournalIndex;
   journal: Lease;
   approvals: Approvals;
+  replay: Replay;
 }
 
 /**
@@ -40,7 +42,7 @@ export class Validations {
   constructor(private readonly parts: Parts) {}
 
   async validate(inv: ValidationInvocation, next: Next): Promise<Validation> {
-    const { index, journal } = this.parts;
+    const { index, journal, replay } = this.parts;
     const { path, name } = inv;
     const isOpen = journal.log.standing.status !== "done";
     if (isOpen && callerOf(path) && !index.called.has(path))
@@ -49,6 +51,7 @@ export class Validations {
     if (known?.valid && known.tool?.name === name) return this.#resume(inv, next, known.valid);
     const invalid = index.invalid.get(path);
     if (invalid) {
+      await replay.waitUntilNext(inv);
       inv.meta({ replayed: true });
       inv.markReplayed();
       return { output: reviveOutput(invalid.output) };
@@ -56,9 +59,15 @@ export class Validations {
 
     const validation = await next();
     if (!("output" in validation)) return this.#admit(inv, validation);
-    // The next write takes the entry along. Until then nothing that is stored depends on it.
-    if (!known && isOpen) {
-      journal.add({ type: "invalid", path, output: saveOutput(name, validation.output) });
+    if (known || !isOpen) return validation;
+    const entry: Invalid = { type: "invalid", path, output: saveOutput(name, validation.output) };
+    if (callerOf(path)) {
+      // A script sees in which order its calls end, so this one takes its place among the results.
+      await replay.waitUntilComplete(inv);
+      await journal.write(entry);
+    } else {
+      // The next write takes the entry along. Until then nothing that is stored depends on it.
+      journal.add(entry);
     }
     return validation;
   }

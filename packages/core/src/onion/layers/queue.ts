@@ -27,8 +27,9 @@ export const queue: ToolLayer = (inner) => (attempt) => {
       return await inner(attempt);
     } finally {
       // The place goes straight to the next call, so that no newcomer takes it in between.
+      // It waits for the event loop, by when a failure of this call has stopped it.
       const next = line.waiting.shift();
-      if (next) next();
+      if (next) setImmediate(next);
       else line.running--;
     }
   }

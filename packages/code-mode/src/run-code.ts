@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { RunContext, Schema, Tool, ToolInvocation, ToolOutput, ToolSpec } from "@thenajs/core";
+import type { RunContext, Tool, ToolInvocation, ToolOutput, ToolSpec } from "@thenajs/core";
+import { argumentsSchema } from "@thenajs/core/plugin";
 import { type Call, ScriptCalls } from "./calls.js";
 import { notedReply } from "./notes.js";
 import { effectsOf, report } from "./report.js";
@@ -17,17 +18,7 @@ or text, and throws if the tool fails or is denied. There are no imports, timers
 export const describeRunCode = (tools: ToolSpec[]) =>
   `${RULES}\n\ndeclare const tools: {\n${tools.map(signatureOf).join("\n")}\n};`;
 
-const json = () => ({ type: "object", properties: { code: { type: "string" } }, required: ["code"] });
-
-function validate(value: unknown) {
-  const { code } = Object(value);
-  if (typeof code === "string" && code.length <= MAX_CODE_CHARS) return { value: { code } };
-  return { issues: [{ path: ["code"], message: `expected a string of at most ${MAX_CODE_CHARS} characters` }] };
-}
-
-const schema: Schema<{ code: string }> = {
-  "~standard": { version: 1, vendor: "thena", validate, jsonSchema: { input: json, output: json } },
-};
+const schema = argumentsSchema<{ code: string }>({ code: { type: "string", maxLength: MAX_CODE_CHARS } });
 
 /** Its description gets the signatures in each request, once it is known which tools the plugins have left there. */
 export const runCode = (tools: Tool[], limits: Limits): Tool<{ code: string }> => ({

@@ -1,18 +1,18 @@
 // Runs the examples of docs/chat.md as they are printed.
-import { tool } from "@thenajs/core";
-import { scriptedProvider } from "@thenajs/core/testing";
-import { durable } from "@thenajs/durable";
+import { readFileSync } from "node:fs";
+import { follow } from "@thenajs/chat/client";
 import * as ai from "ai";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { z } from "zod";
-import { importExample } from "#support/examples";
-import { hasRedis, startRedis } from "#support/redis";
-import { API, calls, desk, said, submission, tempDir, textsOf } from "./desk.js";
+import { importCode, importExample } from "#support/examples";
+import { hasPostgres, startPostgres } from "#support/postgres";
+import { API, desk, submission, tempDir, textsOf } from "./desk.js";
 
 // Next.js is not installed, so this stands in for its `after`.
 const after = vi.hoisted(() => vi.fn());
 vi.mock("next/server", () => ({ after }));
 
+const SLOW = { timeout: 10_000 };
+const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const example = (words) => importExample("docs/chat.md", words);
 const post = (body) =>
   new Request(API, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
@@ -40,43 +40,44 @@ test("Hono serves the chat, and a thread outlives a reload", async () => {
   expect(reloaded.messages.flatMap(textsOf)).toEqual(["Hi.", "Messages so far: 2.", "Again.", "Messages so far: 4."]);
 });
 
-test("the user approves a cancellation, and staff approve a refund", async () => {
-  const { supportDesk, waitingRefunds, decide } = await example("function supportDesk");
-  const execute = vi.fn(() => "ok");
-  const tools = ["cancel_order", "refund"].map((name) =>
-    tool({ name, description: name, schema: z.object({}), execute }),
-  );
-  const journal = durable({ dir: tempDir() });
-  const chat = await supportDesk(scriptedProvider([calls("cancel_order"), calls("refund"), "Done."]), tools, journal);
-  const page = await openPage(chat.fetch);
-  const questions = () => page.lastMessage.metadata.questions;
-
-  await page.sendMessage({ text: "Cancel it, and refund me." });
-  expect(await waitingRefunds(journal)).toEqual([]);
-  await page.addToolApprovalResponse({ id: questions()[0].id, approved: true });
-  await expect
-    .poll(() => page.status === "ready" && questions(), { timeout: 10_000 })
-    .toMatchObject([{ canAnswer: false }]);
-  await page.resumeStream();
-  expect(execute).toHaveBeenCalledTimes(1);
-
-  await decide(journal, (await waitingRefunds(journal))[0].id, true);
-  await page.resumeStream();
-  expect(page.messages.flatMap(textsOf)).toEqual(["Cancel it, and refund me.", "Done."]);
-  expect(execute).toHaveBeenCalledTimes(2);
-});
-
-test.skipIf(!hasRedis)("two apps on one Redis serve one thread", async () => {
-  const redis = await startRedis();
-  onTestFinished(redis.stop);
-  const { startProcess } = await example("function startProcess");
-  const provider = scriptedProvider(["One.", "Two."]);
-  for (const text of ["First.", "Second."]) {
-    const server = await startProcess(provider, redis.url);
-    await (await server.fetch(post(submission(text, text)))).text();
-    await server.close();
+/** The chat template's `src/chat.ts`, with the guide's diffs applied. */
+function editedTemplate() {
+  const diffs = Array.from(read("../../../docs/chat.md").matchAll(/^```diff\n(.*?)\n```/gms), ([, diff]) => diff);
+  let code = read("../../create-thena/templates/chat/src/chat.ts");
+  for (const hunk of diffs.flatMap((diff) => diff.split("\n\n"))) {
+    const without = (sign) => hunk.split("\n").flatMap((line) => (line[0] === sign ? [] : line.slice(1)));
+    expect(code).toContain(without("+").join("\n"));
+    code = code.replace(without("+").join("\n"), without("-").join("\n"));
   }
-  expect(said(provider.requests[1])).toEqual(["First.", "One.", "Second."]);
+  return code;
+}
+
+test.skipIf(!hasPostgres)("on Postgres, the user approves a small order, and staff a large one", async () => {
+  const postgres = await startPostgres();
+  onTestFinished(postgres.stop);
+  const onTestServer = (code) => importCode(code.replace("postgres://localhost:5432/chat", postgres.url));
+  const { scriptedModel } = await importCode(read("../../create-thena/templates/chat/src/scripted-model.ts"));
+  const { createChat, apps } = await onTestServer(
+    `export const apps = [];${editedTemplate().replace("await app.use(journal);", "$& apps.push(app);")}`,
+  );
+  onTestFinished(async () => void (await Promise.all(apps.map((app) => app.dispose()))));
+  const page = await openPage((await createChat(scriptedModel)).fetch);
+
+  await page.sendMessage({ text: "Cancel order 7" });
+  await page.addToolApprovalResponse({ id: page.lastMessage.metadata.questions[0].id, approved: true });
+  await expect.poll(() => page.status === "ready" && page.lastMessage.metadata.status, SLOW).toBe("done");
+  await page.sendMessage({ text: "Cancel order 700" });
+  expect(page.lastMessage.metadata.questions).toMatchObject([{ canAnswer: false }]);
+
+  // Another app takes over, as after a restart.
+  await apps[0].dispose();
+  const reloaded = await openPage((await createChat(scriptedModel)).fetch);
+  onTestFinished(follow(reloaded));
+  const [staff] = read("../../../docs/chat.md").match(/(?<=`src\/staff.ts`[^`]*```ts\n).*?(?=```)/s);
+  await onTestServer(staff.replace("process.argv[2]", '"700"'));
+  await expect
+    .poll(() => reloaded.messages.flatMap(textsOf), SLOW)
+    .toEqual(["Cancel order 7", "Done. Order 7 is cancelled.", "Cancel order 700", "Done. Order 700 is cancelled."]);
 });
 
 test("the Next.js route gives `after` a turn whose reader has left", async () => {

@@ -297,7 +297,7 @@ describe("a report", () => {
     await run({ runId: "r" });
     await expect(run({ runId: "r" })).rejects.toThrow();
     expect(readdirSync(join(dir, "r")).sort()).toEqual(["report-2.json", "report.json"]);
-    expect(read(dir)).toMatchObject({ version: 1, runId: "r", kind: "agent", name: "Main", status: "ok" });
+    expect(read(dir)).toMatchObject({ version: 2, runId: "r", kind: "agent", name: "Main", status: "ok" });
     expect(read(dir).children.map(({ kind }) => kind)).toEqual(["chat", "tool", "chat"]);
     expect(read(dir).children[0].data).toMatchObject({
       cacheHit: false,

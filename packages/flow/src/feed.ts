@@ -24,6 +24,8 @@ export class Feed {
   constructor(
     private readonly socket: WebSocket,
     kept: string[],
+    /** How many runs the server has forgotten. Only the first frame says so. */
+    private forgotten: number,
   ) {
     this.outgoing = kept.reverse();
     socket.on("close", () => clearTimeout(this.timer));
@@ -82,7 +84,9 @@ export class Feed {
       events.push(json);
       chars += json.length;
     }
-    return `{"type":"events","events":[${events.join(",")}]${this.takeProgress()}}`;
+    const forgotten = this.forgotten > 0 ? `,"forgotten":${this.forgotten}` : "";
+    this.forgotten = 0;
+    return `{"type":"events","events":[${events.join(",")}]${forgotten}${this.takeProgress()}}`;
   }
 
   /** Progress waits until no event is unsent, because the page must have had the start of each call. */

@@ -89,7 +89,7 @@ export function thenaFlow(options: FlowOptions = {}): Flow {
         allowedHosts,
         page: readPage,
         onSocket(socket) {
-          const feed = new Feed(socket, kept.events());
+          const feed = new Feed(socket, kept.events(), kept.forgotten);
           feeds.add(feed);
           socket.on("close", () => feeds.delete(feed));
           stopWaiting();

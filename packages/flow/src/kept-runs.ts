@@ -1,4 +1,5 @@
 import type { ExecutionEvent } from "@thenajs/core";
+import { NEWEST_SHARE, WORTH, worthOf } from "./worth.js";
 
 interface KeptRun {
   runId: string;
@@ -6,17 +7,20 @@ interface KeptRun {
   bytes: number;
   /** The ids of the root nodes that have not ended. There are several if overlapping runs share one `runId`. */
   openRoots: Set<string>;
-  /** Whether a node ended in any way but completed, cancelled or not reached. Someone may come looking for it. */
-  needsAttention: boolean;
+  worth: number;
 }
 
 /** The events of recent runs, as JSON. Past a limit, whole runs are evicted, in the order of `leastWanted()`. */
 export class KeptRuns {
   private readonly live = new Map<string, KeptRun>();
   private readonly finished = new Set<KeptRun>();
-  /** The finished runs that need no attention. */
-  private readonly successes = new Set<KeptRun>();
+  /** Each finished run is among the newest, or else in the set of `older` whose index is its worth. */
+  private readonly newest = new Set<KeptRun>();
+  private readonly older = Object.values(WORTH).map(() => new Set<KeptRun>());
+  private newestBytes = 0;
   private bytes = 0;
+  /** How many runs have been evicted. */
+  forgotten = 0;
 
   constructor(
     private readonly maxRuns: number,
@@ -28,7 +32,7 @@ export class KeptRuns {
   }
 
   add(event: ExecutionEvent, json: string): void {
-    const { runId, id, parentId, phase, status, outcome } = event;
+    const { runId, id, parentId, phase } = event;
     const isRoot = parentId === undefined;
     if (isRoot && phase === "start") this.open(runId).openRoots.add(id);
     const run = this.live.get(runId);
@@ -38,19 +42,17 @@ export class KeptRuns {
     run.events.push(json);
     run.bytes += bytes;
     this.bytes += bytes;
-    if (status === "error" && outcome !== "cancelled" && outcome !== "not_reached") run.needsAttention = true;
-    // A resume is kept as long as the run that paused, which would otherwise seem to be waiting still.
-    if (isRoot && event.data?.resumed) run.needsAttention = true;
+    run.worth = Math.max(run.worth, worthOf(event));
 
     if (isRoot && phase === "end" && run.openRoots.delete(id) && run.openRoots.size === 0) {
       this.live.delete(runId);
       this.finished.add(run);
-      if (!run.needsAttention) this.successes.add(run);
+      if (run.bytes <= this.maxBytes) this.addToNewest(run);
     }
     // Evict a run that alone exceeds `maxBytes` first. Otherwise every older run would be evicted before it.
     if (run.bytes > this.maxBytes) this.evict(run);
     while (this.live.size + this.finished.size > this.maxRuns || this.bytes > this.maxBytes) {
-      this.evict(this.leastWanted(run));
+      this.evict(this.leastWanted());
     }
   }
 
@@ -59,32 +61,42 @@ export class KeptRuns {
   }
 
   clear(): void {
-    this.live.clear();
-    this.finished.clear();
-    this.successes.clear();
-    this.bytes = 0;
+    for (const runs of [this.live, this.finished, this.newest, ...this.older]) runs.clear();
+    this.bytes = this.newestBytes = this.forgotten = 0;
   }
 
   private open(runId: string): KeptRun {
-    const run = this.live.get(runId) ?? { runId, events: [], bytes: 0, openRoots: new Set(), needsAttention: false };
+    const run = this.live.get(runId) ?? { runId, events: [], bytes: 0, openRoots: new Set(), worth: WORTH.succeeded };
     this.live.set(runId, run);
     return run;
   }
 
-  /**
-   * The oldest success, or else the oldest finished run, or else the oldest live one. `current`, which has just had an
-   * event, does not go first, or no new success could be seen once failures have filled the room.
-   */
-  private leastWanted(current: KeptRun): KeptRun {
-    const [success] = this.successes;
-    if (success && success !== current) return success;
-    const [oldest] = this.finished.size > 0 ? this.finished : this.live.values();
+  private addToNewest(run: KeptRun): void {
+    this.newest.add(run);
+    this.newestBytes += run.bytes;
+    for (const oldest of this.newest) {
+      const fits = this.newest.size <= this.maxRuns * NEWEST_SHARE && this.newestBytes <= this.maxBytes * NEWEST_SHARE;
+      if (fits || oldest === run) return;
+      this.leaveNewest(oldest);
+      this.older[oldest.worth]?.add(oldest);
+    }
+  }
+
+  private leaveNewest(run: KeptRun): void {
+    if (this.newest.delete(run)) this.newestBytes -= run.bytes;
+  }
+
+  /** The oldest of the older runs of least worth, or else the oldest of the newest, or else the oldest live run. */
+  private leastWanted(): KeptRun {
+    const [oldest] = [...this.older, this.newest].find((runs) => runs.size > 0) ?? this.live.values();
     return oldest as KeptRun;
   }
 
   private evict(run: KeptRun): void {
-    this.successes.delete(run);
+    this.leaveNewest(run);
+    this.older[run.worth]?.delete(run);
     if (!this.finished.delete(run)) this.live.delete(run.runId);
     this.bytes -= run.bytes;
+    this.forgotten++;
   }
 }

@@ -1,10 +1,11 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { AttemptRecord, ExecutionEvent, NodeKind, Report, ReportNode } from "@thenajs/core";
+import { fromVersion1 } from "./upgrade.js";
 
 const MAX_MIB = 200;
 const MAX_DEPTH = 500;
-const KINDS: NodeKind[] = ["workflow", "loop", "parallel", "agent", "step", "chat", "tool"];
+const KINDS: NodeKind[] = ["workflow", "loop", "parallel", "branch", "agent", "step", "chat", "tool"];
 
 const isObject = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
 const isString = (value: unknown) => typeof value === "string";
@@ -59,7 +60,7 @@ async function reportsIn(folder: string, levels: number): Promise<string[]> {
 export async function readReport(file: string): Promise<ExecutionEvent[]> {
   const notReport = (why: string) => new Error(`${JSON.stringify(file)} is not a Thena report: ${why}.`);
   const text = new TextDecoder().decode(await readFile(file));
-  let report: Report;
+  let report: Omit<Report, "version"> & { version: number };
   try {
     report = JSON.parse(text);
   } catch {
@@ -68,7 +69,7 @@ export async function readReport(file: string): Promise<ExecutionEvent[]> {
   if (!isObject(report) || !Number.isInteger(report.version) || !isString(report.runId)) {
     throw notReport('it lacks the "version" and "runId" of a report.json');
   }
-  if (report.version !== 1) {
+  if (report.version !== 1 && report.version !== 2) {
     throw new Error(`${JSON.stringify(file)} has report format ${report.version}. Use a newer @thenajs/flow.`);
   }
 
@@ -77,7 +78,8 @@ export async function readReport(file: string): Promise<ExecutionEvent[]> {
     if (depth > MAX_DEPTH) throw notReport(`it is nested more than ${MAX_DEPTH} deep`);
     const [wrong] = Object.entries(FIELDS).find(([key, fits]) => !fits(node?.[key as keyof ReportNode])) ?? [];
     if (wrong) throw notReport(`a node at depth ${depth} has no valid "${wrong}"`);
-    const { id, kind, name, startedAt, durationMs, status, outcome, error, errorName, attempts, data } = node;
+    const { id, kind, name, startedAt, durationMs, status, outcome, error, errorName, attempts, data } =
+      report.version === 1 ? fromVersion1(node) : node;
     const place = { kind, name, runId: report.runId, id, parentId, depth };
     events.push({ phase: "start", ...place, time: startedAt });
     for (const child of node.children) visit(child, depth + 1, id);

@@ -63,7 +63,7 @@ test.each([
   ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le"), /not JSON in UTF-8/],
   ["null", "null", /is not a Thena report/],
   ["a package.json", '{"name":"x","version":"1.0.0"}', /is not a Thena report/],
-  ["a newer format", JSON.stringify({ ...report, version: 2 }), /format 2. Use a newer/],
+  ["a newer format", JSON.stringify({ ...report, version: 3 }), /format 3. Use a newer/],
   ["a damaged node", JSON.stringify({ ...report, children: [null] }), /depth 1 has no valid "id"/],
   ["an impossible time", JSON.stringify({ ...report, startedAt: 1e30 }), /no valid "startedAt"/],
   ["endless nesting", JSON.stringify(nested(600)), /nested more than 500 deep/],

@@ -27,7 +27,7 @@ export function timeout(options: TimeoutOptions): Plugin {
     plugin.chat = async (inv, next) => {
       const deadline = new AbortController();
       const timer = setTimeout(() => {
-        inv.meta({ timedOut: true });
+        inv.meta({ timedOut: true, refusedBy: plugin.name });
         deadline.abort(slowModel(inv.provider.model, chatMs));
       }, chatMs);
       try {
@@ -52,7 +52,7 @@ export function timeout(options: TimeoutOptions): Plugin {
         return await inv.attempt(next, { signal: deadline.signal });
       } catch (error) {
         if (!deadline.signal.aborted || error !== deadline.signal.reason) throw error;
-        inv.meta({ timedOut: true });
+        inv.meta({ timedOut: true, refusedBy: plugin.name });
         return {
           content: messageOf(error),
           isError: true,

@@ -1,4 +1,4 @@
-export type NodeKind = "workflow" | "loop" | "parallel" | "agent" | "step" | "chat" | "tool";
+export type NodeKind = "workflow" | "loop" | "parallel" | "branch" | "agent" | "step" | "chat" | "tool";
 
 /** How a node ended. `status` is `"ok"` for `"completed"`, and `"error"` for all the others. */
 export type Outcome =
@@ -16,7 +16,7 @@ export interface AttemptRecord {
   error?: string;
 }
 
-/** What a call that has not ended is doing. It is masked as events are. */
+/** What a call or a run that has not ended is doing. It is masked as events are. */
 export interface CallProgress {
   /** A tool's arguments. */
   input?: unknown;
@@ -24,6 +24,8 @@ export interface CallProgress {
   waitingIn?: string;
   /** The text that has streamed to the caller, less its last words, which may be the start of a secret. */
   text?: string;
+  /** What `meta()` has written so far. */
+  meta?: Readonly<Record<string, unknown>>;
 }
 
 /** Frozen. Starts and ends come in pairs, and children end before their parent. */
@@ -44,18 +46,18 @@ export interface ExecutionEvent {
   readonly outcome?: Outcome;
   /** On the `end` of a call that reached its provider or its tool. */
   readonly attempts?: readonly AttemptRecord[];
-  /** On a call's `start`, it tells what the call is doing now. Once the call has ended, it returns `undefined`. */
+  /** On the `start` of a call or of the root, it tells what that is doing now. Once that has ended, it returns `undefined`. */
   progress?(): CallProgress | undefined;
   /** What `meta()` wrote, beside the runtime's own keys. Each value is masked when it is first read. */
   readonly data?: Readonly<Record<string, unknown>>;
 }
 
-/** What one plugin did to one call: an item of `data.layers`, outermost first. */
+/** What one plugin did to one call, or to the whole run: an item of `data.layers`, outermost first. */
 export interface LayerRecord {
   plugin: string;
   selfMs: number;
   calledNext: boolean;
-  changed: ("messages" | "tools" | "sampling" | "provider" | "args" | "result")[];
+  changed: ("messages" | "tools" | "sampling" | "provider" | "tool" | "args" | "result")[];
   /** It called `next()`, and then answered from `beforeExecute`. */
   answered?: true;
   /** It threw an error that did not come from `next()`. */
@@ -81,7 +83,7 @@ export interface ReportNode {
 
 /** The content of `report.json`. */
 export interface Report extends ReportNode {
-  version: 1;
+  version: 2;
   runId: string;
 }
 
@@ -91,6 +93,7 @@ export const CONTENT_KEYS = [
   "reasoning",
   "toolCalls",
   "newMessages",
+  "newToolSpecs",
   "input",
   "output",
   "attachments",

@@ -102,8 +102,13 @@ export class FrozenEvent implements ExecutionEvent {
   progress(): CallProgress | undefined {
     const now = this.#progress?.read?.();
     if (!now) return undefined;
-    const { input, waitingIn, text } = now;
-    return { input: maskedCopy(input, "input", this.#mask), waitingIn, text: text && maskedSoFar(text, this.#mask) };
+    const { input, waitingIn, text, meta } = now;
+    return {
+      input: maskedCopy(input, "input", this.#mask),
+      waitingIn,
+      text: text && maskedSoFar(text, this.#mask),
+      meta: meta && allMasked(meta, this.#mask),
+    };
   }
 
   /** JSON reads all of `data`. Masking it in one go is far quicker than making a getter for each key. */

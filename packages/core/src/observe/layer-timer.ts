@@ -59,3 +59,7 @@ export class LayerTimer {
     this.#inside += by;
   }
 }
+
+/** The innermost plugin in whose own code a call or a run is now. */
+export const holderOf = (timers: Map<object, LayerTimer> | undefined) =>
+  [...(timers?.values() ?? [])].findLast((timer) => timer.holdsCall)?.plugin;

@@ -9,9 +9,10 @@ const NOT_BADGES = new Set([
   ...["provider", "model", "finishReason", "promptTokens", "completionTokens", "cachedTokens", "costUsd"],
   ...["cacheWriteTokens", "responseId", "responseModel", "firstChunkMs"],
   ...["prompt", "newMessagesFrom", "tools", "sampling", "layers", "toolCallId", "isError"],
+  ...["toolChoice", "toolSpecs", "journalBegan", "waitsFor"],
 ]);
 /** A whole request is too long even for the verbose log. */
-const REQUEST_KEYS = ["newMessages", "unsent"];
+const REQUEST_KEYS = ["newMessages", "newToolSpecs", "unsent"];
 const COLOURS = { dim: 2, red: 31, green: 32, yellow: 33 };
 /** The mark that begins a node's line, its colour, and a word where the mark alone does not tell the outcome. */
 const ENDINGS: Record<Outcome, [mark: string, colour: number, word?: string]> = {

@@ -1,6 +1,7 @@
 import type { ExecutionEvent } from "./event.js";
 import { type Mask, maskingOnce, maskSecrets } from "./mask.js";
 import { MessageNumbers } from "./message-numbers.js";
+import { ToolNumbers } from "./tool-numbers.js";
 
 export type OnObserverError = (error: unknown, pluginName: string) => void;
 export type Redact = false | ((text: string) => string);
@@ -36,6 +37,7 @@ export class Observation {
   /** Numbered apart, because observers expect every number of `messages` to come with a request that was sent. */
   readonly unsentMessages = new MessageNumbers();
   readonly mask: Mask;
+  #tools: ToolNumbers | undefined;
 
   constructor(
     readonly runId: string,
@@ -47,6 +49,11 @@ export class Observation {
   ) {
     // A `redact` function may answer differently each time, so it is always asked.
     this.mask = mask === maskSecrets ? maskingOnce() : mask;
+  }
+
+  get tools(): ToolNumbers {
+    this.#tools ??= new ToolNumbers();
+    return this.#tools;
   }
 
   emit(event: ExecutionEvent): void {

@@ -34,7 +34,7 @@ export class Reporter {
     const error = keepsErrors ? event.error : undefined;
     const attempts = keepsErrors ? event.attempts : event.attempts?.map(({ error: _, ...attempt }) => attempt);
     Object.assign(node, { durationMs, status, outcome, error, errorName, attempts, data });
-    if (event.depth === 0) this.#root = { version: 1, runId: event.runId, ...node };
+    if (event.depth === 0) this.#root = { version: 2, runId: event.runId, ...node };
   }
 
   async write(): Promise<void> {

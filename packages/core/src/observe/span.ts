@@ -1,7 +1,7 @@
 import { isPlainObject } from "../checks/json.js";
 import { messageOf } from "../messages/errors.js";
 import { AttemptLog } from "./attempt-log.js";
-import type { CallProgress, LayerRecord, NodeKind, Outcome } from "./event.js";
+import type { AttemptRecord, CallProgress, LayerRecord, NodeKind, Outcome } from "./event.js";
 import { type Ending, FrozenEvent, type ProgressSource } from "./frozen-event.js";
 import type { LayerTimer } from "./layer-timer.js";
 import type { Observation } from "./observation.js";
@@ -10,20 +10,24 @@ import { snapshot } from "./snapshot.js";
 
 type Data = Record<string, unknown>;
 
-const WITH_OUTPUT: NodeKind[] = ["step", "agent", "workflow"];
+const WITH_OUTPUT: NodeKind[] = ["step", "branch", "agent", "workflow"];
+/** These outcomes say nothing of who ended a call, so a plugin's `meta({ refusedBy })` replaces them. */
+const REFUSABLE: Outcome[] = ["failed", "refused", "crashed", "stopped", "not_reached"];
 
 /** What observers are told of one step or call: exactly one start event and one end event. Reports call it a node. */
 export class Span {
   readonly parentId: string | undefined;
   readonly depth: number;
-  /** Only a model call or a tool call has these two. */
+  /** Only a model call or a tool call has attempts. */
   readonly attempts: AttemptLog | undefined;
+  /** Only a call or the root has progress. */
   readonly progress: ProgressSource | undefined;
   readonly #parent: Span | undefined;
   #children: Set<Span> | undefined;
   #startedAt = 0;
   #ended = false;
   #meta: Data | undefined;
+  #output: unknown;
   #endData: (() => Data) | undefined;
   #failure: Ending["failure"];
   #outcome: Outcome = "completed";
@@ -38,9 +42,8 @@ export class Span {
     this.#parent = parent;
     this.parentId = parent?.id;
     this.depth = parent ? parent.depth + 1 : 0;
-    if (kind !== "chat" && kind !== "tool") return;
-    this.attempts = new AttemptLog();
-    this.progress = {};
+    if (kind === "chat" || kind === "tool") this.attempts = new AttemptLog();
+    if (this.attempts || !parent) this.progress = {};
   }
 
   child(kind: NodeKind, name: string, id: string): Span {
@@ -60,10 +63,18 @@ export class Span {
     if (!this.#ended && isPlainObject(copy)) this.#meta = this.#meta ? { ...this.#meta, ...copy } : copy;
   }
 
-  /** A loop or a `parallel` only hands on the output of its steps. A node's own `meta({ output })` wins. */
+  /** Returns the function that ends the attempt. An earlier refusal is over, since the call has been let through. */
+  startAttempt(target: Pick<AttemptRecord, "name" | "provider">) {
+    if (this.#meta?.refusedBy) this.#meta.refusedBy = undefined;
+    return this.attempts?.start(target);
+  }
+
+  /**
+   * The root gets the output of its steps, and then that of the `run` plugins, which is what the caller gets. A loop or
+   * a `parallel` only hands on the output of its steps.
+   */
   setOutput(output: unknown): void {
-    if (output === undefined || !WITH_OUTPUT.includes(this.kind)) return;
-    this.#meta = { output: snapshot(output), ...this.#meta };
+    if (WITH_OUTPUT.includes(this.kind)) this.#output = snapshot(output);
   }
 
   /** `endData` is called when the span ends, and gives core's own keys of the end event's `data`. */
@@ -77,6 +88,10 @@ export class Span {
    */
   setProgress(read: () => CallProgress): void {
     if (this.progress) this.progress.read = read;
+  }
+
+  get metaSoFar(): Data | undefined {
+    return this.#meta;
   }
 
   layersOf(timers: Map<object, LayerTimer> | undefined): LayerRecord[] | undefined {
@@ -101,6 +116,13 @@ export class Span {
     if (thrown) {
       const ownsAbort = !this.#parent && !this.observation.abortedByCaller();
       this.markFailed(outcomeOf(thrown, this.attempts, ownsAbort), messageOf(thrown.error), thrown.error);
+    } else if (this.#output !== undefined) {
+      // A node's own `meta({ output })` wins.
+      this.#meta = { output: this.#output, ...this.#meta };
+    }
+    if (this.attempts && this.#meta?.refusedBy) {
+      if (REFUSABLE.includes(this.#outcome)) this.#outcome = "refused";
+      else this.#meta.refusedBy = undefined;
     }
     const now = performance.now();
     const attempts = this.attempts?.records(this.#startedAt, now, this.observation.mask);

@@ -1,5 +1,8 @@
 import type { ThenaPlugin } from "../app/plugin.js";
 import { RunInterrupt } from "../messages/errors.js";
+import { LayerTimer } from "../observe/layer-timer.js";
+import { same } from "../observe/same.js";
+import { snapshot } from "../observe/snapshot.js";
 import type { RunInvocation } from "../run/options.js";
 import { handled } from "../stopping/handled.js";
 import type { Task } from "../task/task.js";
@@ -10,6 +13,8 @@ export interface WholeRun {
   inv: RunInvocation;
   root: Task;
   steps(): Promise<unknown>;
+  /** For the root's `data.layers`: one timer for each plugin. Missing if nobody asks for layers. */
+  layerTimers: Map<object, LayerTimer> | undefined;
 }
 
 /** The onion of the plugins' `run` methods around a run's steps, or `undefined` if no plugin has that method. */
@@ -38,9 +43,50 @@ function runLayer(plugin: ThenaPlugin): Layer<WholeRun, unknown> {
         throw error;
       }
     };
-    const output = await plugin.run?.(whole.inv, () => handled(next()));
+    const output = await (whole.layerTimers
+      ? timedRun(plugin, whole.inv, next, whole.layerTimers)
+      : plugin.run?.(whole.inv, () => handled(next())));
     if (output !== undefined || !called || outputIsUndefined) return output;
     const cure = "Await next(), and return what it gave you or throw what it threw.";
     throw new TypeError(`Plugin "${plugin.name}" returned undefined from run(). ${cure}`, { cause });
   };
+}
+
+/** Calls a plugin's `run` method, and records its own time, whether it changed the output, and whether it threw. */
+async function timedRun(
+  plugin: ThenaPlugin,
+  inv: RunInvocation,
+  next: () => Promise<unknown>,
+  timers: Map<object, LayerTimer>,
+): Promise<unknown> {
+  const timer = new LayerTimer(plugin.name);
+  timers.set(plugin, timer);
+  let inner: { output: unknown } | undefined;
+  const innerErrors: unknown[] = [];
+  const timedNext = async () => {
+    timer.calledNext = true;
+    timer.leave();
+    try {
+      const output = await next();
+      inner = { output: snapshot(output) };
+      return output;
+    } catch (error) {
+      innerErrors.push(error);
+      throw error;
+    } finally {
+      timer.enter();
+    }
+  };
+
+  timer.enter();
+  try {
+    const output = await plugin.run?.(inv, () => handled(timedNext()));
+    if (timer.calledNext && !(inner && same(inner.output, snapshot(output)))) timer.markChanged("result");
+    return output;
+  } catch (error) {
+    timer.threw = !innerErrors.includes(error);
+    throw error;
+  } finally {
+    timer.leave();
+  }
 }

@@ -26,8 +26,7 @@ export function toolOnion(installed: readonly ThenaPlugin[], timeLayers: boolean
 }
 
 const compared: Compared<ToolAttempt, ToolOutput> = {
-  // `changed` in `data.layers` says "provider" for a swapped target, be it a provider or a tool.
-  request: ({ inv }) => ({ args: snapshot(inv.args), provider: inv.tool }),
+  request: ({ inv }) => ({ args: snapshot(inv.args), tool: inv.tool }),
   result: (output) =>
     typeof output === "string"
       ? [output, false, undefined]

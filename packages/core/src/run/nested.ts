@@ -1,7 +1,7 @@
 import { checkOptions } from "../checks/options.js";
 import type { NestedRunOptions } from "../define/context.js";
 import type { Definition } from "../define/definition.js";
-import { nodeKindOf, planOf } from "../define/plan.js";
+import { planOf } from "../define/plan.js";
 import { asOrdinaryError, type BudgetExceededError, LimitError } from "../messages/errors.js";
 import { segmentOf } from "../messages/path.js";
 import { BudgetMeter } from "../task/budget.js";
@@ -20,7 +20,7 @@ export async function runNested(caller: Task, pathPrefix: string, definition: De
   if (depth >= maxDepth) throw new LimitError("maxDepth", maxDepth, `Nesting "${plan.name}" one run deeper`);
 
   const segment = `${pathPrefix}${segmentOf(plan.name)}${key === undefined ? "" : `@${segmentOf(key)}`}`;
-  const task = caller.child(nodeKindOf(plan), plan.name, caller.uniqueSegment(segment));
+  const task = caller.child(plan.kind, plan.name, caller.uniqueSegment(segment));
   const ownMeter = budget && new BudgetMeter(budget, task, { meter, path: task.path });
   task.frame = {
     run,

@@ -3,9 +3,9 @@ import type { AppSetup, Onions } from "../app/setup.js";
 import { deepCopy } from "../checks/json.js";
 import { checkValue, is } from "../checks/options.js";
 import { type Budget, isBudget, type RunContext } from "../define/context.js";
-import { nodeKindOf } from "../define/plan.js";
 import { messageOf } from "../messages/errors.js";
 import { segmentOf } from "../messages/path.js";
+import { holderOf, type LayerTimer } from "../observe/layer-timer.js";
 import { logger } from "../observe/log.js";
 import { Observation } from "../observe/observation.js";
 import { Reporter } from "../observe/report.js";
@@ -147,7 +147,8 @@ export class Run {
   #start(): Promise<unknown> {
     const observation = this.#observation();
     this.onions = this.app.onions(observation?.wantsLayers ?? false);
-    const root = this.#rootTask(observation);
+    const layerTimers = this.onions.run && observation?.wantsLayers ? new Map<object, LayerTimer>() : undefined;
+    const root = this.#rootTask(observation, layerTimers);
     if (!this.onions.run) return root.complete(this.#runSteps(root));
 
     // The steps get a fork of the root, so that a `run` plugin can catch their failure and still return an output.
@@ -164,7 +165,7 @@ export class Run {
       this.meter.setBudget(budget);
     };
     const inv = { id: root.id, input: this.#options, run: this.context, meta: metaOf(root), setBudget };
-    return root.complete(this.onions.run({ inv, root, steps }));
+    return root.complete(this.onions.run({ inv, root, steps, layerTimers }));
   }
 
   /** There is none if nobody observes this run, and then no spans or events are made. */
@@ -180,16 +181,17 @@ export class Run {
     return new Observation(this.context.runId, all, wantsLayers, app.mask, app.options.onObserverError, byCaller);
   }
 
-  #rootTask(observation: Observation | undefined): Task {
+  #rootTask(observation: Observation | undefined, layerTimers: Map<object, LayerTimer> | undefined): Task {
     const { scope, meter, conversation, app } = this;
     const { name } = app.plan;
     const frame = { run: this, root: scope, meter, depth: 0, instances: new Map() };
     const id = this.nextId();
-    const span = observation && new Span(observation, nodeKindOf(app.plan), name, id);
+    const span = observation && new Span(observation, app.plan.kind, name, id);
     const inherited = { frame, conversation, shared: {}, pendingMessages: undefined };
     const root = new Task(scope, inherited, id, segmentOf(name), span);
     const data = span && { input: this.#options.prompt, tags: this.#options.tags && this.context.tags };
-    span?.setEndData(() => ({ ...data }));
+    span?.setEndData(() => ({ ...data, ...(layerTimers && { layers: span.layersOf(layerTimers) }) }));
+    span?.setProgress(() => ({ waitingIn: holderOf(layerTimers), meta: span.metaSoFar }));
     span?.start(data);
     return root;
   }

@@ -1,13 +1,6 @@
 import { noteInput, runAgentStep } from "../agent/handoffs.js";
 import { show } from "../checks/options.js";
-import {
-  type BranchPlan,
-  type LoopPlan,
-  nodeKindOf,
-  type ParallelPlan,
-  type Plan,
-  type WorkflowPlan,
-} from "../define/plan.js";
+import type { BranchPlan, LoopPlan, ParallelPlan, Plan, WorkflowPlan } from "../define/plan.js";
 import { segmentOf } from "../messages/path.js";
 import { together } from "../stopping/together.js";
 import { callWithContext } from "../task/context.js";
@@ -34,7 +27,7 @@ export function runPlan(plan: Plan, task: Task): Promise<unknown> {
 }
 
 async function runStep(plan: Plan, parent: Task, conversation = parent.conversation): Promise<unknown> {
-  const task = parent.child(nodeKindOf(plan), plan.name, parent.uniqueSegment(segmentOf(plan.name)));
+  const task = parent.child(plan.kind, plan.name, parent.uniqueSegment(segmentOf(plan.name)));
   task.conversation = conversation;
   conversation.output = await task.complete(runPlan(plan, task));
   return conversation.output;

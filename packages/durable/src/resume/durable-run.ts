@@ -113,6 +113,9 @@ export class DurableRun {
   }
 
   async drive(next: () => Promise<unknown>): Promise<unknown> {
+    // With the run's id, this names the journal: it outlasts a crash, and changes once the journal is removed.
+    if (!this.rehearsal) this.inv.meta({ journalBegan: this.journal.log.standing.began });
+    if (this.#isResume) this.inv.meta({ resumed: true });
     let output: unknown;
     try {
       this.rehearsal?.passed();
@@ -134,14 +137,27 @@ export class DurableRun {
     const wentPastJournal = this.#checkpoints.isRestored;
     this.replay.stop();
     this.#checkpoints.close();
-    if (this.#isResume) this.inv.meta({ resumed: true, replayedCalls: this.calls.replayed });
+    if (this.#isResume) this.inv.meta({ replayedCalls: this.calls.replayed });
     try {
       await this.approvals.settle();
       await journal.settle();
       journal.ending = this.#endingFor(failed, wentPastJournal);
+      this.#showEnding();
     } finally {
       journal.seal();
     }
+  }
+
+  /** Tells observers what the run's outcome does not: that it is stuck, or what it has paused for. */
+  #showEnding(): void {
+    const { ending, log } = this.journal;
+    if (ending?.status === "stuck") this.inv.meta({ stuck: true });
+    if (ending?.status !== "paused") return;
+    const awaited = new Set(ending.waitsFor);
+    const waitsFor = log.standing.open
+      .filter(({ id }) => awaited.has(id))
+      .map(({ name, toolCallId, reason, expiresAt, isSleep }) => ({ name, toolCallId, reason, expiresAt, isSleep }));
+    this.inv.meta({ waitsFor });
   }
 
   #endingFor(failed: { error: unknown } | undefined, wentPastJournal: boolean): Ending | undefined {

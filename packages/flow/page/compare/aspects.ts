@@ -15,6 +15,8 @@ export const INPUTS = {
   model: ({ kind, name, data }) => (kind === "chat" ? textOf(data.model ?? name) : undefined),
   prompt: ({ parent, run }) => (parent ? undefined : run.task),
   tools: (node) => ofRequest(node, "tools"),
+  "tool definitions": (node) => requestOf(node)?.toolSpecs?.map(specText).join("\n"),
+  toolChoice: (node) => canonical(requestOf(node)?.toolChoice),
   sampling: (node) => ofRequest(node, "sampling"),
   arguments: ({ kind, data }) => (kind === "tool" ? canonical(data.input) : undefined),
 } satisfies Record<string, Read>;
@@ -22,6 +24,12 @@ export const INPUTS = {
 /** What came of it. */
 export const RESULTS = {
   reply: ({ kind, data }) => (kind === "chat" && data.response !== undefined ? said(data.response, data) : undefined),
+  "cut short": ({ kind, data: { finishReason } }) => {
+    if (kind !== "chat") return undefined;
+    return finishReason === "length" || finishReason === "content_filter" ? finishReason : "";
+  },
+  // The root's is what the caller got, after every hook and plugin.
+  answer: ({ kind, data }) => (kind === "agent" || kind === "workflow" ? canonical(data.output) : undefined),
   result: ({ kind, data }) => (kind === "tool" || kind === "step" ? canonical(data.output) : undefined),
   case: ({ data }) => canonical(data.case),
   outcome: outcomeOf,
@@ -45,6 +53,15 @@ export function messageText(message: Message | undefined): string {
     );
   messageTexts.set(message, text);
   return text;
+}
+
+/** Every model call of a run has the same few definitions, so each is made text once. */
+const specTexts = new WeakMap<object, string | undefined>();
+
+function specText(spec: unknown): string | undefined {
+  if (typeof spec !== "object" || spec === null) return canonical(spec);
+  if (!specTexts.has(spec)) specTexts.set(spec, canonical(spec));
+  return specTexts.get(spec);
 }
 
 function said(content: unknown, holder: { toolCalls?: unknown }): string {

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useMemo } from "react";
 import { line, timeOfDay } from "../model/format.js";
 import type { Runs } from "../model/runs.js";
+import { outcomeOf } from "../model/status.js";
 import { tagsOf } from "../model/tags.js";
 import type { Run } from "../model/tree.js";
 import { goTo, linkTo, useAddress } from "../views/address.js";
@@ -85,7 +86,7 @@ function Compared({ a, b, picker }: { a: Run; b: Run; picker: ReactNode }) {
             </p>
             <Totals a={a} b={b} />
           </div>
-          <Rows rows={rows} selected={selected} />
+          <Rows rows={rows} selected={selected} isPicked={linked !== undefined} />
         </div>
       </main>
       <RowDetails key={`${selected.a?.id} ${selected.b?.id}`} row={selected} />
@@ -105,6 +106,9 @@ function samenessOf(a: Run, b: Run): string {
   if (!a.root.end || !b.root.end) return "No difference so far.";
   if (a.task === undefined || b.task === undefined)
     return "No difference found, but a report has no content to compare.";
+  // Older reports have no answers, and a hook or a plugin may have changed one.
+  if ([a, b].some(({ root }) => outcomeOf(root) === "completed" && root.data.output === undefined))
+    return "The runs made the same calls. An answer was not recorded, so the answers may differ.";
   return "The runs made the same calls, with the same results.";
 }
 

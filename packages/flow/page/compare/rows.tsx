@@ -11,7 +11,7 @@ const ROW_HEIGHT = 46;
 const MAX_INDENT = 6;
 
 /** The two trees side by side. */
-export function Rows({ rows, selected }: { rows: Row[]; selected: Row }) {
+export function Rows({ rows, selected, isPicked }: { rows: Row[]; selected: Row; isPicked: boolean }) {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
@@ -20,7 +20,11 @@ export function Rows({ rows, selected }: { rows: Row[]; selected: Row }) {
     overscan: 8,
   });
   // Scroll only when the selection changes, so that a new node does not move the list.
-  useEffect(() => void list.scrollToIndex(rows.indexOf(selected)), [selected.node]);
+  useEffect(() => {
+    // On a small screen the list is below the overview, which stays in view until the user picks a row.
+    if (isPicked) scroller.current?.scrollIntoView({ block: "nearest" });
+    list.scrollToIndex(rows.indexOf(selected));
+  }, [selected.node, isPicked]);
   return (
     <div className="pairs" ref={scroller} data-items>
       <div style={{ height: list.getTotalSize() }}>

@@ -1,5 +1,6 @@
 import { count, dollars, duration } from "../model/format.js";
-import { durationOf, sumOverParts } from "../model/runs.js";
+import { sumOverParts } from "../model/parts.js";
+import { durationOf } from "../model/runs.js";
 import type { Run, RunNode } from "../model/tree.js";
 
 const countOf = (run: Run, counts: (node: RunNode) => unknown) => run.nodes.filter(counts).length;

@@ -1,6 +1,7 @@
 import type { Outcome } from "@thenajs/core";
 import { amount, isCall, metaOf, toolCallsIn } from "./data.js";
-import { duration, line, plural } from "./format.js";
+import { duration, line, plural, tail } from "./format.js";
+import { isSlow, onionOf } from "./onion.js";
 import { deliveredTo } from "./request.js";
 import { outcomeOf, statusOf } from "./status.js";
 import type { RunNode } from "./tree.js";
@@ -40,10 +41,9 @@ const TAIL_CHARS = 30;
 const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefined>(
   Object.entries({
     cacheHit: (hit) => (hit ? badge("good", "cache hit") : undefined),
-    cacheWriteTokens: quiet,
-    responseId: quiet,
-    responseModel: quiet,
-    firstChunkMs: quiet,
+    refusedBy: (plugin, { end }) => end && badge("bad", `refused by ${line(plugin, 40)}`),
+    waitReason: (reason) => badge("warn", line(reason, 60)),
+    stuck: () => badge("bad", "stuck"),
     savedTokens: quiet,
     savedCostUsd: quiet,
     guard: (decision, { data }) => (data.guardAudit ? AUDITED : GUARD).get(decision),
@@ -100,7 +100,20 @@ function badgesOf(node: RunNode): Badge[] {
     return badge("plain", value === true ? line(key, 40) : `${line(key, 40)}: ${line(value, 40)}`);
   });
   badges.sort((a, b) => Number(a.tone === "plain") - Number(b.tone === "plain"));
-  return isCall(node) ? [...callBadges(node), ...badges] : badges;
+  if (isCall(node)) return [...callBadges(node), ...badges];
+  return node.parent ? badges : [...runBadges(node), ...badges];
+}
+
+/** Names the `run` plugins that hold the run up, were slow or threw. */
+function runBadges(root: RunNode): Badge[] {
+  const { waitingIn } = root.progress ?? {};
+  if (waitingIn) return [badge("warn", `waiting in ${line(waitingIn, 40)}`)];
+  const { layers, settledBy } = onionOf(root);
+  return layers.flatMap((layer) => {
+    const plugin = line(layer.plugin, 40);
+    if (layer === settledBy && layer.threw && statusOf(root) === "error") return badge("bad", `${plugin} threw`);
+    return isSlow(layer, root) ? badge("warn", `${duration(layer.selfMs)} in ${plugin}`) : [];
+  });
 }
 
 /** What holds a call up, or how it ended. */
@@ -124,8 +137,7 @@ function summaryOf(node: RunNode): string {
   if (kind === "tool" && data.input !== undefined) return argumentsLine(data.input);
   // The error of a cancelled or paused node is that of whatever ended the run.
   if (end?.error) return statusOf(node) === "error" ? line(end.error) : "";
-  if (progress?.text)
-    return progress.text.length > TAIL_CHARS ? `…${line(progress.text.slice(-TAIL_CHARS))}` : line(progress.text);
+  if (progress?.text) return line(tail(progress.text, TAIL_CHARS));
   if (kind === "step" && node.children.length === 0) return line(data.output);
   if (kind !== "chat") return "";
   const times = new Map<string, number>();

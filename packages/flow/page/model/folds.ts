@@ -1,4 +1,4 @@
-import { isBranch, isCall } from "./data.js";
+import { isCall } from "./data.js";
 import type { RunNode } from "./tree.js";
 
 /** The nodes that the user folded (true) or unfolded (false), by node id. */
@@ -6,9 +6,7 @@ export type Folds = ReadonlyMap<string, boolean>;
 
 /** The children of a call or a function step are a nested run, so such a node is folded until the user unfolds it. */
 export function isFolded(node: RunNode, folds: Folds): boolean {
-  return (
-    node.children.length > 0 && (folds.get(node.id) ?? (isCall(node) || (node.kind === "step" && !isBranch(node))))
-  );
+  return node.children.length > 0 && (folds.get(node.id) ?? (isCall(node) || node.kind === "step"));
 }
 
 /** The nodes that no fold hides, in reading order. */

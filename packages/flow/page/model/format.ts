@@ -35,3 +35,8 @@ export function line(value: unknown, chars = 120): string {
   const text = textOf(value);
   return head(text, chars).replace(/\s+/g, " ") + (text.length > chars ? "…" : "");
 }
+
+/** The end of a text, not cut inside a surrogate pair. */
+export function tail(text: string, chars: number): string {
+  return text.length <= chars ? text : `…${text.slice(-chars).replace(/^[\udc00-\udfff]/, "")}`;
+}

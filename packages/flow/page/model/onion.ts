@@ -1,13 +1,20 @@
 import type { LayerRecord, Outcome } from "@thenajs/core";
 import { looksRefused } from "../legacy/without-outcomes.js";
-import { amount, layersOf } from "./data.js";
-import { partsOf } from "./runs.js";
+import { amount, isCall, layersOf } from "./data.js";
+import { partsOf } from "./parts.js";
 import { outcomeOf } from "./status.js";
 import type { Run, RunNode } from "./tree.js";
 
+/** A layer is slow when its time is both noticeable and a large share of its node's duration. */
+const SLOW_MS = 50;
+const SLOW_SHARE = 0.2;
+
+export const isSlow = ({ selfMs }: LayerRecord, { end }: RunNode) =>
+  selfMs >= Math.max(SLOW_MS, SLOW_SHARE * amount(end?.durationMs));
+
 export interface Onion {
   layers: LayerRecord[];
-  /** The layer that answered the call, crashed, or held the call when the run ended. */
+  /** The layer that answered or refused the call, crashed, or held the call when the run ended. */
   settledBy?: LayerRecord;
   /** How the call ended. */
   outcome: Outcome | undefined;
@@ -15,14 +22,23 @@ export interface Onion {
   centreMs: number;
 }
 
+const threw = (layer: LayerRecord) => layer.threw;
+
 export function onionOf(node: RunNode): Onion {
   const layers = layersOf(node);
   const inLayers = layers.reduce((sum, layer) => sum + amount(layer.selfMs), 0);
   const outcome = outcomeOf(node);
   const keptCall = layers.findLast((layer) => layer.answered || !layer.calledNext);
+  // A call may have been tried again after a throw. The root has one attempt, so the outermost throw is what ended it.
+  const thrower = isCall(node)
+    ? outcome === "crashed" && layers.findLast(threw)
+    : outcome !== "completed" && layers.find(threw);
+  // Two layers may have one name, as two quotas do.
+  const named = layers.filter(({ plugin }) => plugin === node.data.refusedBy);
+  const refuser = named.findLast(threw) ?? named.at(-1);
   return {
     layers,
-    settledBy: outcome === "crashed" ? layers.findLast((layer) => layer.threw) : keptCall,
+    settledBy: refuser ?? (thrower || (outcome === "crashed" ? undefined : keptCall)),
     outcome: looksRefused(node, outcome, keptCall) ? "refused" : outcome,
     centreMs: Math.max(0, amount(node.end?.durationMs) - inLayers),
   };
@@ -47,7 +63,7 @@ export function pluginTotals(runs: Iterable<Run>): PluginTotal[] {
     for (const layer of layers) {
       const total = totals.get(layer.plugin) ?? emptyTotal(layer.plugin);
       totals.set(layer.plugin, total);
-      total.calls++;
+      if (isCall(node)) total.calls++;
       total.selfMs += amount(layer.selfMs);
       if (layer !== settledBy) {
         total.changed += layer.changed.length > 0 ? 1 : 0;

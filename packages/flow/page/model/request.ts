@@ -13,6 +13,10 @@ export interface Request {
   ranges: Range[];
   messages: Map<number, Message>;
   tools: unknown;
+  /** The definitions of the tools. Missing if any is not known, as in an older report or one without content. */
+  toolSpecs: unknown[] | undefined;
+  /** Missing in an older report. */
+  toolChoice: unknown;
   sampling: unknown;
 }
 
@@ -30,7 +34,11 @@ export function requestOf(node: RunNode): Request | undefined {
   const ranges = prompt.filter(
     (range) => Array.isArray(range) && range[0] >= 0 && range[0] < range[1] && range[1] <= MAX_MESSAGE_NUMBER,
   );
-  return { wasSent, ranges, messages, tools, sampling };
+  const specs = Array.isArray(fields.toolSpecs)
+    ? fields.toolSpecs.map((key) => node.run.toolSpecs.get(String(key)))
+    : undefined;
+  const toolSpecs = specs?.includes(undefined) ? undefined : specs;
+  return { wasSent, ranges, messages, tools, toolSpecs, toolChoice: specs && (fields.toolChoice ?? "auto"), sampling };
 }
 
 /** The messages that this call is the first of its run to carry, with their numbers. */
@@ -40,8 +48,10 @@ export function newMessagesOf(node: RunNode): [number, Message][] {
   return newMessages.flatMap((message, index) => (isMessage(message) ? [[newMessagesFrom + index, message]] : []));
 }
 
-export function keepMessages(node: RunNode): void {
-  const { messages } = sourceOf(node);
+/** Keeps the messages and the tool definitions that later calls give only by number. */
+export function keepNumbered(node: RunNode): void {
+  const { messages, fields } = sourceOf(node);
+  for (const [number, spec] of Object.entries(fields.newToolSpecs ?? {})) node.run.toolSpecs.set(number, spec);
   for (const [number, message] of newMessagesOf(node)) messages.set(number, message);
 }
 

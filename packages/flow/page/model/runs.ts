@@ -1,19 +1,21 @@
 import type { CallProgress, ExecutionEvent } from "@thenajs/core";
-import { costOf, isCall, tokensOf } from "./data.js";
+import { NEWEST_SHARE, WORTH, worthOf } from "../../src/worth.js";
+import { costOf, isCall, tokensOf, waitsOf } from "./data.js";
 import { textOf } from "./format.js";
-import { keepMessages, newMessagesOf } from "./request.js";
-import { failsHere, outcomeOf, wentWrong } from "./status.js";
+import { continues, lastPartOf, partsOf } from "./parts.js";
+import { keepNumbered, newMessagesOf } from "./request.js";
+import { failsHere, outcomeOf } from "./status.js";
 import { tagsOf } from "./tags.js";
 import type { Run, RunNode } from "./tree.js";
-
-const WORD_CHARS = 2000;
 
 /** Builds run trees from events. A duplicate event is ignored, so the server may resend events after a reconnection. */
 export class Runs {
   readonly nodes = new Map<string, RunNode>();
   readonly all = new Set<Run>();
-  /** The newest run of each `runId`. */
-  private readonly latest = new Map<string, Run>();
+  /** How many runs were forgotten, by the server before this page was opened or by the page since. */
+  forgotten = 0;
+  /** The runs of each `runId`, the oldest first. */
+  private readonly byRunId = new Map<string, Set<Run>>();
   private chars = 0;
 
   /** `chars` is the event's share of the size of its WebSocket frame, which `trim()` counts against `maxChars`. */
@@ -22,6 +24,8 @@ export class Runs {
     if (known && event.phase === "start" && !known.parent) setCutOff(known.run, false);
     const node = event.phase === "start" ? !known && this.start(event) : known && !known.end && finish(known, event);
     if (!node) return;
+    if (node.end && !node.parent) this.join(node.run);
+    node.run.worth = Math.max(node.run.worth, worthOf(event));
     node.run.lastTime = Math.max(node.run.lastTime, event.time);
     node.run.chars += chars;
     node.run.version++;
@@ -47,41 +51,51 @@ export class Runs {
     if (!node || node.end) return;
     node.progress = progress;
     // Always a new object, because captions are cached by it.
-    node.data = { ...node.data, ...(progress.input !== undefined && { input: progress.input }) };
+    node.data = { ...progress.meta, ...node.startData, ...(progress.input !== undefined && { input: progress.input }) };
     addArguments(node);
+    if (!node.parent) this.join(node.run);
     node.run.version++;
   }
 
-  /** Evicts runs until both limits are met: successes first, and the oldest first. It spares `shown` and the newest. */
+  /** Evicts runs until both limits are met: those of least worth first, then the oldest. It spares `shown`. */
   trim(maxRuns: number, maxChars: number, shown: Run[]): void {
     const fits = () => this.all.size <= maxRuns && this.chars <= maxChars;
     if (fits()) return;
-    const older = [...this.all].slice(0, -1).filter((run) => !shown.map(lastPartOf).includes(lastPartOf(run)));
-    const isSuccess = (run: Run) => outcomeOf(run.root) === "completed" && !wentWrong(run);
-    for (const run of [...older.filter(isSuccess), ...older.filter((run) => !isSuccess(run))]) {
+    const spared = shown.map(lastPartOf);
+    const runs = [...this.all].slice(0, -1).filter((run) => !spared.includes(lastPartOf(run)));
+    const newest = runs.splice(Math.ceil(runs.length * (1 - NEWEST_SHARE)));
+    const worth = (run: Run) => (run.root.end ? run.worth : WORTH.failed);
+    for (const run of [...runs.sort((a, b) => worth(a) - worth(b)), ...newest]) {
       if (fits()) return;
       this.evict(run);
     }
   }
 
   private evict(run: Run): void {
-    if (!this.all.delete(run)) return;
-    this.chars -= run.chars;
-    for (const node of run.nodes) this.nodes.delete(node.id);
-    if (this.latest.get(run.runId) === run) this.latest.delete(run.runId);
     if (run.resumedBy) run.resumedBy.resumes = undefined;
     // A paused run goes with its resume. Alone, it would seem to be waiting still.
-    if (run.resumes) this.evict(run.resumes);
+    for (const part of partsOf(run)) {
+      if (!this.all.delete(part)) continue;
+      this.forgotten++;
+      this.chars -= part.chars;
+      for (const node of part.nodes) this.nodes.delete(node.id);
+      const namesakes = this.byRunId.get(part.runId);
+      namesakes?.delete(part);
+      if (namesakes?.size === 0) this.byRunId.delete(part.runId);
+    }
   }
 
-  /** Joins a new run to the last run with its `runId`, if that one paused. */
+  /** Joins a run to the part before it. Only the root's meta tells which that is, so this waits for progress or the end. */
   private join(run: Run): void {
-    const last = this.latest.get(run.runId);
-    this.latest.set(run.runId, run);
-    if (!last || outcomeOf(last.root) !== "paused") return;
-    run.resumes = last;
-    last.resumedBy = run;
-    last.version++;
+    if (run.resumes) return;
+    const namesakes = [...(this.byRunId.get(run.runId) ?? [])];
+    const earlier = namesakes
+      .slice(0, namesakes.indexOf(run))
+      .findLast((other) => !other.resumedBy && continues(run, other));
+    if (!earlier) return;
+    run.resumes = earlier;
+    earlier.resumedBy = run;
+    earlier.version++;
   }
 
   private start({ id, parentId, runId, kind, name, time, data = {} }: ExecutionEvent): RunNode | undefined {
@@ -90,14 +104,26 @@ export class Runs {
     const run = parent?.run ?? emptyRun(runId);
     const total = { nodes: 0, errors: 0, tokens: 0, costUsd: 0 };
     const depth = parent ? parent.depth + 1 : 0;
-    const node: RunNode = { id, kind, name, run, parent, children: [], depth, startedAt: time, data, total };
+    const node: RunNode = {
+      id,
+      kind,
+      name,
+      run,
+      parent,
+      children: [],
+      depth,
+      startedAt: time,
+      startData: data,
+      data,
+      total,
+    };
     if (parent) parent.children.push(node);
     else run.root = node;
     for (const { total } of lineage(node)) total.nodes++;
     addWord(run, name);
     if (!parent) {
       readRoot(node);
-      this.join(run);
+      this.byRunId.set(runId, (this.byRunId.get(runId) ?? new Set<Run>()).add(run));
     }
     run.nodes.push(node);
     this.all.add(run);
@@ -113,7 +139,9 @@ function emptyRun(runId: string): Run {
     nodes: [],
     messages: new Map(),
     unsentMessages: new Map(),
+    toolSpecs: new Map(),
     words,
+    worth: WORTH.succeeded,
     cutOff: false,
     lastTime: 0,
     chars: 0,
@@ -125,7 +153,7 @@ function emptyRun(runId: string): Run {
 function finish(node: RunNode, end: ExecutionEvent): RunNode {
   node.end = end;
   node.progress = undefined;
-  node.data = { ...node.data, ...end.data };
+  node.data = { ...node.startData, ...end.data };
   const errors = failsHere(node) ? 1 : 0;
   for (const { total } of lineage(node)) {
     total.errors += errors;
@@ -133,8 +161,11 @@ function finish(node: RunNode, end: ExecutionEvent): RunNode {
     total.costUsd += costOf(node);
   }
   if (end.error) addWord(node.run, end.error);
+  if (end.errorName) addWord(node.run, end.errorName);
+  // An event's `error` is cut short, and a tool's result is not.
+  if (node.data.isError === true || !node.parent) addWord(node.run, textOf(node.data.output));
   if (node.kind === "chat") {
-    keepMessages(node);
+    keepNumbered(node);
     guessTask(node);
   }
   addArguments(node);
@@ -146,6 +177,11 @@ function finish(node: RunNode, end: ExecutionEvent): RunNode {
 function readRoot({ run, data }: RunNode): void {
   setTask(run, data.input);
   for (const tag of tagsOf(run)) addWord(run, tag);
+  const reasons = new Map(waitsOf(run).map(({ toolCallId, reason }) => [toolCallId, reason]));
+  for (const node of run.nodes) {
+    const waitReason = node.kind === "tool" && outcomeOf(node) === "paused" && reasons.get(node.data.toolCallId);
+    if (waitReason) node.data = { ...node.data, waitReason };
+  }
 }
 
 /** A stand-in for a report whose root has no `input`. A nested run, such as a summariser's, has a prompt of its own. */
@@ -165,7 +201,7 @@ function addArguments({ kind, run, data: { input } }: RunNode): void {
 }
 
 function addWord(run: Run, text: string): void {
-  run.words.add(text.slice(0, WORD_CHARS).toLowerCase());
+  run.words.add(text.toLowerCase());
 }
 
 function setCutOff(run: Run, cutOff: boolean): void {
@@ -180,45 +216,7 @@ export function lineage(node: RunNode): RunNode[] {
   return nodes;
 }
 
-/** The paused runs that this run resumes, then the run itself. */
-export function partsOf(run: Run): Run[] {
-  const parts = [];
-  for (let part: Run | undefined = run; part; part = part.resumes) parts.push(part);
-  return parts.reverse();
-}
-
-/** The latest resume of a run, or the run itself. It stands for all the parts in the list of runs. */
-export function lastPartOf(run: Run): Run {
-  while (run.resumedBy) run = run.resumedBy;
-  return run;
-}
-
 /** A node's duration. For a node that has not ended, the duration so far. */
 export function durationOf({ end, run, startedAt }: RunNode): number {
   return end?.durationMs ?? Math.max(run.lastTime, run.cutOff ? 0 : Date.now()) - startedAt;
-}
-
-/** Adds up a figure of the root over a run and the paused runs that it resumes. */
-export function sumOverParts(run: Run, figure: (root: RunNode) => number): number {
-  return partsOf(run).reduce((sum, { root }) => sum + figure(root), 0);
-}
-
-export interface Filter {
-  query: string;
-  onlyErrors: boolean;
-  /** Each as `key=value`. A run must have them all. */
-  tags: string[];
-}
-
-/** The runs that pass the filter, newest first. A paused run is listed as its resume, once it has one. */
-export function search(runs: Iterable<Run>, { query, onlyErrors, tags }: Filter): Run[] {
-  const wanted = query.toLowerCase().split(/\s+/).filter(Boolean);
-  return [...runs]
-    .filter((run) => !run.resumedBy && (!onlyErrors || partsOf(run).some(wentWrong)))
-    .filter((run) => tags.every((tag) => tagsOf(run).includes(tag)))
-    .filter((run) =>
-      wanted.every((text) => partsOf(run).some(({ words }) => [...words].some((word) => word.includes(text)))),
-    )
-    .reverse()
-    .sort((a, b) => b.root.startedAt - a.root.startedAt);
 }

@@ -1,4 +1,5 @@
 import type { CallProgress, ExecutionEvent } from "@thenajs/core";
+import { waitsOf } from "./data.js";
 import { Runs } from "./runs.js";
 import type { Run } from "./tree.js";
 
@@ -12,6 +13,7 @@ const RETRY_MS = 250;
 
 interface Frame {
   events: ExecutionEvent[];
+  forgotten?: number;
   progress?: (CallProgress & { id: string })[];
 }
 
@@ -38,9 +40,15 @@ export class Source {
 
   follow(url: URL): void {
     this.connect(url);
-    // Re-render on a timer, because a running node's duration grows without any event.
+    // Re-render on a timer, because a running node's duration grows, and a question expires, without any event.
+    let lastTick = Date.now();
     setInterval(() => {
-      if ([...this.runs.all].some((run) => !run.root.end && !run.cutOff)) this.changed();
+      const [from, to] = [lastTick, Date.now()];
+      lastTick = to;
+      const expires = (run: Run) => waitsOf(run).some(({ expiresAt = 0 }) => expiresAt > from && expiresAt <= to);
+      const changing = [...this.runs.all].filter((run) => (run.root.end ? expires(run) : !run.cutOff));
+      for (const run of changing) if (run.root.end) run.version++;
+      if (changing.length > 0) this.changed();
     }, CLOCK_MS);
   }
 
@@ -51,7 +59,9 @@ export class Source {
       this.changed();
     };
     socket.onmessage = ({ data }: MessageEvent<string>) => {
-      const { events, progress = [] }: Frame = JSON.parse(data);
+      const { events, progress = [], forgotten = 0 }: Frame = JSON.parse(data);
+      // After a reconnection, the page may still have the runs that the server has forgotten.
+      if (this.runs.all.size === 0) this.runs.forgotten = forgotten;
       for (const event of events) this.runs.add(event, data.length / events.length);
       for (const call of progress) this.runs.setProgress(call);
       this.runs.trim(MAX_RUNS, MAX_CHARS, this.shown);

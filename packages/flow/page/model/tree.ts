@@ -10,6 +10,7 @@ export interface RunNode {
   children: RunNode[];
   depth: number;
   startedAt: number;
+  startData: RunNode["data"];
   end?: ExecutionEvent;
   /** What the call is doing, until it ends. */
   progress?: CallProgress;
@@ -21,7 +22,7 @@ export interface RunNode {
 export interface Run {
   runId: string;
   root: RunNode;
-  /** A paused run and its resume have the same `runId`, and point at each other. */
+  /** The parts of a journalled run point at each other. See `parts.ts`. */
   resumes?: Run;
   resumedBy?: Run;
   /** In the order that they started. */
@@ -30,12 +31,16 @@ export interface Run {
   messages: Map<number, Message>;
   /** The same for the requests that a plugin answered. */
   unsentMessages: Map<number, Message>;
+  /** The definitions of the tools that those requests offered, by number. */
+  toolSpecs: Map<string, unknown>;
   /** The caller's prompt. */
   task?: string;
   /** The text that `search()` matches against, in lower case. */
   words: Set<string>;
   /** Whether the connection broke during this run, so that events may be missing. */
   cutOff: boolean;
+  /** See `worthOf()`. */
+  worth: number;
   lastTime: number;
   chars: number;
   /** Incremented on each change. The run is mutated in place, so views use this number as a memo dependency. */

@@ -1,10 +1,11 @@
 import { useSyncExternalStore } from "react";
+import { type Filter, ONLY_NAMES } from "../model/search.js";
 
-export const VIEWS = ["graph", "timeline", "plugins", "compare"] as const;
+export const VIEWS = ["graph", "timeline", "plugins", "compare", "thread"] as const;
 export type View = (typeof VIEWS)[number];
 
-/** What is on screen. It lives in the URL's fragment, so that every node has a link. */
-export interface Address {
+/** What is on screen. It lives in the URL's fragment, so that every node and every filtered list has a link. */
+export interface Address extends Filter {
   node?: string;
   view: View;
   /** In a comparison: the root of the run that the node's run is compared with, and a node of the selected row. */
@@ -15,7 +16,9 @@ export interface Address {
 function read(hash: string): Address {
   const fields = new URLSearchParams(hash.slice(1));
   const [node, base, at] = ["node", "base", "at"].map((name) => fields.get(name) ?? undefined);
-  return { node, view: VIEWS.find((view) => view === fields.get("view")) ?? "graph", base, at };
+  const only = ONLY_NAMES.find((name) => name === fields.get("only"));
+  const filter = { query: fields.get("query") ?? "", only, tags: fields.getAll("tag") };
+  return { ...filter, node, view: VIEWS.find((view) => view === fields.get("view")) ?? "graph", base, at };
 }
 
 function subscribe(listener: () => void) {
@@ -30,9 +33,10 @@ export function useAddress(): Address {
 export function linkTo(change: Partial<Address>): string {
   const now = read(location.hash);
   // Another run has its own counterpart, and another view has none.
-  const kept = change.node || (change.view ?? now.view) !== now.view ? { node: now.node, view: now.view } : now;
-  const fields = Object.entries({ ...kept, ...change }).filter(([, value]) => value !== undefined);
-  return `#${new URLSearchParams(fields)}`;
+  const kept = change.node || (change.view ?? now.view) !== now.view ? { ...now, base: undefined, at: undefined } : now;
+  const { node, view, base, at, query, only, tags } = { ...kept, ...change };
+  const fields = [...Object.entries({ node, view, base, at, query, only }), ...tags.map((tag) => ["tag", tag])];
+  return `#${new URLSearchParams(fields.filter(([, value]) => value) as string[][])}`;
 }
 
 /** Navigates without adding a history entry, so that the Back button does not retrace every key press. */

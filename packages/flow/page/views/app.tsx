@@ -1,7 +1,9 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { CompareView } from "../compare/compare-view.js";
-import { type Filter, lastPartOf, search } from "../model/runs.js";
+import { lastPartOf } from "../model/parts.js";
+import { search } from "../model/search.js";
 import type { Connection, Source } from "../model/source.js";
+import { isThreadTag } from "../model/tags.js";
 import { useAddress } from "./address.js";
 import { Empty } from "./empty.js";
 import { Icon } from "./icon.js";
@@ -10,6 +12,7 @@ import { RunHeader } from "./run-header.js";
 import { RunList } from "./run-list.js";
 import { RunView } from "./run-view.js";
 import { ThemeButton } from "./theme.js";
+import { ThreadPicker, ThreadView } from "./thread.js";
 
 const CONNECTION: Record<Connection, string> = {
   connecting: "Connecting",
@@ -21,14 +24,14 @@ const CONNECTION: Record<Connection, string> = {
 export function App({ source }: { source: Source }) {
   useSyncExternalStore(source.subscribe, source.snapshot);
   const address = useAddress();
-  const [filter, setFilter] = useState<Filter>({ query: "", onlyErrors: false, tags: [] });
   // A narrow screen shows either the list or the run.
   const [showsList, setShowsList] = useState(false);
   const { runs, connection } = source;
-  const listed = search(runs.all, filter);
+  const listed = search(runs.all, address);
   const total = [...runs.all].filter((run) => !run.resumedBy).length;
   // Until the user selects a node, the page follows the newest run.
-  const selected = address.node === undefined ? listed[0]?.root : runs.nodes.get(address.node);
+  const newest = listed.at(address.tags.some(isThreadTag) ? -1 : 0);
+  const selected = address.node === undefined ? newest?.root : runs.nodes.get(address.node);
   useEffect(() => {
     source.shown = [selected, runs.nodes.get(address.base ?? "")].flatMap((node) => node?.run ?? []);
   });
@@ -60,14 +63,17 @@ export function App({ source }: { source: Source }) {
           runs={listed}
           total={total}
           shown={selected && lastPartOf(selected.run)}
-          filter={filter}
-          onFilter={setFilter}
-          onPick={() => setShowsList(false)}
-        />
+          forgotten={runs.forgotten}
+          onShow={setShowsList}
+        >
+          <ThreadPicker runs={runs.all} onPick={() => setShowsList(false)} />
+        </RunList>
       </nav>
-      {selected && <RunHeader selected={selected} view={address.view} filter={filter} onFilter={setFilter} />}
+      {selected && <RunHeader selected={selected} view={address.view} />}
       {selected && address.view === "compare" ? (
         <CompareView run={selected.run} runs={runs} />
+      ) : selected && address.view === "thread" ? (
+        <ThreadView run={lastPartOf(selected.run)} runs={runs.all} />
       ) : selected ? (
         <RunView key={selected.run.root.id} selected={selected} view={address.view} runs={listed} />
       ) : (

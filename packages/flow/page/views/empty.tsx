@@ -20,7 +20,8 @@ export function Empty({ connection, hasRuns, linked }: { connection: Connection;
         <>
           <h1>No run matches</h1>
           <p>
-            Search looks in run ids, tags, prompts, tools' arguments, errors, and the names of steps, models and tools.
+            Search looks in run ids, tags, prompts, answers, tools' arguments, errors, and the names of steps, models
+            and tools.
           </p>
         </>
       ) : (

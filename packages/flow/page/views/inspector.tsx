@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { amount, isCall, layersOf, metaOf } from "../model/data.js";
-import { count, dollars, duration, line, plural } from "../model/format.js";
+import { amount, isCall, layersOf, metaOf, RESPONSE_KEYS } from "../model/data.js";
+import { count, dollars, duration, line, plural, tail } from "../model/format.js";
 import { onionOf } from "../model/onion.js";
 import { messagesOf, requestOf } from "../model/request.js";
 import { durationOf, lineage } from "../model/runs.js";
@@ -14,6 +14,9 @@ import { Icon } from "./icon.js";
 import { NodeName } from "./node-parts.js";
 import { OnionView } from "./onion.js";
 import { ValueText } from "./value-text.js";
+
+/** A reply grows at its end, so that is the part to show while it streams. */
+const STREAM_CHARS = 400;
 
 export function Inspector({ node }: { node: RunNode }) {
   const { kind, data, end, progress } = node;
@@ -48,7 +51,7 @@ export function Inspector({ node }: { node: RunNode }) {
           <ValueText value={end.error} />
         </Section>
       )}
-      {progress && (
+      {progress && (isCall(node) || progress.waitingIn) && (
         <Section title="Waiting for">
           <p>
             {progress.waitingIn
@@ -59,7 +62,10 @@ export function Inspector({ node }: { node: RunNode }) {
       )}
       {progress?.text && (
         <Section title="Reply so far">
-          <ValueText value={progress.text} />
+          {progress.text.length > STREAM_CHARS && (
+            <p className="hint">The end of {count(progress.text.length)} characters</p>
+          )}
+          <ValueText value={tail(progress.text, STREAM_CHARS)} />
         </Section>
       )}
       {layersOf(node).length > 0 && (
@@ -135,7 +141,9 @@ function ChatSections({ node }: { node: RunNode }) {
   const request = requestOf(node);
   const messages = request ? messagesOf(request) : [];
   const { settledBy } = onionOf(node);
-  const call = Object.entries({ provider, model, finishReason, tools: request?.tools, sampling: request?.sampling });
+  const { tools, toolSpecs, toolChoice, sampling } = request ?? {};
+  const call = Object.entries({ provider, model, finishReason, tools, toolChoice, sampling });
+  for (const key of RESPONSE_KEYS) call.push([key, node.data[key]]);
   return (
     <>
       {response !== undefined && (
@@ -158,6 +166,12 @@ function ChatSections({ node }: { node: RunNode }) {
       )}
       <Section title="Call">
         <Fields fields={call.filter(([, value]) => value !== undefined)} />
+        {Boolean(toolSpecs?.length) && (
+          <details>
+            <summary>Tool definitions</summary>
+            <ValueText value={toolSpecs} />
+          </details>
+        )}
       </Section>
     </>
   );

@@ -10,8 +10,9 @@ export function useKeys(actions: Record<string, () => void>): void {
       const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
       if (!action || modified || target.matches("input, select")) return;
       // Inside the inspector or a table, leave the arrow keys to scroll it.
-      if (event.key.startsWith("Arrow") && target.closest(".inspector, .plugins")) return;
-      event.preventDefault();
+      if (event.key.startsWith("Arrow") && target.closest(".inspector, .plugins, .thread")) return;
+      // The browser closes a popover on Escape.
+      if (event.key !== "Escape") event.preventDefault();
       action();
     };
     addEventListener("keydown", onKeyDown);
@@ -26,7 +27,7 @@ const HELP: [keys: string[], action: string][] = [
   [["d"], "Next difference"],
   [["i", "Esc"], "To the inspector, and back"],
   [["n", "p"], "Next or previous run"],
-  [["1", "2", "3", "4"], "Switch the view"],
+  [["1", "2", "3", "4", "5"], "Switch the view"],
   [["/"], "Search the runs"],
   [["t"], "Light or dark"],
   [["?"], "This list"],

@@ -1,5 +1,4 @@
 import { captionOf } from "../model/badges.js";
-import { isBranch } from "../model/data.js";
 import { line } from "../model/format.js";
 import { failsHere, statusOf, statusWord } from "../model/status.js";
 import type { RunNode } from "../model/tree.js";
@@ -23,7 +22,7 @@ export function Badges({ node, most }: { node: RunNode; most: number }) {
 /** The kind, the name, and any status but "ok". */
 export function NodeName({ node }: { node: RunNode }) {
   const status = statusOf(node);
-  const kind = isBranch(node) ? "branch" : node.data.handoffFrom === undefined ? node.kind : "handoff";
+  const kind = node.data.handoffFrom === undefined ? node.kind : "handoff";
   return (
     <>
       <Icon name={kind} label={kind} />

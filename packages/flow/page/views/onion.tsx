@@ -3,13 +3,9 @@ import type { ReactNode } from "react";
 import { lacksOutcome, provenOfTarget } from "../legacy/without-outcomes.js";
 import { amount } from "../model/data.js";
 import { duration, line } from "../model/format.js";
-import { type Onion, onionOf } from "../model/onion.js";
+import { isSlow, type Onion, onionOf } from "../model/onion.js";
 import type { RunNode } from "../model/tree.js";
 import { Icon } from "./icon.js";
-
-/** A layer is highlighted as slow when its time is both noticeable and a large share of the call's duration. */
-const SLOW_MS = 50;
-const SLOW_SHARE = 0.2;
 
 type Look = [tone: string, did: string];
 
@@ -28,18 +24,18 @@ const lookOf = (outcome?: Outcome): Look => (outcome && ENDINGS[outcome]) ?? ["w
 export function OnionView({ node }: { node: RunNode }) {
   const onion = onionOf(node);
   const { layers, settledBy, outcome } = onion;
-  const isSlow = ({ selfMs }: LayerRecord) => selfMs >= Math.max(SLOW_MS, SLOW_SHARE * amount(node.end?.durationMs));
 
   const wrap = (inside: ReactNode, layer: LayerRecord) => {
     const passed: Look =
       layer.changed.length > 0 ? ["info", `changed ${line(layer.changed.join(", "))}`] : ["", "passed on"];
-    const [tone, did] = layer === settledBy ? lookOf(outcome) : passed;
+    const settled: Look = !node.parent && layer.threw && outcome === "failed" ? ["bad", "threw"] : lookOf(outcome);
+    const [tone, did] = layer === settledBy ? settled : passed;
     return (
       <div className={`ring ${tone}`}>
         <div className="layer">
           <span className="name">{line(layer.plugin)}</span>
           <span className="did">{did}</span>
-          <span className={isSlow(layer) ? "time slow" : "time"}>{duration(amount(layer.selfMs))}</span>
+          <span className={isSlow(layer, node) ? "time slow" : "time"}>{duration(amount(layer.selfMs))}</span>
         </div>
         {inside}
       </div>
@@ -90,6 +86,8 @@ function Centre({
 
 /** A call without attempts reached nothing, unless its report lists no attempts at all. */
 function withoutAttempts(node: RunNode, { layers, settledBy, outcome, centreMs }: Onion): { look: Look; ms?: number } {
+  // The centre of the root's onion is the run's steps, which have nodes of their own.
+  if (!node.parent && layers.every((layer) => layer.calledNext)) return { look: ["", "ran"], ms: centreMs };
   if (settledBy || !lacksOutcome(node)) return { look: ["unreached", "not reached"] };
   const looks: Record<ReturnType<typeof provenOfTarget>, Look> = {
     nothing: ["", ""],

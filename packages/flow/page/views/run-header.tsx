@@ -1,20 +1,21 @@
 import { dateAndTime, line, plural } from "../model/format.js";
 import { failsHere } from "../model/status.js";
-import { tagsOf } from "../model/tags.js";
+import { tagsOf, threadOf } from "../model/tags.js";
 import type { RunNode } from "../model/tree.js";
 import { goTo, linkTo, VIEWS, type View } from "./address.js";
 import { Icon } from "./icon.js";
 import { useKeys } from "./keys.js";
-import { type FilterProps, TagButtons } from "./tags.js";
+import { TagButtons } from "./tags.js";
 
-export function RunHeader({ selected, view, ...filtering }: FilterProps & { selected: RunNode; view: View }) {
+export function RunHeader({ selected, view }: { selected: RunNode; view: View }) {
   const { run } = selected;
   const { root } = run;
   const nextError = () => {
     const node = [...run.nodes.slice(run.nodes.indexOf(selected) + 1), ...run.nodes].find(failsHere);
     if (node) goTo(view === "compare" ? { node: node.id, view: "graph" } : { node: node.id });
   };
-  useKeys({ e: nextError, ...Object.fromEntries(VIEWS.map((name, index) => [index + 1, () => goTo({ view: name })])) });
+  const views = VIEWS.filter((name) => name !== "thread" || threadOf(run));
+  useKeys({ e: nextError, ...Object.fromEntries(views.map((name, index) => [index + 1, () => goTo({ view: name })])) });
   return (
     <div className="run-head" data-view={view}>
       <header>
@@ -30,14 +31,14 @@ export function RunHeader({ selected, view, ...filtering }: FilterProps & { sele
           </button>
         )}
         <nav className="tabs" aria-label="View">
-          {VIEWS.map((name) => (
+          {views.map((name) => (
             <a key={name} href={linkTo({ view: name })} aria-current={name === view}>
               {name}
             </a>
           ))}
         </nav>
       </header>
-      {view !== "compare" && <TagButtons tags={tagsOf(run)} {...filtering} />}
+      {view !== "compare" && <TagButtons tags={tagsOf(run)} />}
     </div>
   );
 }

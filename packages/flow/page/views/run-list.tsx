@@ -1,28 +1,36 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { flushSync } from "react-dom";
 import { count, dollars, duration, line, plural, timeOfDay, tokens } from "../model/format.js";
-import { durationOf, sumOverParts } from "../model/runs.js";
-import { statusOf, statusWord } from "../model/status.js";
+import { sumOverParts } from "../model/parts.js";
+import { durationOf } from "../model/runs.js";
+import { ONLY, ONLY_NAMES } from "../model/search.js";
+import { stateOf, statusOf, statusWord } from "../model/status.js";
 import { tagsOf } from "../model/tags.js";
 import type { Run } from "../model/tree.js";
-import { goTo, linkTo } from "./address.js";
+import { goTo, linkTo, useAddress } from "./address.js";
 import { itemLink } from "./focus.js";
 import { Icon } from "./icon.js";
 import { useKeys } from "./keys.js";
-import { type FilterProps, TagButtons } from "./tags.js";
+import { TagButtons } from "./tags.js";
 
 const ROW_HEIGHT = 76;
 const TAGS_HEIGHT = 22;
 const MOST_TAGS = 3;
 
-interface Props extends FilterProps {
+interface Props {
   runs: Run[];
   total: number;
   shown?: Run;
-  onPick(): void;
+  forgotten: number;
+  /** Opens or closes the list, which a narrow screen shows in the run's place. */
+  onShow(isShown: boolean): void;
+  /** More filters. */
+  children: ReactNode;
 }
 
-export function RunList({ runs, total, shown, filter, onFilter, onPick }: Props) {
+export function RunList({ runs, total, shown, forgotten, onShow, children }: Props) {
+  const filter = useAddress();
   const scroller = useRef<HTMLDivElement>(null);
   const searchBox = useRef<HTMLInputElement>(null);
   const list = useVirtualizer({
@@ -35,7 +43,14 @@ export function RunList({ runs, total, shown, filter, onFilter, onPick }: Props)
   });
   const at = shown ? runs.indexOf(shown) : -1;
   const openRun = (run?: Run) => run && goTo({ node: run.root.id });
-  useKeys({ n: () => openRun(runs[at + 1]), p: () => openRun(runs[at - 1]), "/": () => searchBox.current?.select() });
+  const close = () => onShow(false);
+  const startSearch = () => {
+    // A hidden field cannot take the focus.
+    flushSync(() => onShow(true));
+    searchBox.current?.focus();
+    searchBox.current?.select();
+  };
+  useKeys({ n: () => openRun(runs[at + 1]), p: () => openRun(runs[at - 1]), "/": startSearch, Escape: close });
   const moveByArrow = (event: KeyboardEvent) => {
     if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
     // Otherwise the key would also select another node.
@@ -55,26 +70,29 @@ export function RunList({ runs, total, shown, filter, onFilter, onPick }: Props)
           placeholder="Search runs"
           aria-label="Search runs"
           value={filter.query}
-          onChange={(event) => onFilter({ ...filter, query: event.target.value })}
+          onChange={(event) => goTo({ query: event.target.value })}
           onKeyDown={(event) => {
-            if (event.key === "Enter") {
-              openRun(runs[0]);
-              onPick();
-            }
-            if (event.key === "Enter" || event.key === "Escape") event.currentTarget.blur();
+            if (event.key !== "Enter" && event.key !== "Escape") return;
+            if (event.key === "Enter") openRun(runs[0]);
+            event.currentTarget.blur();
+            close();
           }}
         />
-        <button
-          type="button"
-          className="toggle"
-          aria-pressed={filter.onlyErrors}
-          title="Only runs in which something failed, was refused or was stopped"
-          onClick={() => onFilter({ ...filter, onlyErrors: !filter.onlyErrors })}
-        >
-          Errors
-        </button>
+        {ONLY_NAMES.map((name) => (
+          <button
+            key={name}
+            type="button"
+            className="toggle"
+            aria-pressed={filter.only === name}
+            title={ONLY[name].title}
+            onClick={() => goTo({ only: filter.only === name ? undefined : name })}
+          >
+            {ONLY[name].label}
+          </button>
+        ))}
       </div>
-      <TagButtons tags={filter.tags} filter={filter} onFilter={onFilter} />
+      {children}
+      <TagButtons tags={filter.tags} />
       <div className="run-list" ref={scroller} data-items>
         <div style={{ height: list.getTotalSize() }}>
           {list.getVirtualItems().map(({ index, start, size }) => {
@@ -87,7 +105,7 @@ export function RunList({ runs, total, shown, filter, onFilter, onPick }: Props)
                 style={{ top: start, height: size - 2 }}
                 {...itemLink(run === shown)}
                 tabIndex={index === Math.max(at, 0) ? 0 : -1}
-                onClick={onPick}
+                onClick={close}
                 onKeyDown={moveByArrow}
               >
                 <RunSummary run={run} />
@@ -98,6 +116,7 @@ export function RunList({ runs, total, shown, filter, onFilter, onPick }: Props)
       </div>
       <footer>
         {runs.length === total ? plural(total, "run") : `${count(runs.length)} of ${plural(total, "run")}`}
+        {forgotten > 0 && <p>{plural(forgotten, "older run")} forgotten, successes first</p>}
       </footer>
     </>
   );
@@ -123,7 +142,9 @@ function RunSummary({ run }: { run: Run }) {
       <span className="figures">
         <span>{figures.join(" · ")}</span>
         {errors > 0 && status !== "error" && <span className="errors">{plural(errors, "error")}</span>}
-        {["waiting", "stopped", "cancelled"].includes(status) && <span className="state">{statusWord(root)}</span>}
+        {(["waiting", "stopped", "cancelled"].includes(status) || stateOf(root) === "stuck") && (
+          <span className="state">{statusWord(root)}</span>
+        )}
       </span>
       {tags.length > 0 && (
         <span className="run-tags" title={line(tags.join(", "), 500)}>

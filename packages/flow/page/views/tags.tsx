@@ -1,13 +1,9 @@
 import { line } from "../model/format.js";
-import type { Filter } from "../model/runs.js";
-
-export interface FilterProps {
-  filter: Filter;
-  onFilter(filter: Filter): void;
-}
+import { goTo, useAddress } from "./address.js";
 
 /** Tags as buttons, each of which turns its filter on or off. */
-export function TagButtons({ tags, filter, onFilter }: FilterProps & { tags: string[] }) {
+export function TagButtons({ tags }: { tags: string[] }) {
+  const filter = useAddress();
   if (tags.length === 0) return null;
   return (
     <div className="tags">
@@ -21,7 +17,7 @@ export function TagButtons({ tags, filter, onFilter }: FilterProps & { tags: str
             className="badge plain"
             aria-pressed={isOn}
             title={isOn ? "Remove this filter" : "List only the runs with this tag"}
-            onClick={() => onFilter({ ...filter, tags: toggled })}
+            onClick={() => goTo({ tags: toggled })}
           >
             {line(tag, 60)}
           </button>

@@ -79,7 +79,12 @@ export function quota<Data = Untyped>(options: QuotaOptions<Data>): Quota<Data> 
         // Otherwise a retry could wait for the reservation of the try before it.
         releaseUnused();
         const { provider } = final;
-        const release = await account().reserve(amountOf(meter.estimate(provider, final)), final.signal);
+        const release = await account()
+          .reserve(amountOf(meter.estimate(provider, final)), final.signal)
+          .catch((error) => {
+            if (!final.signal.aborted) inv.meta({ refusedBy: "quota" });
+            throw error;
+          });
         unused.add(release);
 
         // Meter the provider itself. `next()` gives only the last attempt's usage, and an inner layer may change that.

@@ -2,6 +2,7 @@ import type { ChatInvocation, ToolInvocation } from "@thenajs/core";
 import type { RedisStore } from "../redis.js";
 import { untilAborted } from "../wait.js";
 import { concurrencyLimit } from "./concurrency.js";
+import { RateLimitError } from "./error.js";
 import { type Charge, minuteLimit } from "./minute.js";
 import { Slots } from "./slots.js";
 import { WaitBudget } from "./wait-budget.js";
@@ -55,12 +56,19 @@ export function createPool(limits: Limits, prefix: string, store: RedisStore | u
     async run<T>(call: Call, work: (charge: Charge | undefined) => Promise<T>): Promise<T> {
       const { run, path, signal } = call.inv;
       const waits = new WaitBudget(signal, maxWaitMs);
-      const release = await takeSlot?.(run, path, call.key, waits);
+      let release: (() => void) | undefined;
+      let isAdmitted = false;
       try {
+        release = await takeSlot?.(run, path, call.key, waits);
         const charge = requests || tokens ? await chargeMinute(call, waits) : undefined;
+        isAdmitted = true;
         if (waits.waitedMs >= LEAST_WAIT_MS) call.inv.meta({ rateLimitWaitMs: waits.waitedMs });
         // Stop waiting on an abort, so that an inner layer that ignores the signal cannot keep the slot.
         return await untilAborted(work(charge), release && signal);
+      } catch (error) {
+        if (!isAdmitted && error instanceof RateLimitError && !signal.aborted)
+          call.inv.meta({ refusedBy: "rateLimit" });
+        throw error;
       } finally {
         release?.();
       }

@@ -19,7 +19,7 @@ export function execute<A extends Attempt, Result>(attempt: A, target: Target<A,
   const { task, call } = attempt;
   // Not `task.race()`, which would drop a reply that comes after an abort. Its usage must still be charged.
   const ending = new Promise<Result>((resolve, reject) => {
-    const logEnd = task.span?.attempts?.start(target.describe(attempt));
+    const logEnd = task.span?.startAttempt(target.describe(attempt));
     let ended = false;
     const fail = (error: unknown) => {
       if (ended) return;

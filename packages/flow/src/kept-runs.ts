@@ -47,10 +47,12 @@ export class KeptRuns {
     if (isRoot && phase === "end" && run.openRoots.delete(id) && run.openRoots.size === 0) {
       this.live.delete(runId);
       this.finished.add(run);
-      if (run.bytes <= this.maxBytes) this.addToNewest(run);
+      this.newest.add(run);
+      this.newestBytes += run.bytes;
     }
     // Evict a run that alone exceeds `maxBytes` first. Otherwise every older run would be evicted before it.
     if (run.bytes > this.maxBytes) this.evict(run);
+    else if (isRoot) this.limitNewest(run);
     while (this.live.size + this.finished.size > this.maxRuns || this.bytes > this.maxBytes) {
       this.evict(this.leastWanted());
     }
@@ -71,12 +73,12 @@ export class KeptRuns {
     return run;
   }
 
-  private addToNewest(run: KeptRun): void {
-    this.newest.add(run);
-    this.newestBytes += run.bytes;
+  /** Keeps the newest runs, live ones included, within their share. `current` stays, so that each run gets a place. */
+  private limitNewest(current: KeptRun): void {
     for (const oldest of this.newest) {
-      const fits = this.newest.size <= this.maxRuns * NEWEST_SHARE && this.newestBytes <= this.maxBytes * NEWEST_SHARE;
-      if (fits || oldest === run) return;
+      const count = this.newest.size + this.live.size;
+      const fits = count <= this.maxRuns * NEWEST_SHARE && this.newestBytes <= this.maxBytes * NEWEST_SHARE;
+      if (fits || oldest === current) return;
       this.leaveNewest(oldest);
       this.older[oldest.worth]?.add(oldest);
     }

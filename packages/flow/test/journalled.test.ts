@@ -73,7 +73,7 @@ describe.skipIf(!executablePath)("journalled runs", () => {
     await server.pause();
     const { texts } = await open(server.url);
     await eventually(() => texts(".card .badge")).toEqual(["paused", "Over 500 euros."]);
-    expect(await texts(".notice")).toEqual([expect.stringContaining("work: Over 500 euros.")]);
+    expect(await texts(".notice")).toEqual(["Waiting: work needs an approval. Over 500 euros."]);
   });
 
   test("a run whose question runs out of time is expired, with no event to say so", async () => {

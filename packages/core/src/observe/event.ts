@@ -98,4 +98,6 @@ export const CONTENT_KEYS = [
   "output",
   "attachments",
   "unsent",
+  // From `durable()`. The reason of a question may quote what a tool was given.
+  "waitsFor",
 ];

@@ -9,7 +9,7 @@ const NOT_BADGES = new Set([
   ...["provider", "model", "finishReason", "promptTokens", "completionTokens", "cachedTokens", "costUsd"],
   ...["cacheWriteTokens", "responseId", "responseModel", "firstChunkMs"],
   ...["prompt", "newMessagesFrom", "tools", "sampling", "layers", "toolCallId", "isError"],
-  ...["toolChoice", "toolSpecs", "journalBegan", "waitsFor"],
+  ...["toolChoice", "toolSpecs", "journalBegan"],
 ]);
 /** A whole request is too long even for the verbose log. */
 const REQUEST_KEYS = ["newMessages", "newToolSpecs", "unsent"];

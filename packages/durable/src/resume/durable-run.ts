@@ -156,7 +156,14 @@ export class DurableRun {
     const awaited = new Set(ending.waitsFor);
     const waitsFor = log.standing.open
       .filter(({ id }) => awaited.has(id))
-      .map(({ name, toolCallId, reason, expiresAt, isSleep }) => ({ name, toolCallId, reason, expiresAt, isSleep }));
+      .map(({ kind, name, toolCallId, reason, expiresAt, isSleep }) => ({
+        kind,
+        name,
+        toolCallId,
+        reason,
+        expiresAt,
+        isSleep,
+      }));
     this.inv.meta({ waitsFor });
   }
 

@@ -56,6 +56,7 @@ export function layersOf(node: RunNode): LayerRecord[] {
 /** A question or a sleep that a journalled run has paused for. */
 export interface Wait {
   name: string;
+  kind?: unknown;
   toolCallId?: unknown;
   reason?: unknown;
   expiresAt?: number;

@@ -63,7 +63,12 @@ export class Runs {
     if (fits()) return;
     const spared = shown.map(lastPartOf);
     const runs = [...this.all].slice(0, -1).filter((run) => !spared.includes(lastPartOf(run)));
-    const newest = runs.splice(Math.ceil(runs.length * (1 - NEWEST_SHARE)));
+    let newestChars = 0;
+    const isPastNewest = (run: Run, index: number) => {
+      newestChars += run.chars;
+      return runs.length - index > maxRuns * NEWEST_SHARE || newestChars > maxChars * NEWEST_SHARE;
+    };
+    const newest = runs.splice(runs.findLastIndex(isPastNewest) + 1);
     const worth = (run: Run) => (run.root.end ? run.worth : WORTH.failed);
     for (const run of [...runs.sort((a, b) => worth(a) - worth(b)), ...newest]) {
       if (fits()) return;

@@ -28,7 +28,7 @@ function noticeOf(run: Run): string | undefined {
     cancelled: why && `Cancelled: ${why}`,
     failed: settledBy?.threw && `The plugin ${line(settledBy.plugin)} threw: ${why}`,
     stuck: `Stuck: ${why}`,
-    paused: `Waiting: ${why} ${waits}`.trim(),
+    paused: `Waiting: ${waits || why}`,
     sleeping: `Sleeping: ${waits}`,
     expired: `Expired: ${waits}`,
   };
@@ -40,8 +40,8 @@ function sentenceFor(wait: Wait): string {
   const time = wait.expiresAt === undefined ? undefined : dateAndTime(wait.expiresAt);
   if (wait.isSleep) return `It is due on ${time}.`;
   if (hasExpired(wait)) return `The time to answer for ${name} ran out on ${time}.`;
-  const terms = [wait.reason && `${name}: ${line(wait.reason)}`, time && `(${name} expires on ${time})`];
-  return terms.filter(Boolean).join(" ");
+  const needs = `${name} needs ${wait.kind === "result" ? "a result" : "an approval"}${time ? ` by ${time}` : ""}.`;
+  return wait.reason ? `${needs} ${line(wait.reason)}` : needs;
 }
 
 function endingOf({ root }: Run): string {

@@ -31,5 +31,5 @@ test("timeout cuts off a minimal invocation, whose tool may have taken effect", 
   const result = timeout({ toolMs: 100 }).tool!(inv, never);
   await pass(100);
   expect(await result).toMatchObject({ isError: true, content: expect.stringContaining("outcome unknown") });
-  expect(inv.meta).toHaveBeenCalledWith({ timedOut: true });
+  expect(inv.meta).toHaveBeenCalledWith({ timedOut: true, refusedBy: "timeout" });
 });

@@ -88,13 +88,14 @@ describe.for(BROWSERS)("the page in $name", ({ name, isMissing, launch }) => {
     await using server = await watched(
       refunder(() => done.opened),
       {},
-      [guard({ ask: ["refund"], approve })],
+      [guard({ ask: [{ tool: "refund", reason: "Over 500 euros." }], approve })],
     );
     const run = server.app.run({ prompt });
     const { texts, box } = await open(server.url);
     await box("refund").click();
     await eventually(() => texts("[aria-label='Waiting for'] p")).toEqual(["The plugin guard"]);
     expect(await texts("[aria-label=Arguments]")).toEqual([expect.stringContaining("INV-2041")]);
+    expect(await texts(".card .badge")).toEqual(["waiting in guard", "Over 500 euros."]);
     approved.open();
     await eventually(() => texts("[aria-label='Waiting for'] p")).toEqual(["The tool"]);
     done.open();

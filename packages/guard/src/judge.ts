@@ -47,7 +47,9 @@ export function createJudge(options: GuardOptions) {
       if (approvals.includes(callFingerprint)) return { decision: "approved", rule };
       const { path, run, signal } = inv;
       const question = { path, name, args: snapshot(inv.args), reason, run, signal };
+      inv.meta({ waitReason: reason });
       const answer = readAnswer(await askInTime(approve, expireAfterMs ? { ...question, expireAfterMs } : question));
+      inv.meta({ waitReason: undefined });
       signal.throwIfAborted();
       if (answer.expired) return { decision: "expired", rule, reason: answer.reason ?? NOT_IN_TIME };
       if (!answer.approved) return { decision: "rejected", rule, reason: answer.reason ?? reason };

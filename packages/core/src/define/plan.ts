@@ -56,9 +56,6 @@ interface FunctionPlan {
 /** A definition, checked and ready to run. */
 export type Plan = AgentPlan | WorkflowPlan | LoopPlan | ParallelPlan | BranchPlan | FunctionPlan;
 
-/** To observers a branch is a step, with the chosen `case` in its data. */
-export const nodeKindOf = ({ kind }: Plan) => (kind === "branch" ? "step" : kind);
-
 const plans = new WeakMap<object, Plan>();
 
 /** The agents of one workflow, by name. */

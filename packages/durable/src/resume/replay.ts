@@ -190,7 +190,7 @@ export class Replay {
 
     const startsNestedRun = ({ kind, parentId = "" }: ExecutionEvent) =>
       ["workflow", "agent"].includes(kind) &&
-      ["agent", "step", "chat", "tool"].includes(this.options.openSpans.get(parentId)?.kind ?? "");
+      ["agent", "step", "branch", "chat", "tool"].includes(this.options.openSpans.get(parentId)?.kind ?? "");
     const diverged = () => this.options.onDiverged(expected, found);
     if (held) this.#graceTimer = setTimeout(() => this.options.onHeld(held), HELD_MS);
     else if ([...this.#blocked.values()].some(isUnderCaller)) this.#graceTimer = setTimeout(diverged, CALLER_GRACE_MS);

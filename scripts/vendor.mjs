@@ -24,7 +24,8 @@ export function vendor(project, names = []) {
   const text = readFileSync(file, "utf8").trimStart();
   const manifest = parse(text, file);
   const present = librariesIn({ ...manifest.dependencies, ...manifest.devDependencies });
-  const chosen = withNeeded([...names.map(findLibrary), ...present]);
+  const named = names.map(findLibrary);
+  const chosen = withNeeded([...named, ...present]);
   if (chosen.length === 0) throw new Error(`Name the packages to add. Choose from: ${choices()}.`);
 
   build(chosen);
@@ -32,9 +33,11 @@ export function vendor(project, names = []) {
   mkdirSync(folder, { recursive: true });
   const before = readdirSync(folder);
   const outdated = [];
+  const isPlugin = librariesIn({ ...manifest.peerDependencies }).length > 0;
+  if (isPlugin) makePeers(manifest, [...named, ...librariesIn({ ...manifest.dependencies })]);
   for (const library of chosen) {
     const { name } = library.manifest;
-    const list = manifest.devDependencies?.[name] ? "devDependencies" : "dependencies";
+    const list = isPlugin || manifest.devDependencies?.[name] ? "devDependencies" : "dependencies";
     const source = `file:vendor/${pack(library, folder)}`;
     const previous = manifest[list]?.[name];
     outdated.push(...before.filter((tarball) => previous === `file:vendor/${tarball}` && previous !== source));
@@ -44,6 +47,14 @@ export function vendor(project, names = []) {
   install(project);
   for (const tarball of outdated) rmSync(join(folder, tarball));
   return chosen.map((library) => library.manifest.name);
+}
+
+/** A plugin is published without vendor/. So only its tests use those copies, and its users bring their own. */
+function makePeers(plugin, needed) {
+  for (const { manifest } of needed) {
+    plugin.peerDependencies[manifest.name] ??= `>=${manifest.version} <1`;
+    delete plugin.dependencies?.[manifest.name];
+  }
 }
 
 function parse(text, file) {

@@ -1,14 +1,19 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { launch } from "../support/chromium.js";
 import { userEnv } from "./shell.js";
 
-/** Runs `npm start` in a project made from the chat template, and gives an approval in its page after a reload. */
-export async function expectToChat(project: string) {
+async function start(project: string, port: string) {
   // In a process group of its own, so that the server ends together with npm.
-  const npm = spawn("npm", ["start"], { cwd: project, env: { ...userEnv, PORT: "0" }, detached: true });
-  onTestFinished(() => void (npm.exitCode === null && process.kill(-npm.pid!)));
+  const npm = spawn("npm", ["start"], { cwd: project, env: { ...userEnv, PORT: port }, detached: true });
+  const closed = once(npm, "close");
+  async function stop() {
+    if (npm.exitCode === null && npm.signalCode === null) process.kill(-npm.pid!);
+    await closed;
+  }
+  onTestFinished(stop);
   const errors = text(npm.stderr);
   const url = await new Promise<string>((resolve, reject) => {
     npm.stdout.on("data", (chunk) => {
@@ -17,12 +22,23 @@ export async function expectToChat(project: string) {
     });
     npm.on("exit", async () => reject(new Error(await errors)));
   });
+  return { url, stop };
+}
 
+/** Runs `npm start` in a project made from the chat template, and opens its page. */
+export async function openChat(project: string) {
+  const { url, stop } = await start(project, "0");
   const browser = await launch();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
-  const approve = page.getByRole("button", { name: "Approve" });
   await page.goto(url);
+  return { page, restart: () => stop().then(() => start(project, new URL(url).port)) };
+}
+
+/** Gives an approval in the template's page, after a reload. */
+export async function expectToChat(project: string) {
+  const { page } = await openChat(project);
+  const approve = page.getByRole("button", { name: "Approve" });
   await page.getByLabel("Message").fill("Cancel order 7");
   await page.keyboard.press("Enter");
   await approve.waitFor();

@@ -1,12 +1,14 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describe, expect, test } from "vitest";
-import { expectToChat } from "./chat-page.js";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { applyDiffs } from "../support/diffs.js";
+import { startPostgres } from "../support/postgres.js";
+import { expectToChat, openChat } from "./chat-page.js";
 import { copyCheckout } from "./checkout.js";
 import { codeBlock, expectToShip, writePrograms } from "./readme.js";
 import { startRegistry } from "./registry.js";
-import { newFolder, sh } from "./shell.js";
+import { newFolder, root, sh } from "./shell.js";
 
 // The registry has no Thena package, so a project that looked there for one would fail to install.
 const registry = await startRegistry();
@@ -26,6 +28,11 @@ describe("npm run create", () => {
     return project;
   }
 
+  const publishAndInstall = codeBlock("docs/writing-plugins.md", "sh", "In another terminal").replaceAll(
+    "127.0.0.1:4873",
+    new URL(registry.url).host,
+  );
+
   test("starts an app that runs, from a clone in which nothing is installed", async () => {
     // The clone has a copy of turbo's cache, and a user's has none. This change makes turbo really build a package.
     appendFileSync(join(clone, "packages/openai/src/index.ts"), "// Changed.\n");
@@ -40,10 +47,55 @@ describe("npm run create", () => {
     const plugin = await create("my-plugin");
     expect(manifestOf(plugin).dependencies).toBeUndefined();
     expect(manifestOf(plugin).peerDependencies["@thenajs/core"]).toMatch(/^>=/);
-    const publishAndInstall = codeBlock("docs/writing-plugins.md", "sh", "In another terminal");
-    await sh(plugin, publishAndInstall.replaceAll("127.0.0.1:4873", new URL(registry.url).host));
+    await sh(plugin, publishAndInstall);
     const load = `node -p 'require("my-plugin").myPlugin().name'`;
     expect(await sh(join(home, "my-app"), load)).toBe("myPlugin");
+  });
+
+  test("the chat grows as its guide says, and a published plugin stores data in its Postgres", async () => {
+    const postgres = await startPostgres();
+    onTestFinished(postgres.stop);
+    const [chat, plugin] = [join(home, "my-chat"), join(home, "my-plugin")];
+    const write = (path: string, text: string) =>
+      writeFileSync(path, text.replace("postgres://localhost:5432/chat", postgres.url));
+
+    await inClone("npm run add-to ../my-plugin store");
+    const [counter] = codeBlock("docs/writing-plugins.md", "ts", "## Storing data").split("const store = files()");
+    write(
+      join(plugin, "src/index.ts"),
+      `${counter!.replaceAll("run.data.userId", "run.tags.owner")}export { runCounter };`,
+    );
+    await sh(plugin, publishAndInstall.replace("1.0.0", "2.0.0").replace("../my-app", "../my-chat"));
+    expect(Object.keys(manifestOf(plugin).peerDependencies)).toEqual(["@thenajs/core", "@thenajs/store"]);
+
+    const guide = readFileSync(join(root, "docs/chat.md"), "utf8");
+    await sh(chat, "npm install pg; mkdir -p skills/refunds");
+    await inClone(guide.match(/npm run add-to [^`]+/)![0]);
+    write(join(chat, "skills/refunds/SKILL.md"), codeBlock("packages/skills/README.md", "md"));
+    write(join(chat, "src/staff.ts"), codeBlock("docs/chat.md", "ts", "`src/staff.ts`"));
+    const sources = ["src/chat.ts", "src/scripted-model.ts"].map((file) => join(chat, file));
+    const texts = () => sources.map((path) => readFileSync(path, "utf8"));
+    const counted = texts()[0]!.replace("await app.use(journal);", "$& await app.use(runCounter(journal.store));");
+    write(sources[0]!, `import { runCounter } from "my-plugin";\n${counted}`);
+
+    // Staff first decide on the model's own call, and then on one from its script.
+    for (const steps of guide.split("### Add skills")) {
+      for (const [at, text] of applyDiffs(steps, texts()).entries()) write(sources[at]!, text);
+      await sh(chat, "npm run typecheck; npm test");
+      const { page, restart } = await openChat(chat);
+      await page.getByLabel("Message").fill("Cancel order 700");
+      await page.keyboard.press("Enter");
+      await page.getByText("Staff will decide.").waitFor();
+      expect(await page.getByRole("button").allTextContents()).toEqual(["Send"]);
+      const server = await restart();
+      await sh(chat, "npx tsx src/staff.ts 700");
+      await page.getByText("Done. Order 700 is cancelled.").waitFor();
+      await server.stop();
+    }
+
+    const read = `require("@thenajs/store/postgres").postgres("${postgres.url}").read("runCounter:local")`;
+    // Each of the two runs began, and resumed once.
+    expect(await sh(chat, `node -e '${read}.then((log) => console.log(log.head))'`)).toBe('{"version":1,"runs":4}');
   });
 });
 

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { follow } from "@thenajs/chat/client";
 import * as ai from "ai";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { applyDiffs } from "#support/diffs";
 import { importCode, importExample } from "#support/examples";
 import { hasPostgres, startPostgres } from "#support/postgres";
 import { API, desk, submission, tempDir, textsOf } from "./desk.js";
@@ -40,28 +41,21 @@ test("Hono serves the chat, and a thread outlives a reload", async () => {
   expect(reloaded.messages.flatMap(textsOf)).toEqual(["Hi.", "Messages so far: 2.", "Again.", "Messages so far: 4."]);
 });
 
-/** The chat template's `src/chat.ts`, with the guide's diffs applied. */
-function editedTemplate() {
-  const diffs = Array.from(read("../../../docs/chat.md").matchAll(/^```diff\n(.*?)\n```/gms), ([, diff]) => diff);
-  let code = read("../../create-thena/templates/chat/src/chat.ts");
-  for (const hunk of diffs.flatMap((diff) => diff.split("\n\n"))) {
-    const without = (sign) => hunk.split("\n").flatMap((line) => (line[0] === sign ? [] : line.slice(1)));
-    expect(code).toContain(without("+").join("\n"));
-    code = code.replace(without("+").join("\n"), without("-").join("\n"));
-  }
-  return code;
-}
-
 test.skipIf(!hasPostgres)("on Postgres, the user approves a small order, and staff a large one", async () => {
   const postgres = await startPostgres();
   onTestFinished(postgres.stop);
   const onTestServer = (code) => importCode(code.replace("postgres://localhost:5432/chat", postgres.url));
   const { scriptedModel } = await importCode(read("../../create-thena/templates/chat/src/scripted-model.ts"));
-  const { createChat, apps } = await onTestServer(
-    `export const apps = [];${editedTemplate().replace("await app.use(journal);", "$& apps.push(app);")}`,
-  );
-  onTestFinished(async () => void (await Promise.all(apps.map((app) => app.dispose()))));
-  const page = await openPage((await createChat(scriptedModel)).fetch);
+  // tests/packaging follows the guide further, in a real project.
+  const [guide] = read("../../../docs/chat.md").split("### Add skills");
+  const [edited] = applyDiffs(guide, [read("../../create-thena/templates/chat/src/chat.ts")]);
+  const { createChat } = await onTestServer(edited);
+  async function start() {
+    const { app, chat } = await createChat(scriptedModel);
+    onTestFinished(() => app.dispose());
+    return { app, page: await openPage(chat.fetch) };
+  }
+  const { app, page } = await start();
 
   await page.sendMessage({ text: "Cancel order 7" });
   await page.addToolApprovalResponse({ id: page.lastMessage.metadata.questions[0].id, approved: true });
@@ -70,10 +64,10 @@ test.skipIf(!hasPostgres)("on Postgres, the user approves a small order, and sta
   expect(page.lastMessage.metadata.questions).toMatchObject([{ canAnswer: false }]);
 
   // Another app takes over, as after a restart.
-  await apps[0].dispose();
-  const reloaded = await openPage((await createChat(scriptedModel)).fetch);
+  await app.dispose();
+  const { page: reloaded } = await start();
   onTestFinished(follow(reloaded));
-  const [staff] = read("../../../docs/chat.md").match(/(?<=`src\/staff.ts`[^`]*```ts\n).*?(?=```)/s);
+  const [staff] = guide.match(/(?<=`src\/staff.ts`[^`]*```ts\n).*?(?=```)/s);
   await onTestServer(staff.replace("process.argv[2]", '"700"'));
   await expect
     .poll(() => reloaded.messages.flatMap(textsOf), SLOW)

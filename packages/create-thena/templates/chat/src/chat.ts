@@ -25,5 +25,5 @@ export async function createChat(provider: Provider, journal = durable()) {
   });
   // Turns that a restart has interrupted now go on, with no request.
   chat.start();
-  return chat;
+  return { app, chat };
 }

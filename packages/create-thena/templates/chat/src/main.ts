@@ -7,7 +7,7 @@ import { scriptedModel } from "./scripted-model.js";
 
 const { OPENAI_API_KEY, OPENAI_BASE_URL, MODEL, PORT } = process.env;
 const provider = OPENAI_API_KEY || OPENAI_BASE_URL ? openai({ model: MODEL || "gpt-5-mini" }) : scriptedModel;
-const chat = await createChat(provider);
+const { app, chat } = await createChat(provider);
 
 const server = new Hono()
   .all("/api/chat/*", (c) => chat.fetch(c.req.raw))
@@ -17,3 +17,9 @@ const server = new Hono()
 serve({ fetch: server.fetch, hostname: "127.0.0.1", port: Number(PORT || 3000) }, ({ port }) =>
   console.log(`Chat with the ${provider.model} model at http://127.0.0.1:${port}`),
 );
+
+// On a deploy, turns get time to end. The next process resumes those that take longer.
+process.once("SIGTERM", async () => {
+  await app.dispose({ drainMs: 10_000 });
+  process.exit();
+});

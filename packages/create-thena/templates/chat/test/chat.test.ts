@@ -12,7 +12,8 @@ import { scriptedModel } from "../src/scripted-model.js";
 async function cancelAnOrder(approved: boolean) {
   const dir = mkdtempSync(join(tmpdir(), "chat-"));
   onTestFinished(() => rmSync(dir, { recursive: true }));
-  const chat = await createChat(scriptedModel, durable({ dir }));
+  const { app, chat } = await createChat(scriptedModel, durable({ dir }));
+  onTestFinished(() => app.dispose());
   const client = new Chat<ChatMessage>({
     transport: transport({
       api: "http://localhost/api/chat",

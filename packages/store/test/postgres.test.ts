@@ -237,6 +237,14 @@ describe.skipIf(!hasPostgres)("on Postgres", () => {
     await store.now();
   });
 
+  test.each(["nobody@127.0.0.1:PORT/postgres", "postgres@127.0.0.1:PORT/missing"])(
+    "%s is refused, with the cure",
+    async (place) => {
+      const store = open({}, `postgres://${place.replace("PORT", server.port)}`);
+      await expect(store.now()).rejects.toThrow(/Postgres refused the connection .*does not exist.*Check the user/);
+    },
+  );
+
   test("calls fail while Postgres is down, and confirmed writes survive its crash", async () => {
     const store = open();
     await put(store, "a", { append: ["1"] });

@@ -21,7 +21,11 @@ export function postgresConnection(target: string | PostgresPool, timeoutMs: num
     if (typeof target === "string") opening ??= openPool(target, timeoutMs);
     const pool = opening ? await opening : (target as PostgresPool);
     return pool.connect().catch((cause) => {
-      throw new Error(`Postgres cannot be reached (${reasonOf(cause)})`, { cause });
+      // These are the SQLSTATE codes of a failed sign-in and of an unknown database.
+      const message = /^(28...|3D000)$/.test(Object(cause).code)
+        ? `Postgres refused the connection (${reasonOf(cause)}). Check the user, the password and the database in its URL.`
+        : `Postgres cannot be reached (${reasonOf(cause)})`;
+      throw new Error(message, { cause });
     });
   }
 

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { chatHandler } from "../../packages/chat/dist/index.js";
+import { durable } from "../../packages/durable/dist/index.js";
+import { ANSWER, desk, getOrder, oneRound } from "./desk.mjs";
+import { fill, prose, range } from "./inputs.mjs";
+
+export const stored = [
+  ["a turn, earlier turns", 20, inLongThread(nextTurn)],
+  ["load, turns", 20, inLongThread(load)],
+  ["a turn, streamed words", 500, longAnswer],
+  ["list, threads", 20, list],
+  ["erase, threads", 20, erase],
+];
+
+/** Each call makes a new handler, which has no thread in memory. */
+async function open(env, reply = oneRound([getOrder(1)])) {
+  const journal = durable({ store: env.store });
+  const { app, seen } = await desk(env, reply, { plugins: [journal] });
+  const chat = chatHandler(app, { journal, authorize: () => ({ owner: "ada" }) });
+  const fetch = (path, init) => chat.fetch(new Request(`http://localhost/api/chat${path}`, init));
+
+  async function turn(id, i) {
+    const messages = [{ id: `m${i}`, role: "user", parts: [{ type: "text", text: prose(i, 20) }] }];
+    const headers = { "content-type": "application/json" };
+    const stream = await (await fetch("", { method: "POST", headers, body: JSON.stringify({ id, messages }) })).text();
+    const events = stream.match(/(?<=^data: )\{.*/gm).map((line) => JSON.parse(line));
+    return events.map(({ type, delta }) => (type === "text-delta" ? delta : "")).join("");
+  }
+  return { chat, seen, turn, get: async (path) => (await fetch(path)).json() };
+}
+
+function inLongThread(act) {
+  return async (n, env) => {
+    const { turn } = await open(env);
+    for (const i of range(n)) await turn("long", i);
+    await act(n, env, await open(env));
+  };
+}
+
+async function nextTurn(n, { time }, { turn, seen }) {
+  assert.equal(await time(() => turn("long", n)), ANSWER);
+  assert.equal(seen.request.messages.length, 4 * n + 4);
+}
+
+async function load(n, { time }, { get }) {
+  assert.equal((await time(() => get("/long"))).messages.length, 2 * n);
+}
+
+async function longAnswer(n, env) {
+  const text = prose(1, n);
+  const { turn } = await open(env, () => text);
+  assert.equal(await env.time(() => turn("essay", 0)), text);
+}
+
+async function list(n, env) {
+  const { turn, get } = await open(env);
+  await fill(n, (i) => turn(`thread-${i}`, i));
+  assert.equal((await env.time(() => get("?limit=20"))).threads.length, 20);
+}
+
+async function erase(n, env) {
+  const { turn, chat } = await open(env);
+  await fill(n, async (i) => assert.equal(await turn(`thread-${i}`, i), ANSWER));
+  await env.time(() => chat.threads.erase("ada"));
+  assert.deepEqual(await env.store.list("", { limit: 1 }), []);
+}

@@ -20,14 +20,19 @@ export function prose(seed, words) {
 /** A word that is like no other, to search for. */
 export const rareWord = (id) => createHash("sha256").update(String(id)).digest("hex").slice(0, 10);
 
-/** About 1 kB as JSON. */
-export const order = (id) => ({
+const newOrder = (id) => ({
   id,
   email: `customer${id}@example.com`,
   phone: `+1 415 555 ${String(id % 10_000).padStart(4, "0")}`,
   items: range(3, (i) => ({ sku: `SKU-${(id * 7 + i) % 997}`, quantity: 1 + i, price: 19.99 * (i + 1) })),
   notes: prose(id, 110),
 });
+
+/** Made beforehand, so that a tool's own work is not timed. */
+const orders = range(2000, newOrder);
+
+/** About 1 kB as JSON. */
+export const order = (id) => orders[id] ?? newOrder(id);
 
 /** A conversation of `turns` turns, each with one tool round. */
 export const history = (turns) =>

@@ -22,6 +22,7 @@ export const plain = [
   ["skills", 20, loadedSkill],
   ["codeMode, calls", 200, script],
   ["codeMode, calls resumed", 200, resumedScript],
+  ["codeMode, calls that ask", 200, askingScript],
 ];
 
 const lastResult = ({ request }) => request.messages.at(-1).content;
@@ -44,7 +45,7 @@ async function mcpCalls(n, env) {
 }
 
 async function searched(n, env) {
-  const reply = replies(range(5, (i) => [call("search_tools", { query: `late refund ${rareWord(i)}` })]));
+  const reply = replies(range(5, (i) => [call("search_tools", { query: rareWord(i) })]));
   const { app, seen } = await desk(env, reply, { tools: manyTools(n), plugins: [toolSearch()] });
   await env.time(() => app.run({ prompt }));
   assert.match(lastResult(seen), /action_4\b/);
@@ -78,7 +79,7 @@ async function loadedSkill(n, env) {
 }
 
 const readAll = (n) => `const ids = Array.from({ length: ${n} }, (_, id) => id);
-const orders = await Promise.all(ids.map((id) => tools.get_order({ id })));`;
+const orders = await Promise.all(ids.map(async (id) => (await tools.get_order({ id })).email));`;
 
 async function script(n, env) {
   const reply = oneRound([call("run_code", { code: `${readAll(n)} return orders.length;` })]);
@@ -87,18 +88,30 @@ async function script(n, env) {
   assert.equal(lastResult(seen), String(n));
 }
 
-/** The script's last call waits for an approval, so the resume replays all the others. */
-async function resumedScript(n, env) {
+/** A desk whose script needs an approval for the tool `ask`. */
+async function withApproval(n, env, code, ask) {
   const journal = durable({ store: memory() });
-  const reply = oneRound([call("run_code", { code: `${readAll(n)} return tools.action_0({ id: orders.length });` })]);
   const plugins = [
     journal,
-    guard({ ask: ["action_0"], approve: journal.approver }),
+    guard({ ask: [ask], approve: journal.approver }),
     codeMode({ tools: ["*"], maxCalls: n + 1 }),
   ];
-  const { app, seen } = await desk(env, reply, { tools: manyTools(1), plugins });
-  await assert.rejects(app.run({ prompt, runId: "script" }), RunPaused);
+  const { app, seen } = await desk(env, oneRound([call("run_code", { code })]), { tools: manyTools(1), plugins });
+  return { journal, seen, run: () => app.run({ prompt, runId: "script" }) };
+}
+
+async function askingScript(n, env) {
+  const { journal, run } = await withApproval(n, env, readAll(n), "get_order");
+  await env.time(() => assert.rejects(run(), RunPaused));
+  assert.equal((await journal.pending()).length, n);
+}
+
+/** The script's last call waits for an approval, so the resume replays all the others. */
+async function resumedScript(n, env) {
+  const code = `${readAll(n)} return tools.action_0({ id: orders.length });`;
+  const { journal, seen, run } = await withApproval(n, env, code, "action_0");
+  await assert.rejects(run(), RunPaused);
   await journal.answer((await journal.pending())[0].id, true);
-  await env.time(() => app.run({ prompt, runId: "script" }));
+  await env.time(run);
   assert.deepEqual([lastResult(seen), seen.ids.length], ["action 0", n]);
 }

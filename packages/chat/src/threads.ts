@@ -60,7 +60,8 @@ const isMetadata = is.rule(
   (value) => isPlainObject(value) && JSON.stringify(value).length <= 4000,
 );
 
-const PAGE = 100;
+/** Removals that are under way together share their syncs and round trips. */
+const ERASED_AT_ONCE = 20;
 
 const summaryOf = ({ id, owner, title, preview, status, updatedAt, metadata }: ThreadHead): ThreadSummary => ({
   id,
@@ -136,13 +137,16 @@ export function threadsOf(service: Service): Threads {
       checkOptions("threads.erase()", { owner }, { owner: isOwner });
       await removeOldThreadsOf(service, owner);
       for (let isFull = true; isFull; ) {
-        const page = await store.list(listingOf(service.name, owner), { limit: PAGE });
-        for (const listed of page) {
+        const page = await store.list(listingOf(service.name, owner), { limit: ERASED_AT_ONCE });
+        const removals = page.map(async (listed) => {
           const id = headIn(listed)?.id;
           if (id === undefined) await removeDamagedThread(service, owner, listed.key);
           else await removeThread(service, threadAt(service, { owner, id }));
-        }
-        isFull = page.length === PAGE;
+        });
+        // No removal may still be under way when another's failure reaches the caller.
+        await Promise.allSettled(removals);
+        await Promise.all(removals);
+        isFull = page.length === ERASED_AT_ONCE;
       }
     },
   };

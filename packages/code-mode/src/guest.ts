@@ -77,6 +77,8 @@ const tools = new Proxy({}, {
 
 function deliver({ id, content, isJson, isError, denied }) {
   const { resolve, reject } = waiting[id];
+  // Through its promise, this would keep the result in memory until the script ends.
+  waiting[id] = undefined;
   if (isError) return reject(Object.assign(new Error(content), { denied }));
   // A hook may have changed the text of a JSON result.
   try { resolve(isJson ? JSON.parse(content) : content); }

@@ -187,6 +187,12 @@ describe("limits", () => {
     expect(paid).toEqual([]);
   });
 
+  test("the value of a result is freed once the script has let it go", async () => {
+    const tools = [toolOf("page", () => Array.from({ length: 1000 }, () => ({})))];
+    const code = "let rows = 0; for (let n = 0; n < 200; n++) rows += (await tools.page()).length; return rows;";
+    expect(await resultOf(code, { tools, options: { memoryBytes: 2 ** 23 } })).toBe("200000");
+  });
+
   test.each(["for (;;) 'x'.repeat(1e6).indexOf('y')", "for (;;) await 0"])(
     "%s runs into the time limit",
     async (code) => {

@@ -8,6 +8,7 @@ import { markAnswered, markRefused, noteFor, type Unmarked } from "./refusals.js
 
 // Each of these messages is made once, because plugins and observers know a message by its identity.
 const quotes = new WeakMap<Message, Message>();
+const retold = new WeakMap<Message, { from: unknown[]; messages: Message[] }>();
 const goOnAfter = new WeakMap<Message, Message>();
 
 /** Another agent's answer as a user message. */
@@ -34,6 +35,11 @@ function forTeammate(reply: Message, results: Message[], { byName }: Toolbox): M
   const kept = toolCalls.filter(({ name }) => byName.has(name));
   if (kept.length === toolCalls.length) return [reply, ...results];
 
+  const from = [...kept, ...results];
+  const known = retold.get(reply);
+  if (known?.from.length === from.length && known.from.every((one, index) => one === from[index]))
+    return known.messages;
+
   const resultOf = new Map(results.map((result) => [result.toolCallId, result]));
   const told = toolCalls.flatMap(({ id, name, arguments: given }) => {
     if (byName.has(name)) return [];
@@ -45,7 +51,9 @@ function forTeammate(reply: Message, results: Message[], { byName }: Toolbox): M
   const rewritten: Message = { role: "assistant", content, agent, ...(kept.length > 0 && { toolCalls: kept }) };
   const quoted = toolCalls.flatMap(({ id, name }) => (byName.has(name) ? [] : (resultOf.get(id) ?? [])));
   Object.assign(rewritten, { [QUOTED_RESULTS]: () => quoted });
-  return [Object.freeze(rewritten), ...kept.flatMap(({ id }) => resultOf.get(id) ?? [])];
+  const messages = [Object.freeze(rewritten), ...kept.flatMap(({ id }) => resultOf.get(id) ?? [])];
+  retold.set(reply, { from, messages });
+  return messages;
 }
 
 const system = (content: string): Message[] => (content ? [Object.freeze({ role: "system", content })] : []);

@@ -66,8 +66,14 @@ export const hasEnded = (status: string | undefined) => status === "done" || sta
 export const expiriesIn = ({ open }: Standing, now: number): Entry[] =>
   open.filter((question) => isOverdue(question, now)).map(({ id }) => ({ type: "expired", id }));
 
-/** Returns the standing after one more entry. It changes nothing, as the write of that entry may still be refused. */
-export function after(run: Standing, entry: Entry): Standing {
+/** A standing with a `closed` of its own. All the entries of one `after` share that map, which saves a copy for each. */
+type Changing = Standing & { closed: Map<string, Closed> };
+
+/** Returns the standing after more entries. It changes nothing, as the write of those entries may still be refused. */
+export const after = (run: Standing, entries: Entry[]): Standing =>
+  entries.length ? entries.reduce(afterEntry, { ...run, closed: new Map(run.closed) }) : run;
+
+function afterEntry(run: Changing, entry: Entry): Changing {
   switch (entry.type) {
     case "input":
       return { ...run, status: "unfinished", input: entry.input, began: entry.began };
@@ -113,22 +119,22 @@ export function after(run: Standing, entry: Entry): Standing {
   }
 }
 
-const underWay = (run: Standing): Standing =>
+const underWay = (run: Changing): Changing =>
   run.status === "unfinished" ? run : { ...run, status: "unfinished", error: undefined };
 
-function ask(run: Standing, question: StoredQuestion): Standing {
+function ask(run: Changing, question: StoredQuestion): Changing {
   const { id, key } = question;
   if (run.closed.get(id)?.answer !== undefined || run.open.some((other) => other.id === id)) return run;
   // A question that was withdrawn is open again.
-  const closed = run.closed.has(id) ? new Map([...run.closed].filter(([other]) => other !== id)) : run.closed;
+  run.closed.delete(id);
   const locators = [...new Set(run.locators).add(locatorOf(id))];
-  const asked = { ...run, open: [...run.open, question], closed, locators };
+  const asked = { ...run, open: [...run.open, question], locators };
   if (run.aborted !== undefined) return close(asked, () => true, ABORTED);
   return key === undefined ? asked : deliverSignal(asked, key);
 }
 
 /** Each signal answers one call: the oldest signal with this key answers the oldest question with it. */
-function deliverSignal(run: Standing, key: string): Standing {
+function deliverSignal(run: Changing, key: string): Changing {
   const signal = run.signals.find((kept) => kept.key === key);
   const question = run.open.find((open) => open.key === key);
   if (!signal || !question) return run;
@@ -136,14 +142,13 @@ function deliverSignal(run: Standing, key: string): Standing {
   return close(rest, (open) => open === question, { how: "answered", answer: { output: signal.output } });
 }
 
-function close(run: Standing, isChosen: (question: StoredQuestion) => boolean, how: Closed): Standing {
+function close(run: Changing, isChosen: (question: StoredQuestion) => boolean, how: Closed): Changing {
   if (!run.open.some(isChosen)) return run;
-  const closed = new Map(run.closed);
-  for (const question of run.open) if (isChosen(question)) closed.set(question.id, how);
-  return { ...run, closed, open: run.open.filter((question) => !isChosen(question)), canGoOn: true };
+  for (const question of run.open) if (isChosen(question)) run.closed.set(question.id, how);
+  return { ...run, open: run.open.filter((question) => !isChosen(question)), canGoOn: true };
 }
 
-function end(run: Standing, { status, error, waitsFor = [] }: Ending): Standing {
+function end(run: Changing, { status, error, waitsFor = [] }: Ending): Changing {
   if (run.aborted !== undefined && status !== "done") {
     return { ...run, status: "failed", error: { name: "AbortError", message: run.aborted }, aborted: undefined };
   }

@@ -85,6 +85,8 @@ export class Approvals {
   /** The questions that the pause waits for, sleeps included. */
   #awaited: StoredQuestion[] = [];
   readonly #asking = new Set<Promise<unknown>>();
+  /** Every request waits for all the others. They share this promise, as n requests would otherwise make n² of them. */
+  #settling: Promise<unknown> | undefined;
   /** The ids of the questions that the journal has, by their subject. */
   readonly #ids = new Map<string, string>();
   readonly #unanswered: Question[] = [];
@@ -191,7 +193,10 @@ export class Approvals {
   /** Waits until every request has read its answer or stored its question, also those that come meanwhile. */
   async settle(): Promise<void> {
     while (this.#asking.size) {
-      await Promise.allSettled(this.#asking);
+      this.#settling ??= Promise.allSettled(this.#asking).finally(() => {
+        this.#settling = undefined;
+      });
+      await this.#settling;
       await yieldToEventLoop();
     }
   }

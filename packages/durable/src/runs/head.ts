@@ -31,7 +31,10 @@ export interface RunHead {
   queue?: string | undefined;
   /** When a worker is to take the run, if nobody holds it. */
   dueAt?: number | undefined;
+  /** The oldest open questions, less the sleeps. */
   questions?: StoredQuestion[] | undefined;
+  /** True if only the lines have all the open questions. */
+  hasMoreQuestions?: true | undefined;
   custody: Custody;
 }
 
@@ -70,7 +73,11 @@ function hashesOf(tags: Tags): string[] {
   return hashes;
 }
 
+/** Each write stores the whole head again. With all the questions in it, to answer n of them would write n² / 2. */
+const MAX_QUESTIONS_IN_HEAD = 10;
+
 export function headOf(run: Standing, custody: Custody, updatedAt: number | undefined): RunHead {
+  const questions = run.open.filter(({ isSleep }) => !isSleep);
   return {
     version: JOURNAL_VERSION,
     updatedAt,
@@ -80,7 +87,8 @@ export function headOf(run: Standing, custody: Custody, updatedAt: number | unde
     tags: run.input?.tags,
     queue: run.queued?.queue,
     dueAt: run.queued && dueAtOf(run, custody, updatedAt ?? 0),
-    questions: run.open.length ? run.open : undefined,
+    questions: questions.length ? questions.slice(0, MAX_QUESTIONS_IN_HEAD) : undefined,
+    hasMoreQuestions: questions.length > MAX_QUESTIONS_IN_HEAD || undefined,
     custody,
   };
 }
@@ -106,7 +114,7 @@ export function listingsOf(runId: string, head: RunHead, locators: string[] = []
   };
   if (status) add([listing.status(status), ...listing.tagged("runs", tags), ...locators.map(listing.question)], runId);
 
-  const oldest = questions.find(({ isSleep }) => !isSleep);
+  const [oldest] = questions;
   if (oldest) add([listing.pending, ...listing.tagged("pending", tags)], `${timeKey(oldest.askedAt)} ${runId}`);
 
   const range = isReady(head) ? READY : WAITING;

@@ -5,7 +5,7 @@ import type { Status } from "../journal/entries.js";
 import { isOverdue, type Question, type StoredQuestion } from "../journal/questions.js";
 import { expiriesIn } from "../journal/standing.js";
 import { hasTags, type Tags } from "../journal/tags.js";
-import type { GuardedStore } from "./guarded.js";
+import { type GuardedStore, isStoreFailure } from "./guarded.js";
 import { KEY_PREFIX, listedHead, listing, type RunHead, runIdOf } from "./head.js";
 import { isHeld } from "./holder.js";
 import type { Runs } from "./runs.js";
@@ -122,10 +122,11 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
   const now = await store.now();
   for await (const run of heads) {
     if (!hasTags(run.head.tags, tags)) continue;
-    const questions = shownQuestions(run.head.questions, now);
-    if (runId === undefined && hasExpired(run.head, now)) await storeExpiries(runs, run.runId);
+    const open = await openQuestions(runs, run.runId, run.head);
+    const questions = shownQuestions(open, now);
+    if (runId === undefined && hasExpired(open, run.head, now)) await storeExpiries(runs, run.runId);
     found.set(run.runId, questions);
-    if (questions[0] && questions[0] === run.head.questions?.find(({ isSleep }) => !isSleep)) inOrder.add(run.runId);
+    if (questions[0] && questions[0].id === run.head.questions?.[0]?.id) inOrder.add(run.runId);
     if (inOrder.size >= limit) break;
   }
   return [...found.values()]
@@ -134,8 +135,20 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
     .slice(0, limit);
 }
 
-const hasExpired = ({ questions = [], custody }: RunHead, now: number) =>
-  !isHeld(custody.holder, now) && questions.some((question) => !question.isSleep && isOverdue(question, now));
+async function openQuestions(runs: Runs, runId: string, head: RunHead): Promise<StoredQuestion[]> {
+  const { questions = [], hasMoreQuestions } = head;
+  if (!hasMoreQuestions) return questions;
+  try {
+    return (await runs.read(runId)).standing.open;
+  } catch (error) {
+    if (isStoreFailure(error, runId)) throw error;
+    // A damaged journal must not hide the rest of the listing.
+    return questions;
+  }
+}
+
+const hasExpired = (open: StoredQuestion[], { custody }: RunHead, now: number) =>
+  !isHeld(custody.holder, now) && open.some((question) => !question.isSleep && isOverdue(question, now));
 
 /** Takes expired questions out of the listing. A run that nobody resumes would otherwise slow every later page. */
 async function storeExpiries(runs: Runs, runId: string): Promise<void> {

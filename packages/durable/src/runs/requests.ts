@@ -10,7 +10,7 @@ import { toJson } from "../journal/values.js";
 import { listing, runIdOf } from "./head.js";
 import { isHeld } from "./holder.js";
 import type { RunLog } from "./run-log.js";
-import type { Runs } from "./runs.js";
+import { noSuchRun, type Runs } from "./runs.js";
 
 const WANTS = {
   approval: "an approval. Answer it with true, false or { approved, reason }",
@@ -35,32 +35,38 @@ const notOpen = (id: string, how: Closed["how"] | "unknown") =>
 /** What a resume will read back. */
 const asStored = <Value>(value: Value): Value => JSON.parse(toJson(value));
 
-async function logThatAsked(runs: Runs, id: string): Promise<RunLog | undefined> {
-  for (const listed of await runs.view().list(listing.question(locatorOf(id)), { limit: 100 })) {
-    const log = runs.log(runIdOf(listed));
-    await log.read();
-    if (log.standing.closed.has(id) || log.standing.open.some((question) => question.id === id)) return log;
-  }
+function checkBegun({ standing, runId }: RunLog): void {
+  if (!standing.input) throw noSuchRun(runId);
 }
 
-export async function answer(runs: Runs, id: string, decision: Answer): Promise<Question> {
-  const isId = is.rule("the id of a question from pending()", isQuestionId);
-  checkOptions("answer()", { id, decision }, { id: is.required(isId), decision: is.required(isAnswer) });
-  const entry: Entry = { type: "answer", id, answer: asStored(decision) };
-  const log =
-    (await logThatAsked(runs, id)) ??
-    (await runs.importer.importAll({ again: true }).then(() => logThatAsked(runs, id)));
-  if (!log) throw notOpen(id, "unknown");
-
+/** Resolves to undefined if this run has never asked the question. */
+async function answerIn(log: RunLog, id: string, answer: Answer): Promise<Question | undefined> {
+  if (!log.standing.closed.has(id) && !log.standing.open.some((open) => open.id === id)) return undefined;
   let question: Question | undefined;
   await log.commit((now) => {
     question = log.standing.open.find((open) => open.id === id && !open.isSleep);
     if (!question) throw notOpen(id, log.standing.closed.get(id)?.how ?? "unknown");
     if (isOverdue(question, now)) throw notOpen(id, "expired");
-    if (question.kind === kindOf(decision)) return { entries: [entry] };
+    if (question.kind === kindOf(answer)) return { entries: [{ type: "answer", id, answer }] };
     throw new TypeError(`Question "${id}" about "${question.name}" waits for ${WANTS[question.kind]}.`);
   });
-  return question as Question;
+  // The log is kept for the next request, and shares the run's tags with its questions.
+  return structuredClone(question);
+}
+
+export async function answer(runs: Runs, id: string, decision: Answer): Promise<Question> {
+  const isId = is.rule("the id of a question from pending()", isQuestionId);
+  checkOptions("answer()", { id, decision }, { id: is.required(isId), decision: is.required(isAnswer) });
+  const stored = asStored(decision);
+  async function findAndAnswer() {
+    for (const listed of await runs.view().list(listing.question(locatorOf(id)), { limit: 100 })) {
+      const question = await runs.turns.take(runIdOf(listed), (log) => answerIn(log, id, stored));
+      if (question) return question;
+    }
+  }
+  const question = (await findAndAnswer()) ?? (await runs.importer.importAll({ again: true }).then(findAndAnswer));
+  if (!question) throw notOpen(id, "unknown");
+  return question;
 }
 
 export async function signal(
@@ -74,29 +80,34 @@ export async function signal(
   checkOptions("signal()", { runId, key, output, ...options }, rules);
   const { id } = options;
   const entry: Entry = { type: "signal", key, output: asStored(output), id };
-  const log = await runs.readBegun(runId);
-  const isRepeat = () => id !== undefined && log.standing.signalIds.includes(id);
-  const isStored = await log.commit((now) => {
-    if (log.standing.status === "done" || !log.standing.status || isRepeat()) return undefined;
-    // A signal that comes after its question's deadline must not answer it.
-    return { entries: [...expiriesIn(log.standing, now), entry] };
+  return runs.turns.take(runId, async (log) => {
+    checkBegun(log);
+    const isRepeat = () => id !== undefined && log.standing.signalIds.includes(id);
+    const isStored = await log.commit((now) => {
+      if (log.standing.status === "done" || !log.standing.status || isRepeat()) return undefined;
+      // A signal that comes after its question's deadline must not answer it.
+      return { entries: [...expiriesIn(log.standing, now), entry] };
+    });
+    return isStored || isRepeat();
   });
-  return isStored || isRepeat();
 }
 
 export async function send(runs: Runs, runId: string, text: string, options: { id?: string | undefined } = {}) {
   const rules = { runId: is.required(isRunId), text: is.required(is.text), id: is.text };
   checkOptions("send()", { runId, text, ...options }, rules);
   const { id = randomUUID() } = options;
-  const log = await runs.readBegun(runId);
-  await log.commit(() => {
-    const { status, queued, messages } = log.standing;
-    if (!status || hasEnded(status) || messages.some((message) => message.id === id)) return undefined;
-    if (!queued) throw new Error(`Run "${runId}" was not enqueued. Use send() on the handle that app.run() returned.`);
-    if (messages.length < MAX_MESSAGES) return { entries: [{ type: "message", id, text }] };
-    throw new Error(`Run "${runId}" has been sent its limit of ${MAX_MESSAGES} messages. Start another run.`);
+  return runs.turns.take(runId, async (log) => {
+    checkBegun(log);
+    await log.commit(() => {
+      const { status, queued, messages } = log.standing;
+      if (!status || hasEnded(status) || messages.some((message) => message.id === id)) return undefined;
+      if (!queued)
+        throw new Error(`Run "${runId}" was not enqueued. Use send() on the handle that app.run() returned.`);
+      if (messages.length < MAX_MESSAGES) return { entries: [{ type: "message", id, text }] };
+      throw new Error(`Run "${runId}" has been sent its limit of ${MAX_MESSAGES} messages. Start another run.`);
+    });
+    return log.standing.messages.some((message) => message.id === id);
   });
-  return log.standing.messages.some((message) => message.id === id);
 }
 
 export async function abort(

@@ -60,12 +60,11 @@ export class RunLog {
     }
     const head = log ? parseHead(this.runId, log.head) : NO_HEAD;
     const texts = log?.lines.slice(overlap) ?? [];
-    for (const text of texts) {
-      const line = this.#parse(text);
-      this.lines.push(line);
-      this.standing = line.entries.reduce(after, this.standing);
-      this.#count(text);
-    }
+    const lines = texts.map((text, index) => this.#parse(text, this.lines.length + index + 1));
+    const entries = lines.flatMap((line) => line.entries);
+    this.standing = after(this.standing, entries);
+    for (const line of lines) this.lines.push(line);
+    for (const text of texts) this.#count(text);
     this.head = head;
     this.version = log?.version;
     this.#listed = undefined;
@@ -100,7 +99,7 @@ export class RunLog {
     if (!isFailing && jsons.reduce((sum, json) => sum + json.length, this.#chars) > MAX_JOURNAL_CHARS)
       throw tooLarge(this.runId);
     const text = entries.length ? formatLine(jsons, { id: version, at: now, ...checkpoint }) : undefined;
-    const standing = entries.reduce(after, this.standing);
+    const standing = after(this.standing, entries);
     const head = headOf(standing, { ...this.head.custody, ...custody }, text ? now : this.head.updatedAt);
     const change: Change = { expect: this.version, version, append: text ? [text] : [], head: JSON.stringify(head) };
     if (sync === false) change.sync = sync;
@@ -125,12 +124,12 @@ export class RunLog {
     this.#lastLine = text;
   }
 
-  #parse(text: string): Line {
+  #parse(text: string, number: number): Line {
     try {
       const line: Line = JSON.parse(text);
       if (Array.isArray(line.entries)) return line;
     } catch {}
-    throw damaged(this.runId, `at line ${this.lines.length + 1}`);
+    throw damaged(this.runId, `at line ${number}`);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Store } from "@thenajs/store";
 import { type Caller, GuardedStore } from "./guarded.js";
 import { keyOf, NO_HEAD, parseHead, type RunHead } from "./head.js";
 import type { Lease } from "./lease.js";
+import { RequestTurns } from "./request-turns.js";
 import { RunLog } from "./run-log.js";
 
 /** A queued run that nobody holds, and the time at which a worker is to take it. */
@@ -57,6 +58,7 @@ const ANY_RUN = Symbol();
 export class Runs {
   /** By the id of the run. */
   readonly loans = new Map<string, Loan>();
+  readonly turns = new RequestTurns(this);
   /** Has an event for each write that this process makes to a run: one named after the run, and `ANY_RUN`. */
   readonly #writes = new EventEmitter().setMaxListeners(0);
   #disposal = new AbortController();

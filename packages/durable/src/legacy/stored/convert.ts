@@ -7,7 +7,11 @@ import type { Documents } from "./documents.js";
 import type { OldAsked, OldLine } from "./journal-format.js";
 import { locateQuestion } from "./question-locator.js";
 
-export const standingOf = (lines: Line[]): Standing => lines.flatMap(({ entries }) => entries).reduce(after, NOT_BEGUN);
+export const standingOf = (lines: Line[]): Standing =>
+  after(
+    NOT_BEGUN,
+    lines.flatMap(({ entries }) => entries),
+  );
 
 export function convert(runId: string, oldLines: OldLine[], documents: Documents): Line[] {
   const oldEntries = oldLines.flatMap(({ entries }) => entries);

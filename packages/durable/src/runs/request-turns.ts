@@ -1,0 +1,57 @@
+import { isStoreFailure } from "./guarded.js";
+import type { RunLog } from "./run-log.js";
+import type { Runs } from "./runs.js";
+
+/** How long a log stays in memory after a request. */
+const KEEP_MS = 1000;
+
+interface Turn {
+  /** Has the log if the request succeeded. Rejects if the store failed. */
+  ended: Promise<RunLog | undefined>;
+  timer?: NodeJS.Timeout;
+}
+
+/**
+ * Requests to one run often come in a burst, as when someone approves a whole batch. They take turns on one log, so each
+ * reads only the new lines, and none has to write again because another was first.
+ */
+export class RequestTurns {
+  /** The latest turn of each run. */
+  readonly #latest = new Map<string, Turn>();
+
+  constructor(private readonly runs: Runs) {}
+
+  /** Calls `act` with the run's log as it is now. The log is empty if there is no such run. */
+  take<T>(runId: string, act: (log: RunLog) => Promise<T>): Promise<T> {
+    const previous = this.#latest.get(runId);
+    clearTimeout(previous?.timer);
+    let log: RunLog;
+    const acting = Promise.resolve(previous?.ended).then(async (kept) => {
+      log = kept ?? this.runs.log(runId);
+      // The view that a kept log has may have ended with `dispose()`.
+      log.store = this.runs.view({ runId });
+      await this.runs.prepare(log);
+      await log.read();
+      return act(log);
+    });
+
+    const forget = () => this.#latest.get(runId) === turn && this.#latest.delete(runId);
+    const turn: Turn = {
+      ended: acting.then(
+        () => {
+          if (this.#latest.get(runId) === turn) turn.timer = setTimeout(forget, KEEP_MS).unref();
+          return log;
+        },
+        (error) => {
+          forget();
+          // The requests that wait fail with this one, or each would wait for the store's time limit in its turn.
+          if (isStoreFailure(error, runId)) throw error;
+          return undefined;
+        },
+      ),
+    };
+    turn.ended.catch(() => {});
+    this.#latest.set(runId, turn);
+    return acting;
+  }
+}

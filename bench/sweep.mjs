@@ -36,7 +36,7 @@ async function sample(run, size, kind) {
   try {
     // A store connects and makes its tables on first use.
     await store?.read("none");
-    await run(size, { time, dir, store, after: (close) => closers.unshift(close) });
+    await run(size, { time, dir, store, redis: values.redis, after: (close) => closers.unshift(close) });
   } finally {
     for (const close of closers) await close();
   }
@@ -55,10 +55,12 @@ const show = (n) => Number(n.toPrecision(2)).toLocaleString("en-US");
 
 const cases = [];
 for (const group of GROUPS) {
-  const { plain = [], stored = [] } = await import(`./sweep/${group}.mjs`);
+  const { plain = [], stored = [], onRedis = [] } = await import(`./sweep/${group}.mjs`);
   for (const [name, size, run] of plain) cases.push({ label: `${group}: ${name}`, size, run });
   for (const [name, size, run] of stored)
     for (const kind of stores) cases.push({ label: `${group}: ${name}, on ${kind}`, size, run, kind });
+  for (const [name, size, run] of values.redis ? onRedis : [])
+    cases.push({ label: `${group}: ${name}, on redis`, size, run, kind: "redis" });
 }
 const chosen = cases.filter(({ label }) => filter.test(label));
 if (chosen.length === 0) throw new Error(`No case matches ${filter}. Try one of: ${GROUPS.join(", ")}.`);

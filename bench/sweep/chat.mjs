@@ -6,6 +6,7 @@ import { fill, prose, range } from "./inputs.mjs";
 
 export const stored = [
   ["a turn, earlier turns", 20, inLongThread(nextTurn)],
+  ["an AG-UI turn, earlier turns", 20, inLongThread(nextAgUiTurn)],
   ["load, turns", 20, inLongThread(load)],
   ["a turn, streamed words", 500, longAnswer],
   ["list, threads", 20, list],
@@ -19,14 +20,17 @@ async function open(env, reply = oneRound([getOrder(1)])) {
   const chat = chatHandler(app, { journal, authorize: () => ({ owner: "ada" }) });
   const fetch = (path, init) => chat.fetch(new Request(`http://localhost/api/chat${path}`, init));
 
-  async function turn(id, i) {
-    const messages = [{ id: `m${i}`, role: "user", parts: [{ type: "text", text: prose(i, 20) }] }];
+  async function post(path, body, textType) {
     const headers = { "content-type": "application/json" };
-    const stream = await (await fetch("", { method: "POST", headers, body: JSON.stringify({ id, messages }) })).text();
+    const stream = await (await fetch(path, { method: "POST", headers, body: JSON.stringify(body) })).text();
     const events = stream.match(/(?<=^data: )\{.*/gm).map((line) => JSON.parse(line));
-    return events.map(({ type, delta }) => (type === "text-delta" ? delta : "")).join("");
+    return events.map(({ type, delta }) => (type === textType ? delta : "")).join("");
   }
-  return { chat, seen, turn, get: async (path) => (await fetch(path)).json() };
+  function turn(id, i) {
+    const messages = [{ id: `m${i}`, role: "user", parts: [{ type: "text", text: prose(i, 20) }] }];
+    return post("", { id, messages }, "text-delta");
+  }
+  return { chat, seen, post, turn, get: async (path) => (await fetch(path)).json() };
 }
 
 function inLongThread(act) {
@@ -39,6 +43,12 @@ function inLongThread(act) {
 
 async function nextTurn(n, { time }, { turn, seen }) {
   assert.equal(await time(() => turn("long", n)), ANSWER);
+  assert.equal(seen.request.messages.length, 4 * n + 4);
+}
+
+async function nextAgUiTurn(n, { time }, { post, seen }) {
+  const body = { threadId: "long", runId: "next", messages: [{ id: `m${n}`, role: "user", content: prose(n, 20) }] };
+  assert.equal(await time(() => post("/ag-ui", body, "TEXT_MESSAGE_CONTENT")), ANSWER);
   assert.equal(seen.request.messages.length, 4 * n + 4);
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as bullmq from "../../packages/durable/dist/bullmq.js";
 import { durable, RunPaused } from "../../packages/durable/dist/index.js";
 import { guard } from "../../packages/guard/dist/index.js";
 import { ANSWER, desk, getOrder, oneRound, prompt, replies, timeRounds } from "./desk.mjs";
@@ -13,6 +14,7 @@ export const stored = [
   ["enqueue and worker, runs", 30, queued],
   ["signal and send, messages to a run", 30, signalled],
 ];
+export const onRedis = [["BullMQ, runs", 30, throughBullmq]];
 
 /** A desk that needs an approval for the orders from `first` on. */
 async function asking(env, reply, first = 0) {
@@ -78,6 +80,15 @@ async function queued(n, env) {
     await worker.drain();
     await fill(n, async (i) => assert.equal((await journal.result(ids[i])).output, ANSWER));
   });
+  assert.equal(seen.ids.length, n);
+}
+
+async function throughBullmq(n, env) {
+  const { journal, app, seen } = await asking(env, oneRound([getOrder(1)]), Infinity);
+  const options = { journal, redis: env.redis, queue: crypto.randomUUID() };
+  const [worker, client] = [bullmq.worker(app, options), bullmq.client(options)];
+  env.after(() => Promise.all([worker.close(), client.close()]));
+  await env.time(() => Promise.all(range(n, async () => assert.equal(await client.run({ prompt }), ANSWER))));
   assert.equal(seen.ids.length, n);
 }
 

@@ -31,6 +31,7 @@ export const plain = [
   ["cassette, rounds recorded and replayed", 50, taped],
 ];
 export const stored = [["quota, runs", 20, charged]];
+export const onRedis = [["rateLimit, runs at once", 100, (n, env) => rateLimited(n, env, env.redis)]];
 
 async function windowed(n, env) {
   const countTokens = (text) => Math.ceil(text.length / 4);
@@ -81,8 +82,9 @@ async function failing(n, env) {
   await timeRounds(n, env, { provider, plugins });
 }
 
-async function rateLimited(n, env) {
-  const limit = rateLimit({ concurrency: 5, requestsPerMinute: n, tokensPerMinute: 1e9 });
+async function rateLimited(n, env, redis) {
+  const shared = redis && { redis, prefix: crypto.randomUUID() };
+  const limit = rateLimit({ concurrency: 5, requestsPerMinute: n, tokensPerMinute: 1e9, ...shared });
   const { app, seen } = await desk(env, () => ANSWER, { plugins: [limit] });
   await env.time(() => Promise.all(range(n, () => app.run({ prompt }))));
   assert.equal(seen.modelCalls, n);

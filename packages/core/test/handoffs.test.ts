@@ -197,3 +197,14 @@ test.each([
   await run();
   expect(providers.Triage.requests[0].tools.map(({ name }) => name)).toEqual(expected);
 });
+
+test("a teammate's calls, told as text, are the same message each time that an agent takes over", async () => {
+  const { run, providers } = await desk({
+    triage: { turns: [toBilling, toBilling] },
+    billing: { turns: [calls("transfer_to_Triage"), "Refunded."] },
+  });
+  await run();
+  const [first, second] = providers.Billing.requests.map(({ messages }) => messages[2]);
+  expect(first.content).toContain("[Triage called transfer_to_Billing");
+  expect(second).toBe(first);
+});

@@ -1,6 +1,5 @@
 import { isStoreFailure } from "./guarded.js";
 import type { RunLog } from "./run-log.js";
-import type { Runs } from "./runs.js";
 
 /** How long a log stays in memory after a request. */
 const KEEP_MS = 1000;
@@ -19,7 +18,8 @@ export class RequestTurns {
   /** The latest turn of each run. */
   readonly #latest = new Map<string, Turn>();
 
-  constructor(private readonly runs: Runs) {}
+  /** `read` brings a kept log up to date, or reads a new one. */
+  constructor(private readonly read: (runId: string, kept: RunLog | undefined) => Promise<RunLog>) {}
 
   /** Calls `act` with the run's log as it is now. The log is empty if there is no such run. */
   take<T>(runId: string, act: (log: RunLog) => Promise<T>): Promise<T> {
@@ -27,11 +27,7 @@ export class RequestTurns {
     clearTimeout(previous?.timer);
     let log: RunLog;
     const acting = Promise.resolve(previous?.ended).then(async (kept) => {
-      log = kept ?? this.runs.log(runId);
-      // The view that a kept log has may have ended with `dispose()`.
-      log.store = this.runs.view({ runId });
-      await this.runs.prepare(log);
-      await log.read();
+      log = await this.read(runId, kept);
       return act(log);
     });
 

@@ -58,7 +58,7 @@ const ANY_RUN = Symbol();
 export class Runs {
   /** By the id of the run. */
   readonly loans = new Map<string, Loan>();
-  readonly turns = new RequestTurns(this);
+  readonly turns = new RequestTurns((runId, kept) => this.read(runId, kept));
   /** Has an event for each write that this process makes to a run: one named after the run, and `ANY_RUN`. */
   readonly #writes = new EventEmitter().setMaxListeners(0);
   #disposal = new AbortController();
@@ -83,9 +83,11 @@ export class Runs {
     });
   }
 
-  /** Reads a run's whole log. It is empty if there is no such run. */
-  async read(runId: string): Promise<RunLog> {
-    const log = this.log(runId);
+  /** Reads a run's whole log, or what `kept` lacks of it. It is empty if there is no such run. */
+  async read(runId: string, kept?: RunLog): Promise<RunLog> {
+    // Its view may have ended with `dispose()`.
+    if (kept) kept.store = this.view({ runId });
+    const log = kept ?? this.log(runId);
     await this.prepare(log);
     await log.read();
     return log;

@@ -45,6 +45,7 @@ export class KeptRuns {
     run.worth = Math.max(run.worth, worthOf(event));
 
     if (isRoot && phase === "end" && run.openRoots.delete(id) && run.openRoots.size === 0) {
+      if (event.data?.resumed) this.outlastEarlierParts(run);
       this.live.delete(runId);
       this.finished.add(run);
       this.newest.add(run);
@@ -71,6 +72,12 @@ export class KeptRuns {
     const run = this.live.get(runId) ?? { runId, events: [], bytes: 0, openRoots: new Set(), worth: WORTH.succeeded };
     this.live.set(runId, run);
     return run;
+  }
+
+  /** A run that failed would seem to have stayed so if its resume were forgotten first. */
+  private outlastEarlierParts(resume: KeptRun): void {
+    for (const { runId, worth } of this.finished)
+      if (runId === resume.runId) resume.worth = Math.max(resume.worth, worth);
   }
 
   /** Keeps the newest runs, live ones included, within their share. `current` stays, so that each run gets a place. */

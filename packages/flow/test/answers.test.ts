@@ -49,6 +49,12 @@ describe.skipIf(!executablePath)("reports in the page", () => {
     expect(await texts("[aria-label=Answer] ins")).toEqual([expect.stringContaining("Goodbye.")]);
   });
 
+  test("in a workflow, the first difference is the agent whose answer changed", async () => {
+    const all = (first) => Workflow({ name: "All", steps: [first, agent("Next")] })(class {});
+    const { texts } = await compare([all(desk({}))], [all(Hooked), signer]);
+    await eventually(() => texts(".verdict")).toEqual(["First difference: Desk (answer)"]);
+  });
+
   test("answers that differ by a final tool are a difference", async () => {
     const provider = model([[["work"], ["note"]]]);
     const note = (final: boolean) => ({ ...toolNamed("note", () => "Noted."), final });

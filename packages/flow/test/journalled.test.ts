@@ -1,4 +1,5 @@
 // The page must show a journalled run as one run, say what it waits for, and tell a chat's threads apart.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chatHandler } from "@thenajs/chat";
@@ -72,8 +73,61 @@ describe.skipIf(!executablePath)("journalled runs", () => {
     await using server = await asking({ reason: "Over 500 euros." });
     await server.pause();
     const { texts } = await open(server.url);
-    await eventually(() => texts(".card .badge")).toEqual(["paused", "Over 500 euros."]);
+    await eventually(() => texts(".card .badge")).toEqual(["Over 500 euros."]);
     expect(await texts(".notice")).toEqual(["Waiting: work needs an approval. Over 500 euros."]);
+  });
+
+  test("a report without content has no reason of a question", async () => {
+    using project = install();
+    await using server = await asking({ reason: "Over 500 euros." });
+    const report = { dir: project.dir, content: false };
+    await expect(server.app.run({ prompt, runId: "r1", report })).rejects.toThrow(/approval/);
+    expect(readFileSync(join(project.dir, "r1", "report.json"), "utf8")).not.toContain("euros");
+  });
+
+  test("a failed run that was resumed is not listed as failed once runs are forgotten", async () => {
+    let calls = 0;
+    const chat = (request) => (calls++ === 0 ? Promise.reject(new Error("Down.")) : model().chat(request));
+    const journal = durable({ store: memory() });
+    const asks = guard({ ask: ["work"], approve: journal.approver });
+    const steps = [
+      agent("Desk", { ...model(), chat }),
+      (ctx) => ctx.runId !== "r1" && ctx.runWorkflow(worker(), { prompt }),
+    ];
+    await using server = await watched(Workflow({ name: "All", steps })(class {}), { maxRuns: 6 }, [journal, asks]);
+    await expect(server.app.run({ prompt, runId: "r1" })).rejects.toThrow("Down.");
+    await server.app.run({ prompt, runId: "r1" });
+    for (let n = 0; n < 8; n++) await expect(server.app.run({ prompt })).rejects.toThrow(/approval/);
+    const { texts } = await open(`${server.url}/#only=failed`);
+    await eventually(() => texts(".sidebar footer")).toEqual([expect.stringMatching(/^0 of 5 runs/)]);
+  });
+
+  test("a turn that was resumed after the next one began keeps its place in the thread", async () => {
+    await using server = await asking();
+    const turn = (runId: string) =>
+      server.app.run({ prompt: runId, runId, tags: { thread: "t1" } }).catch((paused) => paused);
+    const { questions } = await turn("first");
+    await turn("second");
+    await server.journal.answer(questions[0].id, true);
+    await turn("first");
+    const { texts } = await open(`${server.url}/#view=thread&tag=thread%3Dt1`);
+    await eventually(() => texts(".thread pre")).toEqual(["first", "Done.", "second"]);
+    expect(await texts(".task")).toEqual(["first", "second"]);
+  });
+
+  test("a long thread has the selected turn in view, and says that turns may be forgotten", async () => {
+    await using server = await watched(agent("Desk"), { maxRuns: 12 });
+    for (let n = 0; n < 14; n++) await server.app.run({ prompt: `Turn ${n}.`, tags: { thread: "t1" } });
+    const { page, texts } = await open(`${server.url}/#view=thread`);
+    const inView = () =>
+      page.locator(".thread > [aria-current=true]").evaluate((turn) => {
+        const { top } = turn.getBoundingClientRect();
+        return top > 0 && top < innerHeight && turn.querySelector("pre")?.textContent;
+      });
+    await eventually(inView).toBe("Turn 13.");
+    await page.getByLabel("Thread", { exact: true }).selectOption({ index: 1 });
+    await eventually(inView).toBe("Turn 2.");
+    expect(await texts(".notice")).toEqual([expect.stringContaining("turns may be missing")]);
   });
 
   test("a run whose question runs out of time is expired, with no event to say so", async () => {
@@ -129,10 +183,10 @@ describe.skipIf(!executablePath)("journalled runs", () => {
     await page.getByRole("button", { name: "owner=ann" }).click();
     await eventually(() => texts(".threads option")).toEqual([
       "All threads (2)",
-      "parcels · 2 turns",
-      "refunds · 2 turns",
+      "parcels · 2 turns · t2",
+      "refunds · 2 turns · t1",
     ]);
-    await page.getByLabel("Thread", { exact: true }).selectOption({ label: "refunds · 2 turns" });
+    await page.getByLabel("Thread", { exact: true }).selectOption({ label: "refunds · 2 turns · t1" });
     await eventually(() => texts(".thread pre")).toEqual(["refunds", "On refunds", "fees", "On fees"]);
     expect(await texts(".task")).toEqual(["refunds", "fees"]);
   });

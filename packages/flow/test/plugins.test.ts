@@ -1,6 +1,7 @@
 // The page must name the plugin that refused a call, or that held up or failed a run.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProviderError } from "@thenajs/core";
+import { guard } from "@thenajs/guard";
 import { quota, rateLimit, retry, timeout } from "@thenajs/resilience";
 import { memory } from "@thenajs/store";
 import { describe, expect, test } from "vitest";
@@ -58,6 +59,75 @@ describe.skipIf(!executablePath)("what plugins did", () => {
     const { texts, box } = await open(server.url);
     await box("small").click();
     await eventually(() => texts(".layer .did")).toEqual(["passed on", "passed on", "cancelled", "failed"]);
+    expect(await texts(".card .badge")).not.toContain("refused by timeout");
+  });
+
+  const fail = () => Promise.reject(new TypeError("A slip."));
+  const asks = (approve) => guard({ ask: [{ tool: "work", reason: "Over 500 euros." }], approve });
+
+  test.for([
+    [
+      "two timeouts, of which one fired",
+      () => [timeout({ toolMs: 20 }), timeout({ toolMs: 60_000 })],
+      ["refused", "passed on", "cancelled"],
+    ],
+    [
+      "a plugin that a timeout cut off",
+      () => [timeout({ toolMs: 20 }), asks(never)],
+      ["refused", "held it", "not reached"],
+    ],
+    [
+      "a plugin that crashed on a refusal",
+      () => [{ name: "outer", tool: (_, next) => next().then(fail) }, timeout({ toolMs: 20 })],
+      ["threw", "refused", "cancelled"],
+    ],
+    [
+      "a plugin whose throw another caught",
+      () => [
+        { name: "rescue", tool: (_, next) => next().catch(() => ({ content: "Later." })) },
+        { name: "inner", tool: fail },
+      ],
+      ["changed result", "threw", "not reached"],
+    ],
+  ] as const)("the onion says what became of %s", async ([, plugins, rings]) => {
+    await using server = await watched(worker(never), {}, plugins());
+    await server.app.run({ prompt }).catch(() => {});
+    const { texts, box } = await open(server.url);
+    await box("work").click();
+    await eventually(() => texts(".layer .did")).toEqual(rings);
+    expect(await texts(".card .badge")).not.toContain("Over 500 euros.");
+  });
+
+  test.for([
+    [20, 60_000],
+    [60_000, 20],
+  ])("of timeouts of %i and %i ms around a model call, the shorter refuses it", async (limits) => {
+    const timeouts = limits.map((chatMs) => timeout({ chatMs }));
+    await using server = await watched(agent("Slow", { ...model(), chat: never }), {}, timeouts);
+    await expect(server.app.run({ prompt })).rejects.toThrow("20 ms");
+    const { texts, box } = await open(server.url);
+    await box("small").click();
+    const rings = limits.map((ms) => (ms === 20 ? "refused" : "passed on"));
+    await eventually(() => texts(".layer .did")).toEqual([...rings, "cancelled"]);
+  });
+
+  test("a run middleware whose throw another caught has not answered", async () => {
+    const rescue = { name: "rescue", run: (_, next) => next().catch(() => "Sorry.") };
+    await using server = await watched(agent("Quick"), {}, [rescue, { name: "audit", run: fail }]);
+    await server.app.run({ prompt });
+    const { page, texts, press } = await open(server.url);
+    await eventually(() => texts(".layer .did")).toEqual(["changed result", "threw", "not reached"]);
+    await press("3");
+    await page.locator(".plugins").waitFor();
+    expect(await texts("td.answered")).toEqual([]);
+  });
+
+  test("a run middleware that loses the output is named", async () => {
+    const careless = { name: "careless", run: (_, next) => next().then(() => {}) };
+    await using server = await watched(agent("Quick"), {}, [careless]);
+    await expect(server.app.run({ prompt })).rejects.toThrow("returned undefined");
+    const { texts } = await open(server.url);
+    await eventually(() => texts(RINGS)).toEqual(["careless", "threw", "Quick", "ran"]);
   });
 
   test("a run middleware that waits is named, while it waits and afterwards", async () => {

@@ -59,6 +59,7 @@ export function guard<Data = Untyped>(options: GuardOptions<Data> = {}): Guard<D
     inv.meta({
       guard: verdict.decision,
       guardRule: verdict.rule,
+      waitReason: undefined,
       guardError: "error" in verdict ? messageOf(verdict.error) : undefined,
       guardAudit: mode === "audit" || undefined,
     });

@@ -49,7 +49,6 @@ export function createJudge(options: GuardOptions) {
       const question = { path, name, args: snapshot(inv.args), reason, run, signal };
       inv.meta({ waitReason: reason });
       const answer = readAnswer(await askInTime(approve, expireAfterMs ? { ...question, expireAfterMs } : question));
-      inv.meta({ waitReason: undefined });
       signal.throwIfAborted();
       if (answer.expired) return { decision: "expired", rule, reason: answer.reason ?? NOT_IN_TIME };
       if (!answer.approved) return { decision: "rejected", rule, reason: answer.reason ?? reason };

@@ -98,6 +98,7 @@ export const CONTENT_KEYS = [
   "output",
   "attachments",
   "unsent",
-  // From `durable()`. The reason of a question may quote what a tool was given.
+  // From `durable()` and `guard()`. The reason of a question may quote what a tool was given.
   "waitsFor",
+  "waitReason",
 ];

@@ -9,6 +9,8 @@ import type { Task } from "../task/task.js";
 import { compose, type Layer } from "./compose.js";
 import { calledTwice } from "./layers/plugin.js";
 
+type Next = () => Promise<unknown>;
+
 export interface WholeRun {
   inv: RunInvocation;
   root: Task;
@@ -43,24 +45,21 @@ function runLayer(plugin: ThenaPlugin): Layer<WholeRun, unknown> {
         throw error;
       }
     };
-    const output = await (whole.layerTimers
-      ? timedRun(plugin, whole.inv, next, whole.layerTimers)
-      : plugin.run?.(whole.inv, () => handled(next())));
-    if (output !== undefined || !called || outputIsUndefined) return output;
-    const cure = "Await next(), and return what it gave you or throw what it threw.";
-    throw new TypeError(`Plugin "${plugin.name}" returned undefined from run(). ${cure}`, { cause });
+    const callPlugin = async (itsNext: Next) => {
+      const output = await plugin.run?.(whole.inv, () => handled(itsNext()));
+      if (output !== undefined || !called || outputIsUndefined) return output;
+      const cure = "Await next(), and return what it gave you or throw what it threw.";
+      throw new TypeError(`Plugin "${plugin.name}" returned undefined from run(). ${cure}`, { cause });
+    };
+    if (!whole.layerTimers) return callPlugin(next);
+    const timer = new LayerTimer(plugin.name);
+    whole.layerTimers.set(plugin, timer);
+    return timedRun(callPlugin, next, timer);
   };
 }
 
 /** Calls a plugin's `run` method, and records its own time, whether it changed the output, and whether it threw. */
-async function timedRun(
-  plugin: ThenaPlugin,
-  inv: RunInvocation,
-  next: () => Promise<unknown>,
-  timers: Map<object, LayerTimer>,
-): Promise<unknown> {
-  const timer = new LayerTimer(plugin.name);
-  timers.set(plugin, timer);
+async function timedRun(callPlugin: (next: Next) => Promise<unknown>, next: Next, timer: LayerTimer): Promise<unknown> {
   let inner: { output: unknown } | undefined;
   const innerErrors: unknown[] = [];
   const timedNext = async () => {
@@ -80,7 +79,7 @@ async function timedRun(
 
   timer.enter();
   try {
-    const output = await plugin.run?.(inv, () => handled(timedNext()));
+    const output = await callPlugin(timedNext);
     if (timer.calledNext && !(inner && same(inner.output, snapshot(output)))) timer.markChanged("result");
     return output;
   } catch (error) {

@@ -42,7 +42,8 @@ const KNOWN = new Map<string, (value: unknown, node: RunNode) => Badge | undefin
   Object.entries({
     cacheHit: (hit) => (hit ? badge("good", "cache hit") : undefined),
     refusedBy: (plugin, { end }) => end && badge("bad", `refused by ${line(plugin, 40)}`),
-    waitReason: (reason) => badge("warn", line(reason, 60)),
+    waitReason: (reason, node) =>
+      !node.end || outcomeOf(node) === "paused" ? badge("warn", line(reason, 60)) : undefined,
     stuck: () => badge("bad", "stuck"),
     savedTokens: quiet,
     savedCostUsd: quiet,
@@ -120,6 +121,8 @@ function runBadges(root: RunNode): Badge[] {
 function callBadges(node: RunNode): Badge[] {
   const { waitingIn } = node.progress ?? {};
   if (waitingIn) return [badge("warn", `waiting in ${line(waitingIn, 40)}`)];
+  // The reason needs the room, and the icon says that the call has paused.
+  if (node.data.waitReason && outcomeOf(node) === "paused") return [];
   const ending = OUTCOMES.get(outcomeOf(node)) ?? FINISH_REASONS.get(node.data.finishReason);
   return ending ? [ending] : [];
 }

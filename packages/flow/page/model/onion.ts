@@ -23,23 +23,32 @@ export interface Onion {
 }
 
 const threw = (layer: LayerRecord) => layer.threw;
+const kept = (layer: LayerRecord) => layer.answered || !layer.calledNext;
+
+/** Two layers may have one name, as two timeouts do. The one that refused has left a mark on the call. */
+function refuserOf({ data }: RunNode, layers: LayerRecord[]): LayerRecord | undefined {
+  const named = layers.filter(({ plugin }) => plugin === data.refusedBy);
+  return named.findLast((layer) => layer.threw || layer.changed.includes("result")) ?? named.at(-1);
+}
+
+function settlerOf(node: RunNode, layers: LayerRecord[]): LayerRecord | undefined {
+  const outcome = outcomeOf(node);
+  // A layer whose throw another layer caught has not answered.
+  if (outcome === "completed") return layers.findLast((layer) => layer.answered || (kept(layer) && !layer.threw));
+  // The root has one attempt, so the outermost throw is what ended it. A call may have been tried again after a throw.
+  if (!isCall(node)) return layers.find(threw) ?? layers.findLast(kept);
+  if (outcome === "crashed") return layers.findLast(threw);
+  return layers.findLast(kept) ?? (outcome === "paused" ? layers.findLast(threw) : undefined);
+}
 
 export function onionOf(node: RunNode): Onion {
   const layers = layersOf(node);
   const inLayers = layers.reduce((sum, layer) => sum + amount(layer.selfMs), 0);
   const outcome = outcomeOf(node);
-  const keptCall = layers.findLast((layer) => layer.answered || !layer.calledNext);
-  // A call may have been tried again after a throw. The root has one attempt, so the outermost throw is what ended it.
-  const thrower = isCall(node)
-    ? outcome === "crashed" && layers.findLast(threw)
-    : outcome !== "completed" && layers.find(threw);
-  // Two layers may have one name, as two quotas do.
-  const named = layers.filter(({ plugin }) => plugin === node.data.refusedBy);
-  const refuser = named.findLast(threw) ?? named.at(-1);
   return {
     layers,
-    settledBy: refuser ?? (thrower || (outcome === "crashed" ? undefined : keptCall)),
-    outcome: looksRefused(node, outcome, keptCall) ? "refused" : outcome,
+    settledBy: refuserOf(node, layers) ?? settlerOf(node, layers),
+    outcome: looksRefused(node, outcome, layers.findLast(kept)) ? "refused" : outcome,
     centreMs: Math.max(0, amount(node.end?.durationMs) - inLayers),
   };
 }

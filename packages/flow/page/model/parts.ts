@@ -17,6 +17,8 @@ export function partsOf(run: Run): Run[] {
   return parts.reverse();
 }
 
+export const firstPartOf = (run: Run) => partsOf(run)[0] as Run;
+
 /** The latest resume of a run, or the run itself. It stands for all the parts in the list of runs. */
 export function lastPartOf(run: Run): Run {
   while (run.resumedBy) run = run.resumedBy;

@@ -1,4 +1,4 @@
-import { partsOf } from "./parts.js";
+import { firstPartOf, partsOf } from "./parts.js";
 import { hasFailed, wentWrong } from "./status.js";
 import { isThreadTag, tagsOf } from "./tags.js";
 import type { Run } from "./tree.js";
@@ -28,7 +28,11 @@ export function search(runs: Iterable<Run>, { query, only, tags }: Filter): Run[
     .filter((run) => tags.every((tag) => tagsOf(run).includes(tag)))
     .filter((run) =>
       wanted.every((text) => partsOf(run).some(({ words }) => [...words].some((word) => word.includes(text)))),
-    )
-    .sort((a, b) => a.root.startedAt - b.root.startedAt);
-  return tags.some(isThreadTag) ? found : found.reverse();
+    );
+  return tags.some(isThreadTag) ? inOrderOfTurns(found) : found.sort((a, b) => startOf(a) - startOf(b)).reverse();
 }
+
+const startOf = ({ root }: Run) => root.startedAt;
+
+/** A turn keeps the place where it began, however late it was resumed. */
+export const inOrderOfTurns = (runs: Run[]) => runs.sort((a, b) => startOf(firstPartOf(a)) - startOf(firstPartOf(b)));

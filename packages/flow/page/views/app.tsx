@@ -73,7 +73,7 @@ export function App({ source }: { source: Source }) {
       {selected && address.view === "compare" ? (
         <CompareView run={selected.run} runs={runs} />
       ) : selected && address.view === "thread" ? (
-        <ThreadView run={lastPartOf(selected.run)} runs={runs.all} />
+        <ThreadView run={lastPartOf(selected.run)} runs={runs} />
       ) : selected ? (
         <RunView key={selected.run.root.id} selected={selected} view={address.view} runs={listed} />
       ) : (

@@ -20,16 +20,21 @@ const ENDINGS: Partial<Record<Outcome, Look>> = {
 };
 const lookOf = (outcome?: Outcome): Look => (outcome && ENDINGS[outcome]) ?? ["warn", "stopped"];
 
+/** For a layer in which the call did not end. */
+function lookOfUnsettled({ threw, calledNext, changed }: LayerRecord): Look {
+  if (threw) return ["warn", "threw"];
+  if (!calledNext) return ["warn", "held it"];
+  return changed.length > 0 ? ["info", `changed ${line(changed.join(", "))}`] : ["", "passed on"];
+}
+
 /** The layers as rings around the call's attempts, outermost first. */
 export function OnionView({ node }: { node: RunNode }) {
   const onion = onionOf(node);
   const { layers, settledBy, outcome } = onion;
 
   const wrap = (inside: ReactNode, layer: LayerRecord) => {
-    const passed: Look =
-      layer.changed.length > 0 ? ["info", `changed ${line(layer.changed.join(", "))}`] : ["", "passed on"];
     const settled: Look = !node.parent && layer.threw && outcome === "failed" ? ["bad", "threw"] : lookOf(outcome);
-    const [tone, did] = layer === settledBy ? settled : passed;
+    const [tone, did] = layer === settledBy ? settled : lookOfUnsettled(layer);
     return (
       <div className={`ring ${tone}`}>
         <div className="layer">

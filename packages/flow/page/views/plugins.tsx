@@ -19,8 +19,8 @@ export function Plugins({ run, runs }: { run: Run; runs: Run[] }) {
       <Totals caption="This run" runs={[run]} />
       {runs.length > 1 && <Totals caption={`The ${plural(runs.length, "run")} in the list`} runs={runs} />}
       <p className="hint">
-        A plugin answers or refuses a call when it returns without calling <code>next()</code>. The time that it adds
-        leaves out the time inside <code>next()</code>.
+        A plugin answers a call in the place of its model or tool, and refuses one by ending it with an error. The time
+        that it adds leaves out the time inside <code>next()</code>.
       </p>
     </section>
   );

@@ -1,6 +1,8 @@
+import { useEffect, useRef } from "react";
 import { dateAndTime, line, plural } from "../model/format.js";
-import { partsOf } from "../model/parts.js";
-import { search } from "../model/search.js";
+import { firstPartOf } from "../model/parts.js";
+import type { Runs } from "../model/runs.js";
+import { inOrderOfTurns, search } from "../model/search.js";
 import { statusOf, statusWord } from "../model/status.js";
 import { isThreadTag, threadOf } from "../model/tags.js";
 import type { Run } from "../model/tree.js";
@@ -13,7 +15,7 @@ const keyOf = (thread: string[] | undefined) => JSON.stringify(thread);
 /** The runs of each thread, the oldest first. The thread that began last comes first. */
 function threadsIn(runs: Iterable<Run>, tags: string[]): Map<string, Run[]> {
   const threads = new Map<string, Run[]>();
-  for (const run of search(runs, { query: "", only: undefined, tags }).reverse()) {
+  for (const run of inOrderOfTurns(search(runs, { query: "", only: undefined, tags }).reverse())) {
     const thread = threadOf(run);
     if (thread && !threads.get(keyOf(thread))?.push(run)) threads.set(keyOf(thread), [run]);
   }
@@ -30,7 +32,7 @@ export function ThreadPicker({ runs, onPick }: { runs: Iterable<Run>; onPick(): 
   const pick = (key: string) => {
     if (!key) return goTo({ tags: otherTags });
     const thread: string[] = JSON.parse(key);
-    goTo({ tags: [...new Set([...otherTags, ...thread])], node: threads.get(key)?.at(-1)?.root.id, view: "thread" });
+    goTo({ tags: [...new Set([...otherTags, ...thread])], node: threads.get(key)?.[0]?.root.id, view: "thread" });
     onPick();
   };
   return (
@@ -43,18 +45,26 @@ export function ThreadPicker({ runs, onPick }: { runs: Iterable<Run>; onPick(): 
       <option value="">All threads ({threads.size})</option>
       {[...threads].map(([key, turns]) => (
         <option key={key} value={key}>
-          {line(turns[0]?.task ?? key, 40)} · {plural(turns.length, "turn")}
+          {labelOf(turns)}
         </option>
       ))}
     </select>
   );
 }
 
+/** Many threads begin with the same words, so the label ends with the thread's id. */
+function labelOf(turns: Run[]): string {
+  const [first] = turns as [Run];
+  const id = threadOf(first)?.at(-1)?.slice("thread=".length);
+  return [line(first.task, 40), plural(turns.length, "turn"), line(id, 40)].filter(Boolean).join(" · ");
+}
+
 /** The turns of a run's thread in order: what the user wrote, and the answer. */
-export function ThreadView({ run, runs }: { run: Run; runs: Iterable<Run> }) {
-  const turns = threadsIn(runs, []).get(keyOf(threadOf(run))) ?? [run];
+export function ThreadView({ run, runs }: { run: Run; runs: Runs }) {
+  const turns = threadsIn(runs.all, []).get(keyOf(threadOf(run))) ?? [run];
   return (
     <main className="run">
+      {runs.forgotten > 0 && <p className="notice">Flow has forgotten older runs, so turns may be missing.</p>}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what has the focus. */}
       <ol className="thread" aria-label="Turns" tabIndex={0}>
         {turns.map((turn) => (
@@ -67,9 +77,13 @@ export function ThreadView({ run, runs }: { run: Run; runs: Iterable<Run> }) {
 
 function Turn({ run, isCurrent }: { run: Run; isCurrent: boolean }) {
   const { root } = run;
-  const [first = run] = partsOf(run);
+  const first = firstPartOf(run);
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isCurrent) item.current?.scrollIntoView({ block: "nearest" });
+  }, [isCurrent]);
   return (
-    <li aria-current={isCurrent}>
+    <li ref={item} aria-current={isCurrent}>
       <a href={linkTo({ node: root.id, view: "graph" })} title="Open this turn's run">
         <Icon name={statusOf(root)} /> {dateAndTime(first.root.startedAt)} · {statusWord(root)}
       </a>

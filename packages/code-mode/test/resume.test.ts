@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chatHandler } from "@thenajs/chat";
 import { agent, agentTool } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
-import { durable, RunPaused } from "@thenajs/durable";
+import { cassette, durable, RunPaused } from "@thenajs/durable";
 import { guard } from "@thenajs/guard";
 import { privacy } from "@thenajs/privacy";
 import { timeout } from "@thenajs/resilience";
@@ -10,6 +11,7 @@ import { memory } from "@thenajs/store";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { gate } from "#support/gate";
+import { tempDir } from "#support/stores";
 import { script, shop, toolOf } from "./shop.js";
 
 /** A shop whose `pay` waits for approval. */
@@ -139,6 +141,45 @@ test("what afterTool kept of a finished script's calls is there again after a la
   expect(texts).toContain("[1,2,1]");
   expect(texts.join().match(/Saw \d/g)).toEqual(["Saw 1", "Saw 2", "Saw 1"]);
   expect(handle.usage.toolCalls).toBe(7);
+});
+
+test.each([
+  ["with", { afterTool: ({ name }, ctx) => ctx.addMessage(`Saw ${name}.`) }, 6],
+  ["without", {}, 4],
+])("what was added during a finished script is the same after a later pause, %s afterTool", async (_, hooks, count) => {
+  const announcing = {
+    name: "announcing",
+    async tool({ name, ctx }, next) {
+      ctx.addMessage(`Calling ${name}.`);
+      const output = await next();
+      ctx.addMessage(`Called ${name}.`);
+      return output;
+    },
+  };
+  const provider = scriptedProvider([script("await tools.look({ n: 1 })"), script("await tools.pay({})"), "Done."]);
+  const { run, pause, approve } = await asking("", { provider, hooks, after: [announcing] });
+  await approve(await pause());
+  await run();
+  const [, before, after] = provider.requests.map(({ messages }) => messages.map(({ content }) => content));
+  expect(before.filter((text) => /^(Call|Saw)/.test(text))).toHaveLength(count);
+  expect(after.slice(0, before.length)).toEqual(before);
+});
+
+test("what afterTool kept of a script's calls is there again when a cassette replays the script", async () => {
+  const file = join(tempDir(), "cassette.json");
+  async function sourcesIn(mode) {
+    let sources: number[] = [];
+    function afterTool({ name, args }, ctx) {
+      if (name === "pay") ctx.shared.sources = [...(ctx.shared.sources ?? []), args.n];
+      sources = ctx.shared.sources;
+    }
+    const code = "for (const n of [1, 2, 1]) await tools.pay({ n })";
+    const { run, paid } = await shop(code, { before: [cassette({ file, mode })], hooks: { afterTool } });
+    await run();
+    return { sources, paid: paid.length };
+  }
+  expect(await sourcesIn("record")).toEqual({ sources: [1, 2, 1], paid: 3 });
+  expect(await sourcesIn("replay")).toEqual({ sources: [1, 2, 1], paid: 0 });
 });
 
 test("what afterTool writes to memory for two scripts of one reply is there once after several pauses", async () => {

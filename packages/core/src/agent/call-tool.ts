@@ -54,7 +54,8 @@ async function makeCall(caller: Task, name: string, json: string): Promise<ToolO
     const { denied, outcomeUnknown } = call.outputBeforeHook ?? output;
     return { ...output, ...(denied && { denied, isError: true }), ...(outcomeUnknown && { outcomeUnknown }) };
   } finally {
-    caller.pendingMessages?.push(...(task.pendingMessages ?? []));
+    // A layer that answers in the tool's place only replays this call. It has all of the tool's messages, in their order.
+    if (callOf(caller).started) caller.pendingMessages?.push(...(task.pendingMessages ?? []));
   }
 }
 

@@ -42,12 +42,14 @@ export function auto(file: string, masked: Mask): Mode {
       const progress = { hasDiverged: false };
       const deliverSent = replaySentUntilDiverged(old.sent ?? {}, masked, progress);
       const modeFor = (call: Invocation) => {
+        if (replay.isMadeAgain(call)) return replay;
         progress.hasDiverged ||= !replay.succeeded(call);
         if (progress.hasDiverged && "args" in call && replay.replayedCalls().length) refuseMasked(call, file);
         return progress.hasDiverged ? recording : replay;
       };
       return {
         chat: (call, next) => modeFor(call).chat(call, next),
+        noteWritten: recording.noteWritten,
         tool: (call, next) => modeFor(call).tool(call, next),
         deliverSent: (place, next) => recording.deliverSent(place, () => deliverSent(place, next)),
         async end(failed) {

@@ -47,6 +47,10 @@ export function cassette(options: CassetteOptions): ThenaPlugin & { tool: PlainT
     },
     chat: (inv, next) => runs.get(inv.run)?.chat(inv, next) ?? next(),
     deliverSent: (inv, next) => runs.get(inv.run)?.deliverSent(inv, next) ?? next(),
+    validateCall(inv, next) {
+      runs.get(inv.run)?.noteWritten?.(inv);
+      return next();
+    },
     tool: plainTool((inv, next) => runs.get(inv.run)?.tool(inv, next) ?? next()),
   };
 }

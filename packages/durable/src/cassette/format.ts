@@ -23,6 +23,8 @@ export interface RecordedCall extends Effects {
   /** The model's reply. */
   turn?: ChatTurn;
   output?: SavedOutput;
+  /** The tool's `ctx.callTool()` calls that have an output, in the order of those outputs. */
+  called?: { path: string; name: string; written: unknown }[];
   error?: SavedError;
   /** The `error` was an interrupt that ended the run. */
   interrupt?: true | undefined;
@@ -143,7 +145,7 @@ function inTreeOrder(calls: RecordedCall[]): RecordedCall[] {
 function stableIds() {
   const aliases = new Map<string, string>();
   return function (this: object, key: string, value: unknown) {
-    if (key === "turn") {
+    if (key === "turn" && "request" in this && "path" in this) {
       for (const { id } of (value as ChatTurn).assistant.toolCalls ?? []) {
         if (id && !aliases.has(id)) aliases.set(id, `taped_${aliases.size + 1}`);
       }

@@ -6,6 +6,7 @@ import type {
   RunInvocation,
   ToolInvocation,
   ToolOutput,
+  ValidationInvocation,
 } from "@thenajs/core";
 
 /** What a cassette does with its file. `recorder`, `replayer` and `auto` each implement this. */
@@ -17,6 +18,8 @@ export interface Mode {
 /** Records or replays the calls of one run. */
 export interface CassetteRun {
   chat(inv: ChatInvocation, next: () => Promise<ChatTurn>): Promise<ChatTurn>;
+  /** Is told what the caller of a tool wrote, which the schema and `beforeTool` may go on to change. */
+  noteWritten?(inv: ValidationInvocation): void;
   tool(inv: ToolInvocation, next: () => Promise<ToolOutput>): Promise<ToolOutput>;
   deliverSent(inv: DeliveryInvocation, next: () => Promise<Message[]>): Promise<Message[]>;
   end(failed?: { error: unknown }): Promise<void>;

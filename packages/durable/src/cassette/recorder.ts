@@ -1,6 +1,7 @@
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type ChatInvocation, RunInterrupt, type RunInvocation, type ToolInvocation } from "@thenajs/core";
+import { callerOf } from "@thenajs/core/plugin";
 import { warnOfLostData } from "../journal/data.js";
 import { watchEffects } from "../journal/effects.js";
 import { saveError, saveOutput } from "../journal/values.js";
@@ -42,9 +43,11 @@ export function recordRun(
   { input }: RunInvocation,
   masked: Mask,
   save: () => Promise<void>,
-): CassetteRun & { recorded: RecordedRun } {
+): Required<CassetteRun> & { recorded: RecordedRun } {
   const { runRequest, chatRequest, toolRequest } = requestsWith(masked);
   const calls: RecordedCall[] = [];
+  const byPath = new Map<string, RecordedCall>();
+  const written = new Map<string, unknown>();
   const interrupts = new Map<RecordedCall, RunInterrupt>();
   const recorded: RecordedRun = { ...runRequest(input), repairable: true, calls };
 
@@ -59,6 +62,7 @@ export function recordRun(
     const effects = watchEffects(inv);
     let attempts = 0;
     calls.push(call);
+    byPath.set(inv.path, call);
     inv.meta({ cassette: "recorded" });
     inv.beforeExecute(() => void attempts++);
     try {
@@ -80,11 +84,18 @@ export function recordRun(
     recorded,
     chat: (inv, next) =>
       record(inv, { agent: inv.agent.name, request: chatRequest(inv) }, next, (reply) => ({ turn: masked(reply) })),
+    noteWritten: (inv) => written.set(inv.path, inv.arguments),
     tool: (inv, next) =>
       record(inv, { request: toolRequest(inv) }, next, ({ error, ...output }) => {
         // Check `data` before it is masked. Masking copies a `Response`, say, as an empty object.
         warnOfLostData(inv.name, output.data);
         const saved = saveOutput(inv.name, masked(output));
+        const { path, name } = inv;
+        const caller = byPath.get(callerOf(path) ?? "");
+        if (caller) {
+          caller.called ??= [];
+          caller.called.push({ path, name, written: masked(written.get(path)) });
+        }
         return { output: error === undefined ? saved : { ...saved, error: masked(saveError(error)) } };
       }),
     async deliverSent({ path }, next) {

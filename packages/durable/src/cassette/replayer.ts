@@ -9,7 +9,7 @@ import {
   RunInterrupt,
   type ToolInvocation,
 } from "@thenajs/core";
-import { parentPaths } from "@thenajs/core/plugin";
+import { callerOf, parentPaths } from "@thenajs/core/plugin";
 import { repeatEffects } from "../journal/effects.js";
 import { reviveError, reviveOutput, spentOn } from "../journal/values.js";
 import { maskedAsAtFirst } from "../legacy/cassettes.js";
@@ -58,6 +58,8 @@ export type Invocation = ChatInvocation | ToolInvocation;
 interface ReplayedRun extends CassetteRun {
   /** Whether the recording has this very call, with a reply or a result. */
   succeeded(inv: Invocation): boolean;
+  /** Whether the replay itself makes this call, for a tool that does not run. */
+  isMadeAgain(inv: Invocation): boolean;
   replayedCalls(): RecordedCall[];
 }
 
@@ -71,8 +73,25 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
       if (!inside.get(path)?.push(call)) inside.set(path, [call]);
     }
   }
-  /** The calls nested in a replayed call. Only those that the outer call's hooks make will be made again. */
+  /** The calls nested in a replayed call. Only those that hooks make, or must see, will be made again. */
   const skipped = new Map<string, RecordedCall>();
+  /** By the path of a replayed tool, the recorded path of the call that is being made again for it. */
+  const madeAgain = new Map<string, string>();
+  const isMadeAgain = ({ path }: Invocation) => madeAgain.has(callerOf(path) ?? "");
+
+  /** The path of a `ctx.callTool()` call holds a hash of its arguments, and so changes if they are masked. */
+  function recordedPathOf(path: string): string {
+    const caller = parentPaths(path).findLast((parent) => madeAgain.has(parent));
+    return caller ? madeAgain.get(caller) + path.slice(caller.length).replace(/^\/[^/]+/, "") : path;
+  }
+
+  /** A replayed tool does not run, but `afterTool` must see its calls, or what the hook kept of them would be lost. */
+  async function replayCallsOf(inv: ToolInvocation, { called = [] }: RecordedCall): Promise<void> {
+    for (const { path, name, written } of called) {
+      madeAgain.set(inv.path, path);
+      await inv.callTool?.(name, written as object).finally(() => madeAgain.delete(inv.path));
+    }
+  }
 
   /** Also aborts the run, so that a tool or step cannot catch the returned error and go on. */
   function mismatch(what: string): Error {
@@ -92,7 +111,10 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
 
   /** The recorded call at this place, and how the request differs from it, if it does. */
   function compare(inv: Invocation) {
-    const call = pending.get(inv.path) ?? skipped.get(inv.path);
+    const path = recordedPathOf(inv.path);
+    const call = pending.get(path) ?? skipped.get(path);
+    // Its result reaches only the hook, and its request came from the cassette.
+    if (isMadeAgain(inv)) return { call, changes: undefined };
     const changesBy = ({ chatRequest, toolRequest }: typeof requests, stored = call?.request) =>
       stored && diff(stored, "args" in inv ? toolRequest(inv) : chatRequest(inv));
     const changes = changesBy(requests);
@@ -108,11 +130,12 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
     if (changes) throw mismatch(`the call at ${path} has changed (- recorded, + now).\n${changes}`);
 
     inv.meta({ cassette: "replayed" });
-    repeatEffects(inv, call);
-    for (const replayed of [call, ...(inside.get(path) ?? [])].filter((one) => pending.has(one.path))) {
+    for (const replayed of [call, ...(inside.get(call.path) ?? [])].filter((one) => pending.has(one.path))) {
       spend(replayed);
       if (replayed !== call) skipped.set(replayed.path, replayed);
     }
+    if ("args" in inv && !inv.isResultFinal) await replayCallsOf(inv, call);
+    repeatEffects(inv, call);
     if (call.aborted) {
       await sleep(ABORT_MS, 0, { signal: inv.signal });
       throw mismatch(`the call at ${path} was aborted when it was recorded, and now is not.`);
@@ -134,6 +157,7 @@ export function replayRun(recorded: RecordedRun, run: RunContext, file: string, 
       const { call, changes } = compare(inv);
       return call !== undefined && !changes && !call.error && !call.aborted;
     },
+    isMadeAgain,
     replayedCalls: () => recorded.calls.filter(({ path }) => !pending.has(path)),
     async chat(inv) {
       // `spend` has counted the usage. Left on the reply, it would be reported as spent again.

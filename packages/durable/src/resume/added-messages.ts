@@ -1,4 +1,5 @@
 import type { AddedMessage } from "@thenajs/core";
+import { callerOf } from "@thenajs/core/plugin";
 import { entriesOf, type Line } from "../journal/entries.js";
 import type { Lease } from "../runs/lease.js";
 import type { Replay } from "./replay.js";
@@ -8,20 +9,28 @@ export class AddedMessages {
   readonly #texts = new Map<string, string>();
   /** How many texts each `ctx` has added. It goes by id, since each attempt of a tool uses the same nested paths. */
   readonly #counts = new Map<string, number>();
+  /** By the path of a tool, the texts that were added in its `ctx.callTool()` calls. */
+  readonly #textsInside = new Map<string, Set<string>>();
 
   constructor(
     lines: Line[],
     private readonly replay: Replay,
     private readonly journal: Lease,
   ) {
-    for (const { by, nth, text } of entriesOf(lines, "added")) this.#texts.set(`${nth} ${by}`, text);
+    for (const { by, nth, text } of entriesOf(lines, "added")) {
+      this.#texts.set(`${nth} ${by}`, text);
+      for (let caller = callerOf(by); caller; caller = callerOf(caller))
+        this.#textsInside.set(caller, (this.#textsInside.get(caller) ?? new Set<string>()).add(text));
+    }
   }
 
   rewrite({ id, path, text }: AddedMessage): string | undefined {
     const nth = this.#counts.get(id) ?? 0;
-    this.#counts.set(id, nth + 1);
     const key = `${nth} ${path}`;
     const stored = this.#texts.get(key);
+    // A replayed tool repeats its calls' texts among its own. They must not take the places of those.
+    if (stored !== text && this.#textsInside.get(path)?.has(text)) return text;
+    this.#counts.set(id, nth + 1);
     if (this.journal.log.standing.status === "done") return stored;
     // Once the replay is complete, no journalled reply has read the stored text, and the new one is more up to date.
     if (stored === text || (stored !== undefined && this.replay.expected)) return stored;

@@ -216,8 +216,8 @@ export class Calls {
     inv.meta({ replayed: true });
     inv.markReplayed();
     this.replayed++;
-    const added = "args" in inv && !inv.isResultFinal ? await this.#replayCallsOf(inv, outcome) : outcome.added;
-    repeatEffects(inv, { ...outcome, added });
+    if ("args" in inv && !inv.isResultFinal) await this.#replayCallsOf(inv);
+    repeatEffects(inv, outcome);
     if (outcome.type !== "failure") return outcome;
     const error = reviveError(outcome.error, outcome.fromProvider);
     failures.add({ path, error, replayed: true });
@@ -226,16 +226,13 @@ export class Calls {
 
   /**
    * A finished tool does not run again, but `afterTool` must see its `ctx.callTool()` calls again, or what the hook kept of
-   * them would be lost. Resolves to the tool's added messages, less those that these calls have just added.
+   * them would be lost.
    */
-  async #replayCallsOf(inv: ToolInvocation, { added = [] }: Effects): Promise<string[]> {
+  async #replayCallsOf(inv: ToolInvocation): Promise<void> {
     // Its hook is about to run, maybe beside a live call.
     watchNeighbours(inv);
-    const before = inv.addedMessages.length;
     const calls = this.parts.index.finishedCallsOf(inv.path);
     for (const { name, written } of calls) await inv.callTool?.(name, written as object);
-    const addedAgain = new Set(inv.addedMessages.slice(before));
-    return added.filter((text) => !addedAgain.has(text));
   }
 
   /** Waits until every journalled call is replayed, and restores the remaining usage and notes. */

@@ -120,10 +120,19 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
   const found = new Map<string, Question[]>();
   const inOrder = new Set<string>();
   const now = await store.now();
+  // Once one run has filled the page up to some time, no journal is read for questions that came later.
+  let fullAt = Infinity;
+  const noteFull = (shown: Question[]) => {
+    fullAt = Math.min(fullAt, shown[limit - 1]?.askedAt ?? Infinity);
+  };
   for await (const run of heads) {
     if (!hasTags(run.head.tags, tags)) continue;
-    const open = await openQuestions(runs, run.runId, run.head);
+    let open = run.head.questions ?? [];
+    noteFull(shownQuestions(open, now));
+    if (run.head.hasMoreQuestions && (open.at(-1)?.askedAt ?? 0) < fullAt)
+      open = (await allQuestions(runs, run.runId, tags)) ?? open;
     const questions = shownQuestions(open, now);
+    noteFull(questions);
     if (runId === undefined && hasExpired(open, run.head, now)) await storeExpiries(runs, run.runId);
     found.set(run.runId, questions);
     if (questions[0] && questions[0].id === run.head.questions?.[0]?.id) inOrder.add(run.runId);
@@ -135,15 +144,15 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
     .slice(0, limit);
 }
 
-async function openQuestions(runs: Runs, runId: string, head: RunHead): Promise<StoredQuestion[]> {
-  const { questions = [], hasMoreQuestions } = head;
-  if (!hasMoreQuestions) return questions;
+async function allQuestions(runs: Runs, runId: string, tags?: Tags): Promise<StoredQuestion[] | undefined> {
   try {
-    return (await runs.read(runId)).standing.open;
+    const { head, standing } = await runs.read(runId);
+    // Since it was listed, the run may have got other tags, or been forgotten and made again.
+    return hasTags(head.tags, tags) ? standing.open : [];
   } catch (error) {
     if (isStoreFailure(error, runId)) throw error;
     // A damaged journal must not hide the rest of the listing.
-    return questions;
+    return undefined;
   }
 }
 

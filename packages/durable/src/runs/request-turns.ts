@@ -5,7 +5,7 @@ import type { RunLog } from "./run-log.js";
 const KEEP_MS = 1000;
 
 interface Turn {
-  /** Has the log if the request succeeded. Rejects if the store failed. */
+  /** Has the log if it could be read. Rejects if the store failed. */
   ended: Promise<RunLog | undefined>;
   timer?: NodeJS.Timeout;
 }
@@ -25,26 +25,25 @@ export class RequestTurns {
   take<T>(runId: string, act: (log: RunLog) => Promise<T>): Promise<T> {
     const previous = this.#latest.get(runId);
     clearTimeout(previous?.timer);
-    let log: RunLog;
+    let log: RunLog | undefined;
     const acting = Promise.resolve(previous?.ended).then(async (kept) => {
       log = await this.read(runId, kept);
       return act(log);
     });
 
     const forget = () => this.#latest.get(runId) === turn && this.#latest.delete(runId);
+    const keep = () => {
+      if (this.#latest.get(runId) === turn) turn.timer = setTimeout(forget, KEEP_MS).unref();
+      return log;
+    };
     const turn: Turn = {
-      ended: acting.then(
-        () => {
-          if (this.#latest.get(runId) === turn) turn.timer = setTimeout(forget, KEEP_MS).unref();
-          return log;
-        },
-        (error) => {
-          forget();
-          // The requests that wait fail with this one, or each would wait for the store's time limit in its turn.
-          if (isStoreFailure(error, runId)) throw error;
-          return undefined;
-        },
-      ),
+      ended: acting.then(keep, (error) => {
+        // A refusal, as of a second answer, leaves the log as good as it was.
+        if (!isStoreFailure(error, runId)) return keep();
+        forget();
+        // The requests that wait fail with this one, or each would wait for the store's time limit in its turn.
+        throw error;
+      }),
     };
     turn.ended.catch(() => {});
     this.#latest.set(runId, turn);

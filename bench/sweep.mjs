@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { median } from "./figures.mjs";
 import { openStore } from "./queue/store.mjs";
 
-const GROUPS = ["core", "plugins", "tools", "providers", "store", "durable", "chat", "memory"];
+const GROUPS = ["core", "plugins", "tools", "providers", "store", "durable", "chat", "memory", "old-data"];
 const SAMPLES = 3;
 /** A case gets no further sample once it has taken this long, its set-up included. */
 const ENOUGH_MS = 1000;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as client from "../../packages/chat/dist/client.js";
 import { chatHandler } from "../../packages/chat/dist/index.js";
 import { durable } from "../../packages/durable/dist/index.js";
 import { ANSWER, desk, getOrder, oneRound } from "./desk.mjs";
@@ -8,6 +9,9 @@ export const stored = [
   ["a turn, earlier turns", 20, inLongThread(nextTurn)],
   ["an AG-UI turn, earlier turns", 20, inLongThread(nextAgUiTurn)],
   ["load, turns", 20, inLongThread(load)],
+  ["the client's load, turns", 20, inLongThread(clientLoad)],
+  ["edit in the middle, turns", 20, inLongThread(edit)],
+  ["regenerate, turns", 20, inLongThread(regenerate)],
   ["a turn, streamed words", 500, longAnswer],
   ["list, threads", 20, list],
   ["erase, threads", 20, erase],
@@ -54,6 +58,29 @@ async function nextAgUiTurn(n, { time }, { post, seen }) {
 
 async function load(n, { time }, { get }) {
   assert.equal((await time(() => get("/long"))).messages.length, 2 * n);
+}
+
+async function clientLoad(n, { time }, { chat }) {
+  const options = { api: "http://localhost/api/chat", fetch: (url, init) => chat.fetch(new Request(url, init)) };
+  assert.equal((await time(() => client.load("long", options))).messages.length, 2 * n);
+}
+
+// As the stock transport does, these two post all the messages up to the user's. A handler of its own has loaded them.
+// The model also gets a note about the removed calls.
+async function edit(n, env, { post, seen }) {
+  const messages = (await (await open(env)).get("/long")).messages.slice(0, n + 1);
+  messages[n].parts = [{ type: "text", text: "I meant the kettle." }];
+  const body = { id: "long", messages, trigger: "submit-message", messageId: messages[n].id };
+  assert.equal(await env.time(() => post("", body, "text-delta")), ANSWER);
+  assert.equal(seen.request.messages.length, 2 * n + 5);
+  assert.equal(seen.request.messages.at(-3).content, "I meant the kettle.");
+}
+
+async function regenerate(n, env, { post, seen }) {
+  const { messages } = await (await open(env)).get("/long");
+  const body = { id: "long", trigger: "regenerate-message", messageId: messages.pop().id, messages };
+  assert.equal(await env.time(() => post("", body, "text-delta")), ANSWER);
+  assert.equal(seen.request.messages.length, 4 * n + 1);
 }
 
 async function longAnswer(n, env) {

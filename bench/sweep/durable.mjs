@@ -10,6 +10,7 @@ export const stored = [
   ["inspect and resume, rounds", 30, resumed],
   ["answer and resume, approvals of a run", 50, answered],
   ["a page of pending and of runs, runs", 50, listed],
+  ["a page of pending, approvals of each of 20 runs", 20, listedBatches],
   ["check and forget, runs", 30, checked],
   ["enqueue and worker, runs", 30, queued],
   ["signal and send, messages to a run", 30, signalled],
@@ -60,6 +61,12 @@ async function listed(n, env) {
     await journal.runs({ ...filter, status: "paused" }),
   ]);
   assert.equal(pages.flat().length, 40);
+}
+
+async function listedBatches(n, env) {
+  const { journal, pause } = await asking(env, oneRound(range(n, getOrder)));
+  for (const i of range(20)) await pause(`run-${i}`);
+  assert.equal((await env.time(() => journal.pending({ limit: 20 }))).length, 20);
 }
 
 async function checked(n, env) {

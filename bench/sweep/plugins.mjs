@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import KeyvRedis from "@keyv/redis";
 import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
+import Keyv from "keyv";
 import { cache } from "../../packages/cache/dist/index.js";
 import { contextWindow } from "../../packages/context-window/dist/index.js";
 import { ProviderError } from "../../packages/core/dist/index.js";
@@ -21,17 +23,30 @@ export const plain = [
   ["contextWindow, rounds", 100, windowed],
   ["contextWindow, turns to summarise", 100, summarised],
   ["cache, rounds that miss and hit", 100, cached],
+  ["cache in Keyv, rounds that miss and hit", 100, (n, env) => cachedInKeyv(n, env, new Keyv())],
   ["guard, rounds", 100, guarded],
   ["retry, fallback and timeout, rounds", 100, failing],
   ["rateLimit, runs at once", 100, rateLimited],
   ["privacy, rounds", 100, maskedRounds],
   ["privacy, turns of history", 100, maskedHistory],
+  [
+    "privacy in a window, turns of history",
+    100,
+    (n, env) => maskedHistory(n, env, [contextWindow({ maxChars: 40_000 })]),
+  ],
   ["otel, rounds", 100, traced],
   ["Flow, rounds", 100, viewed],
   ["cassette, rounds recorded and replayed", 50, taped],
 ];
 export const stored = [["quota, runs", 20, charged]];
-export const onRedis = [["rateLimit, runs at once", 100, (n, env) => rateLimited(n, env, env.redis)]];
+export const onRedis = [
+  ["rateLimit, runs at once", 100, (n, env) => rateLimited(n, env, env.redis)],
+  [
+    "cache in Keyv, rounds that miss and hit",
+    100,
+    (n, env) => cachedInKeyv(n, env, new Keyv(new KeyvRedis(env.redis), { namespace: crypto.randomUUID() })),
+  ],
+];
 
 async function windowed(n, env) {
   const countTokens = (text) => Math.ceil(text.length / 4);
@@ -59,6 +74,20 @@ async function cached(n, env) {
   const { app, seen } = await desk(env, rounds(n), { plugins: [cache({ tools: ["get_order"] })] });
   await env.time(async () => assert.equal(await app.run({ prompt }), await app.run({ prompt })));
   assert.deepEqual([seen.modelCalls, seen.ids.length], [n + 1, n]);
+}
+
+/** The second app has a cache of its own, so each of its hits comes from the store. */
+async function cachedInKeyv(n, env, store) {
+  env.after(() => store.disconnect());
+  await store.get("connect");
+  const open = () => desk(env, rounds(n), { plugins: [cache({ tools: ["get_order"], store })] });
+  const [first, second] = [await open(), await open()];
+  await env.time(async () => {
+    await first.app.run({ prompt });
+    await first.app.dispose();
+    assert.equal(await second.app.run({ prompt }), ANSWER);
+  });
+  assert.deepEqual([first.seen.ids.length, second.seen.modelCalls + second.seen.ids.length], [n, 0]);
 }
 
 async function guarded(n, env) {
@@ -106,9 +135,9 @@ async function maskedRounds(n, env) {
   assertMasked((await timeRounds(n, env, { plugins: [privacy({ secret })] })).seen.request);
 }
 
-async function maskedHistory(n, env) {
+async function maskedHistory(n, env, outer = []) {
   const { app, seen } = await desk(env, rounds(3), {
-    plugins: [contextWindow({ maxChars: 40_000 }), privacy({ secret })],
+    plugins: [...outer, privacy({ secret })],
   });
   const state = { history: history(n) };
   await env.time(() => app.run({ prompt, state }));

@@ -1,5 +1,7 @@
 // The plugins that bring tools.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,8 +16,11 @@ import { call, desk, manyTools, oneRound, prompt, replies, timeRounds } from "./
 import { order, prose, range, rareWord } from "./inputs.mjs";
 
 export const plain = [
-  ["mcp, tools at start-up", 50, mcpStart],
-  ["mcp, calls", 50, mcpCalls],
+  ["mcp, tools at start-up", 50, mcpStart(overStdio)],
+  ["mcp, calls", 50, mcpCalls(overStdio)],
+  ["mcp over HTTP, tools at start-up", 50, mcpStart(overHttp)],
+  ["mcp over HTTP, calls", 50, mcpCalls(overHttp)],
+  ["mcp over HTTP, tenants", 20, mcpTenants],
   ["toolSearch, tools", 100, searched],
   ["pagedResults, kB searched", 200, paged],
   ["toolSearch and pagedResults, rounds", 100, onDemandRounds],
@@ -26,22 +31,49 @@ export const plain = [
 ];
 
 const lastResult = ({ request }) => request.messages.at(-1).content;
-const server = (tools) =>
-  mcp({ command: process.execPath, args: [fileURLToPath(new URL("mcp-server.mjs", import.meta.url)), String(tools)] });
+const SERVER = fileURLToPath(new URL("mcp-server.mjs", import.meta.url));
 
-async function mcpStart(n, env) {
-  const remote = server(n);
-  const { app, seen } = await desk(env, oneRound([call("remote_0", { id: 1 })]), { tools: [remote.tools] });
-  await env.time(async () => (await app.use(remote)).run({ prompt }));
-  assert.equal(seen.request.tools.length, n + 1);
+function overStdio(tools) {
+  return mcp({ command: process.execPath, args: [SERVER, String(tools)] });
 }
 
-async function mcpCalls(n, env) {
-  const remote = server(20);
-  const reply = replies(range(n, (id) => [call(`remote_${id % 20}`, { id })]));
+async function overHttp(tools, { after }, options) {
+  const server = spawn(process.execPath, [SERVER, String(tools), "http"], { stdio: ["ignore", "pipe", "inherit"] });
+  after(() => server.kill());
+  const [port] = await once(server.stdout, "data");
+  return mcp({ url: `http://127.0.0.1:${Number(port)}/mcp`, ...options });
+}
+
+function mcpStart(reach) {
+  return async (n, env) => {
+    const remote = await reach(n, env);
+    const { app, seen } = await desk(env, oneRound([call("remote_0", { id: 1 })]), { tools: [remote.tools] });
+    await env.time(async () => (await app.use(remote)).run({ prompt }));
+    assert.equal(seen.request.tools.length, n + 1);
+  };
+}
+
+function mcpCalls(reach) {
+  return async (n, env) => {
+    const remote = await reach(20, env);
+    const reply = replies(range(n, (id) => [call(`remote_${id % 20}`, { id })]));
+    const { app, seen } = await desk(env, reply, { tools: [remote.tools], plugins: [remote] });
+    await env.time(() => app.run({ prompt }));
+    assert.deepEqual(JSON.parse(lastResult(seen)), order(n - 1));
+  };
+}
+
+/** Each tenant gets a session of its own. At the large size, there are more than the 100 that stay open. */
+async function mcpTenants(n, env) {
+  const remote = await overHttp(20, env, { headers: (run) => ({ "x-tenant": run.data.tenant }) });
+  const reply = oneRound([call("remote_0", { id: 1 })]);
   const { app, seen } = await desk(env, reply, { tools: [remote.tools], plugins: [remote] });
-  await env.time(() => app.run({ prompt }));
-  assert.deepEqual(JSON.parse(lastResult(seen)), order(n - 1));
+  await env.time(async () => {
+    for (const i of range(n)) {
+      await app.run({ prompt, data: { tenant: `t${i}` } });
+      assert(lastResult(seen).includes(order(1).email));
+    }
+  });
 }
 
 async function searched(n, env) {

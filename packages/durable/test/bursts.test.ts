@@ -140,3 +140,18 @@ test("a damaged journal with many questions does not fail the listing", async ()
   await journal.store.write("run:r1", { expect: version, version: "damaged", append: ["{"] });
   expect(await journal.pending()).toEqual(questions.slice(0, 10));
 });
+
+test("when the store fails in a burst, just the answers that were confirmed are stored, and the rest can be given again", async () => {
+  const { journal: first, app, deploy, questions } = await paused();
+  let writesLeft = 20;
+  const write = (key, change) =>
+    writesLeft-- > 0 ? first.store.write(key, change) : Promise.reject(new Error("Down."));
+  const { journal } = newQueue({ ...first.store, write });
+  const outcomes = await Promise.allSettled(questions.map(({ id }) => journal.answer(id, true)));
+  const failed = questions.filter((_, n) => outcomes[n].status === "rejected");
+  expect([failed.length, await journal.pending()]).toEqual([COUNT - 20, failed]);
+  writesLeft = Infinity;
+  await Promise.all(failed.map(({ id }) => journal.answer(id, true)));
+  await app.run(run);
+  expect(deploy.calls).toHaveLength(COUNT);
+});

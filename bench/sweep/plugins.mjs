@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import KeyvRedis from "@keyv/redis";
-import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
 import Keyv from "keyv";
 import { cache } from "../../packages/cache/dist/index.js";
 import { contextWindow } from "../../packages/context-window/dist/index.js";
@@ -16,6 +15,11 @@ import { privacy } from "../../packages/privacy/dist/index.js";
 import { fallback, quota, rateLimit, retry, timeout } from "../../packages/resilience/dist/index.js";
 import { ANSWER, desk, model, prompt, rounds, timeRounds } from "./desk.mjs";
 import { fill, history, range } from "./inputs.mjs";
+
+// From the root, since the other runtimes in bench/node_modules bring an older SDK.
+const { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } = createRequire(
+  new URL("../../", import.meta.url),
+)("@opentelemetry/sdk-trace-node");
 
 const secret = "a secret that is only for this benchmark";
 

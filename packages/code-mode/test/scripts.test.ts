@@ -261,7 +261,7 @@ test.each([
   ["await tools.pay({ n: 1 * undefined })", [], /tools.pay has NaN as its "n"/],
   ["await tools.pay({ n: 'x'.repeat(17e6) })", [], /tools.pay has 17000000 characters, and the limit is/],
   ["return { mean: 0 / 0 }", [], /^{"mean":"NaN"}$/],
-  ["const n: number = 1", [], /not valid JavaScript/],
+  ["const n = ;", [], /not valid JavaScript/],
   ["async function main() { await tools.pay({}); null.n } main()", [{}], /without await, an error.*\n.*1 of pay/],
 ])("nothing is lost without a word in %s", async (code, expected, told) => {
   const { run, paid } = await shop(code);

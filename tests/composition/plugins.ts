@@ -30,7 +30,11 @@ export const PLUGINS = {
   skills: () => skills({ dir: new URL("../../recipes/skills", import.meta.url) }),
   pagedResults: () => pagedResults({ maxChars: 1000 }),
   codeMode: ({ scripted = [] }) => codeMode({ tools: scripted }),
-  memory: () => memoryPlugin({ store: memory(), key: () => "ada" }),
+  memory() {
+    const facts = memoryPlugin({ store: memory(), key: () => "ada" });
+    // The fact has the address that privacy must hide.
+    return { ...facts, setup: () => facts.add("ada", "Writes from guest@example.com.") };
+  },
   // `pnpm new-plugin` adds a plugin above this line.
   window: () => ({ name: "window", chat: contextWindow({ maxTurns: 4, notice: "Some history was dropped." }) }),
   privacy: () => privacy({ secret: "a secret that is long enough for any check" }),

@@ -27,3 +27,12 @@ test(`${COUNT} drawn conversations tell the truth of each effect, and come to an
   );
   expect(found, shortest?.join("\n")).toEqual([]);
 });
+
+test("an edit that a plugin would refuse does not reach the model if its journal is lost", async () => {
+  const seed = 6095;
+  const { faults, story } = await simulate(seed, () => converse(seed));
+  expect(story.join("\n"), "The seed no longer draws this case").toMatch(
+    /is m0: A forbidden wish.*journal of post 1 is lost/s,
+  );
+  expect(faults).toEqual([]);
+});

@@ -85,8 +85,10 @@ export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSu
   const isFailed = turn.status === "failed";
   const shown = turn.items.flatMap(shownMessage);
   const hasReply = Boolean(calls?.length) || added.some(({ role }) => role === "assistant");
+  // An edit begins with the effects of what it replaces, which its own run has not shown.
+  const hasShown = turn.items.some(({ type }) => type !== "effects");
   // The message may be the cause of the failure, or a plugin may have refused it.
-  if (!hasReply && (isFailed ? calls !== undefined || !turn.items.length : !added.length && !shown.length))
+  if (!hasReply && (isFailed ? calls !== undefined || !hasShown : !added.length && !shown.length))
     return calls ? before : { ...before, history: [...before.history, note(LOST)] };
 
   const identify = ({ role, content, id }: Message) => `${role} ${id} ${content}`;

@@ -8,7 +8,7 @@ import { RequestMasker } from "./request.js";
 import { rewriteJson, stringsIn } from "./rewrite.js";
 import { onPlaceholders, runsScripts } from "./script.js";
 import { replaceSpans } from "./span.js";
-import { inJsonString, plainValue, Vault } from "./vault.js";
+import { forJson, plainValue, Vault } from "./vault.js";
 import { finishNow } from "./work.js";
 
 export interface PrivacyOptions {
@@ -88,11 +88,8 @@ export function privacy(options: PrivacyOptions): Privacy {
         final.messages = await masker.maskAdded(final);
       });
 
-      // With an `output` schema the reply is JSON, which a quote in a restored value would break.
-      const inReply: Lookup = (id, previous) => {
-        const value = lookup(id, previous);
-        return value && inv.output ? inJsonString(value) : value;
-      };
+      // With an `output` schema the reply is JSON. An inner layer may still set or remove that schema.
+      const inReply: Lookup = (id, previous) => (inv.output ? forJson(lookup) : lookup)(id, previous);
       const turn = await filterText(inv, next, (pieces) => placeholders.restoreStream(pieces, inReply));
       const assistant = { ...turn.assistant };
       if (assistant.reasoning) {

@@ -4,7 +4,7 @@ import type { Tool, ToolContext, ToolOutput } from "@thenajs/core";
 import type { Lookup, PlaceholderReader } from "./placeholder.js";
 import type { RequestMasker } from "./request.js";
 import { rewriteJson } from "./rewrite.js";
-import { inJsonString } from "./vault.js";
+import { forJson } from "./vault.js";
 
 interface Parts {
   masker: RequestMasker;
@@ -28,10 +28,6 @@ const withQuotedPlaceholders = (json: string) =>
  */
 export function onPlaceholders(tool: Tool, { masker, lookup, placeholders, getsRealValues }: Parts): Tool {
   const restoreArgument = (text: string) => placeholders.restoreArgument(text, lookup);
-  const inJson: Lookup = (id, previous) => {
-    const value = lookup(id, previous);
-    return value && inJsonString(value);
-  };
 
   async function execute({ code }: { code: string }, ctx: ToolContext): Promise<ToolOutput> {
     const callTool: ToolContext["callTool"] = async (name, args) => {
@@ -43,7 +39,7 @@ export function onPlaceholders(tool: Tool, { masker, lookup, placeholders, getsR
     const masked = new Proxy(ctx, { get: (_, key) => (key === "callTool" ? callTool : Reflect.get(ctx, key)) });
     const output = (await tool.execute({ code: await masker.maskScript(code, ctx) }, masked)) as ToolOutput;
     // The history holds real values, since the next turn rebuilds its placeholders from them.
-    return { ...output, content: placeholders.restore(output.content, output.isJson ? inJson : lookup) };
+    return { ...output, content: placeholders.restore(output.content, output.isJson ? forJson(lookup) : lookup) };
   }
   return { ...tool, execute };
 }

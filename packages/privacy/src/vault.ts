@@ -29,7 +29,15 @@ export function plainValue(kind: string, written: string): string {
   return kind === "phone" ? written.replace(/^%2B/, "+") : written;
 }
 
-export const inJsonString = (value: string) => JSON.stringify(value).slice(1, -1);
+const inJsonString = (value: string) => JSON.stringify(value).slice(1, -1);
+
+/** A lookup for placeholders in JSON text, which a quote in a restored value would break. */
+export const forJson =
+  (lookup: Lookup): Lookup =>
+  (id, previous) => {
+    const value = lookup(id, previous);
+    return value && inJsonString(value);
+  };
 
 /** The values that one conversation has seen. It is never stored: the history and the notes rebuild it. */
 export class Vault {

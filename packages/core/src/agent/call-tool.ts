@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hashOf } from "../checks/hash.js";
 import { frozenCopy } from "../checks/json.js";
 import { checkOptions, is } from "../checks/options.js";
 import { endsRun, LimitError, RunInterrupt } from "../messages/errors.js";
@@ -9,8 +9,6 @@ import { recordTool } from "../onion/layers/record.js";
 import { ToolAttempt } from "../onion/tool-attempt.js";
 import type { Task } from "../task/task.js";
 import { startCall } from "./run-tools.js";
-
-const hashOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 24);
 
 const refuseTransfer = recordTool(async ({ call }) => {
   call.skipped = true;

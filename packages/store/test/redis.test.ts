@@ -1,8 +1,10 @@
+import { fileURLToPath } from "node:url";
 import { DamagedLog } from "@thenajs/store";
 import { type RedisOptions, redis } from "@thenajs/store/redis";
 import { checkStore } from "@thenajs/store/testing";
 import { Redis } from "ioredis";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { start, useBundle } from "#support/processes";
 import { freePort } from "#support/programs";
 import { startProxy } from "#support/proxy";
 import { hasRedis, startRedis } from "#support/redis";
@@ -140,5 +142,14 @@ describe.skipIf(!hasRedis)("on Redis", () => {
     await until(async () => (await admin.cluster("INFO")).includes("cluster_state:ok"));
     await expect(open(url).read("a")).rejects.toThrow("needs a hash tag");
     await checkStore(() => redis(url, { prefix: `{${crypto.randomUUID()}}` }));
+  });
+});
+
+describe.skipIf(!hasRedis)("a process", () => {
+  const lateCall = useBundle(fileURLToPath(new URL("programs/late-call.ts", import.meta.url)));
+
+  test("waits for its calls and then exits, even if one has opened a connection after close()", async () => {
+    const { url } = await serve();
+    expect((await start(process.execPath, lateCall, url).ended).printed).toBe("x\n");
   });
 });

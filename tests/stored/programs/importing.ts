@@ -39,5 +39,3 @@ if (listsAll) {
   console.log(JSON.stringify({ runs: await journal.runs(), pending: await journal.pending() }));
 }
 await journal.dispose();
-// Work that is still in the background can open a new connection to Redis, which would keep this process alive.
-process.exit();

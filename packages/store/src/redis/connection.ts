@@ -3,7 +3,7 @@ import { checkTimeout, DEFAULT_TIMEOUT_MS, reasonOf, withDeadline } from "../dea
 import type { RedisClient } from "./client.js";
 
 export interface RedisConnection {
-  /** The client, which is opened on first use. */
+  /** The client, which is opened on first use. Unlike `ask`, a command on it does not keep the process alive. */
   client(): Promise<Redis>;
   /** True while the client is reconnecting. */
   isAway(): boolean;
@@ -106,6 +106,8 @@ async function connect(url: string, timeoutMs: number): Promise<Redis> {
   client.on("error", (error) => {
     trouble ??= error;
   });
+  // An idle socket must not keep the process alive, as a late call opens one after `close()`. A call has its timer for that.
+  client.on("connect", () => client.stream.unref());
   try {
     const late = () => new Error("no answer");
     await withDeadline(timeoutMs, late, () => client.connect());

@@ -145,3 +145,64 @@ test("erase leaves the owner's threads in another handler", async () => {
   await (await desk([], { store, name: "other" })).handler.threads.erase("ann");
   expect(await keysIn(server)).toEqual(before);
 });
+
+describe("if a turn's run is erased", () => {
+  /** Nothing can be removed, and no run can be aborted, until `eraseRunOf` is called. */
+  async function deskThatCannotCleanUp(turns) {
+    const store = memory();
+    let isDown = false;
+    const down = () => Promise.reject(new Error("Down"));
+    const remove = (key, version) => (isDown ? down() : store.remove(key, version));
+    const write = (key, change) =>
+      isDown && change.append?.[0]?.includes('"type":"abort"') ? down() : store.write(key, change);
+    const server = await desk(turns, { store: { store: { ...store, remove, write } } });
+    async function eraseRunOf(reply) {
+      await store.remove(`run:${/"messageId":"(.*?)"/.exec(await reply.text())[1]}`);
+      isDown = false;
+    }
+    return { ...server, eraseRunOf, goDown: () => (isDown = true) };
+  }
+  const kindsIn = async (server) => (await keysIn(server)).map((key) => key.split(":")[0]);
+
+  test("before its clean-up, the next turn removes its live log and the files that it has cut", async () => {
+    const written = gate();
+    const server = await deskThatCannotCleanUp(["A photo.", slowly("One", written.opened, "two"), "Bye."]);
+    const first = submission("m1", "Look");
+    first.messages[0].parts.push({ type: "file", mediaType: "image/png", url: "data:image/png;base64,AAAA" });
+    await (await server.request("POST", "", first)).text();
+    server.goDown();
+    const edit = await server.request("POST", "", { ...submission("m1", "Count"), messageId: "m1" });
+    await expect.poll(() => kindsIn(server), { timeout: 5000 }).toEqual(["chat", "file", "live", "run"]);
+    written.open();
+    await server.eraseRunOf(edit);
+    await (await server.request("POST", "", submission("m2", "Thanks"))).text();
+    expect(await kindsIn(server)).toEqual(["chat"]);
+  });
+
+  test("before its clean-up, the next request removes the run of a message that it has read", async () => {
+    const sent = gate();
+    const server = await deskThatCannotCleanUp([slowly("One", sent.opened, "two"), "Three."]);
+    const reply = await server.request("POST", "", submission("m1", "Count"));
+    await expect.poll(() => server.provider.requests).toHaveLength(1);
+    await server.request("POST", "/t/send", { id: "m2", text: "Go on" });
+    server.goDown();
+    sent.open();
+    await server.eraseRunOf(reply);
+    expect(await kindsIn(server)).toEqual(["chat", "run"]);
+    await server.load();
+    await expect.poll(() => kindsIn(server)).toEqual(["chat"]);
+  }, 20_000);
+
+  test("while its driver lives, that driver calls no model after Stop has been answered", async () => {
+    const checked = gate();
+    const server = await desk(["Too late."], { store: { store: memory() } });
+    await server.app.use({ name: "slowCheck", run: (_, next) => checked.opened.then(next) });
+    const reply = await server.request("POST", "", submission("m1", "Count"));
+    for (const { runId } of await server.journal.runs()) await server.journal.store.remove(`run:${runId}`);
+    expect((await server.request("POST", "/t/stop", {})).status).toBe(204);
+    checked.open();
+    await reply.text();
+    expect(server.provider.requests).toEqual([]);
+    expect((await server.load()).status).toBe("stopped");
+  });
+});

@@ -37,6 +37,8 @@ export interface ThreadHead extends Address {
   next?: Pick<Turn, "id" | "status" | "questions" | "pauses" | "needsCaller"> | undefined;
   /** The turn that was last taken over, and the fencing token of its driver. */
   driver?: [id: string, fence: number] | undefined;
+  /** The ids of the turns that have left the thread, until their runs and files are gone too. */
+  removedTurns?: string[] | undefined;
   /** The characters of its lines and files. */
   size: number;
   /** Its removal has begun. */
@@ -203,6 +205,8 @@ export class ThreadLog {
     const size = (this.head?.size ?? 0) + (append[0]?.length ?? 0) + fileSize - erased;
     const epoch = this.head && keep === undefined ? this.head.epoch : randomUUID().slice(0, 8);
     const head = headOf([...turns.values()], { ...this.head, ...this.address, ...given, size, epoch });
+    const removed = all.flatMap(({ id }) => (turns.has(id) ? [] : id));
+    if (removed.length) head.removedTurns = removed.concat(head.removedTurns ?? []);
     const sort = `${timeKey(head.updatedAt)} ${this.key}`;
     const listings = { [listingOf(head.name)]: sort, [listingOf(head.name, head.owner)]: sort };
     const version = randomUUID();

@@ -23,12 +23,10 @@ export interface Turn extends Ending {
   calls?: KnownCall[] | undefined;
   /** Once it has ended, its calls that may have changed something. */
   effects?: Effect[] | undefined;
-  /** The turns that an edit or a regeneration removed to make room for this one, and what they had done. */
-  replaces?: { ids: string[]; effects: Effect[]; isLost?: true } | undefined;
+  /** What the turns had done that an edit or a regeneration removed to make room for this one. */
+  replaces?: { effects: Effect[]; isLost?: true } | undefined;
   /** It was closed without its journal, so `effects` may lack calls. */
   isLost?: true | undefined;
-  /** The turns that were removed because this one has read their messages. Their runs are still to be removed. */
-  absorbed?: string[] | undefined;
   /** It came from an earlier release, and has no queued run until its owner's next request gives it a caller. */
   needsCaller?: true | undefined;
 }

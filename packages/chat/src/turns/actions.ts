@@ -8,7 +8,7 @@ import { masked } from "../masking.js";
 import { Files } from "../threads/files.js";
 import { isOpen, newTurn, type Turn, turnWith } from "../threads/thread.js";
 import type { Edit, ThreadHead } from "../threads/thread-log.js";
-import { closeLost, YOUR_TURN } from "./closing.js";
+import { closeLost, discardRemovedTurns, YOUR_TURN } from "./closing.js";
 import { driveTurn } from "./drive.js";
 import { follow } from "./follow.js";
 import { checkSize, isUnchanged, joined, type NewMessage, withOwnFiles } from "./message.js";
@@ -23,7 +23,10 @@ const MAX_WAITING = 100;
 /** Reads the thread, and makes sure that its next turn goes on. */
 export async function openThread(asked: ThreadRequest): Promise<void> {
   await readThread(asked, asked.thread);
-  await advance(asked, asked.thread.head?.next);
+  const { next, removedTurns } = asked.thread.head ?? {};
+  await advance(asked, next);
+  // An open turn does this when it ends. The last one may have lost its run before it got that far.
+  if (!next && removedTurns) void inBackground(asked, discardRemovedTurns(asked, asked.thread));
 }
 
 /** A worker would do all this within a second, but a serverless host has none, and a page should not have to wait. */
@@ -153,12 +156,8 @@ export async function submit(
     if (joinedIds?.length) turn.joinedIds = joinedIds;
     if (isRegenerated) turn.sent = same.sent;
     const effects = cut.flatMap(({ replaces, effects = [] }) => [...(replaces?.effects ?? []), ...effects]);
-    if (cutFrom) {
-      // A crash may have kept a turn that is cut from cleaning up, so this turn takes that over.
-      turn.replaces = { ids: cut.flatMap((other) => [...(other.replaces?.ids ?? []), other.id]), effects };
-      if (cut.some((other) => other.isLost || other.replaces?.isLost)) turn.replaces.isLost = true;
-      turn.absorbed = cut.flatMap((other) => other.absorbed ?? []);
-    }
+    const isLost = cut.some((other) => other.isLost || other.replaces?.isLost);
+    if (cutFrom) turn.replaces = { effects, ...(isLost && { isLost }) };
     const calls = effects
       .filter(({ isShown }) => isShown)
       .map(({ name, args, outcome }) => ({ name, input: masked(args), outcome }));

@@ -21,7 +21,7 @@ import {
   type Turn,
 } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { progressAtPause } from "./closing.js";
+import { cleanUp, progressAtPause } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
@@ -41,7 +41,7 @@ const TURN_STUCK =
 /** One process's try at a turn: run or resume it, show it while it runs, and save how it ended. */
 export class Attempt {
   /** False while it is certain that the turn has no live log. */
-  hasLiveLog: boolean;
+  #hasLiveLog: boolean;
   readonly #feed: Feed;
   readonly #files: Files;
   readonly #before: RunState;
@@ -57,14 +57,14 @@ export class Attempt {
     private readonly held: HeldRun,
     private readonly isNew: boolean,
   ) {
-    this.hasLiveLog = !isNew;
+    this.#hasLiveLog = !isNew;
     this.#feed = service.feeds.drive(turn);
     this.#files = new Files(thread);
     this.#before = stateBefore(thread.turns, turn);
   }
 
-  /** Calls `afterEnd` if the turn has ended. Otherwise it throws, which tells the worker what is to become of the run. */
-  async drive(next: NextRun, afterEnd: () => Promise<void>): Promise<void> {
+  /** Throws unless the turn has ended. The error tells the worker what is to become of the run. */
+  async drive(next: NextRun): Promise<void> {
     const { thread, turn } = this;
     let saved: Turn | undefined;
     try {
@@ -72,7 +72,8 @@ export class Attempt {
       saved = thread.turn(turn.id) ?? { ...turn, ...REMOVED, items: this.#feed.transcript.items };
       if (unfinished) throw unfinished.error;
       if (isOpen(saved)) throw new RunLocked(turn.id, "Another process has taken over this turn.");
-      await afterEnd();
+      await cleanUp(this.service, thread, turn.id);
+      await this.held.forget();
     } finally {
       if (!saved || saved.status === "running" || saved.status === "waiting") this.#feed.end(DISCONNECTED);
       else this.#feed.end(saved, saved.status === "stuck" ? undefined : saved.items);
@@ -97,7 +98,7 @@ export class Attempt {
     }
     const current = this.#ownTurn();
     if (!current) return false;
-    const shown = this.hasLiveLog ? await new LiveReader(thread).read(current) : current.items;
+    const shown = this.#hasLiveLog ? await new LiveReader(thread).read(current) : current.items;
     // A stopped turn makes no new model call, so nothing would replace its unfinished text.
     this.#feed.show(isStopped ? shown : withoutUnfinishedText(shown));
     this.#recorder = new Recorder(this.#feed.transcript, held, this.service.options);
@@ -175,8 +176,8 @@ export class Attempt {
         if (!this.thread.turn(this.turn.id)) run.abort(new DOMException("The thread was deleted.", "AbortError"));
         this.#forwardSent();
         if (hasGoneOn) await this.#markRunning();
-        this.hasLiveLog ||= performance.now() - began > LIVE_LOG_AFTER_MS;
-        if (this.hasLiveLog) await writeLog();
+        this.#hasLiveLog ||= performance.now() - began > LIVE_LOG_AFTER_MS;
+        if (this.#hasLiveLog) await writeLog();
       } catch {
         // If the store stays down, the journal's next write fails the run.
       }
@@ -241,7 +242,7 @@ export class Attempt {
         },
     );
     if (thread.turn(turn.id)?.pauses !== turn.pauses + 1) return false;
-    if (this.hasLiveLog) await removeLiveLog(thread, turn.id);
+    if (this.#hasLiveLog) await removeLiveLog(thread, turn.id);
     if (this.#hasMessage()) await withdraw(service, theirs);
     return true;
   }
@@ -342,9 +343,8 @@ export class Attempt {
       if (!turn || !changes) return undefined;
       const read = thread.turns.filter(this.#hasRead);
       const remove = read.map(({ id }) => id);
-      const absorbed = remove.length ? [...(turn.absorbed ?? []), ...remove] : turn.absorbed;
       const sent = [...turn.sent, ...read.map(({ message }) => message)];
-      return { set: [{ ...turn, ...changes, sent, absorbed }], remove, fileSize: this.#files.size };
+      return { set: [{ ...turn, ...changes, sent }], remove, fileSize: this.#files.size };
     });
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { RunState } from "@thenajs/core";
 import { RunLocked } from "@thenajs/durable";
 import { report } from "../options.js";
@@ -6,7 +7,7 @@ import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { applyChange, changeBetween, isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { LiveReader, removeLiveLog } from "./live-log.js";
-import { inBackground, type Service, unlessLost } from "./service.js";
+import { inBackground, POLL_MS, type Service, unlessLost } from "./service.js";
 import { type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
 
 const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
@@ -24,6 +25,8 @@ export const progressAtPause = ({ history, ...rest }: RunState, turn: Turn): Pro
 export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
   let wasOpen = false;
   await thread.read();
+  // A driver that is alive learns of the loss at its next poll. Until then it may call the model, so the turn is not over.
+  if (thread.turn(id)?.status === "running") await sleep(2 * POLL_MS).then(() => thread.read());
   const open = thread.turn(id);
   const shown = open && (await new LiveReader(thread).read(open));
   // Before the turn ends, as no run is left to bring a worker back after a crash.
@@ -56,27 +59,37 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
   });
   if (!wasOpen) return;
   report(service.options, new Error(`Run "${id}" has lost its journal, so its turn was closed, and not run again.`));
-  await cleanUp(service, thread, id, { hasLiveLog: true });
+  await cleanUp(service, thread, id);
   await service.options.journal.forget(id).catch((error) => error instanceof RunLocked || Promise.reject(error));
 }
 
-/** Does all that follows the end of a turn. Its run is removed after this, so that a worker repeats what a crash cut short. */
-export async function cleanUp(
-  service: Service,
-  thread: ThreadLog,
-  id: string,
-  { hasLiveLog }: { hasLiveLog: boolean },
-) {
-  const { journal } = service.options;
-  const turn = thread.turn(id);
-  const files = new Files(thread);
-  if (hasLiveLog) await removeLiveLog(thread, id);
-  for (const removed of turn ? (turn.replaces?.ids ?? []) : [id]) await files.remove(removed);
-
-  const wake = (runId: string, request: Promise<unknown>) =>
-    request.then(() => void inBackground(service, service.worker().take(runId)), unlessLost);
-  // The runs of the messages that this turn has read find that no turn names them, and remove themselves.
-  for (const runId of turn?.absorbed ?? []) await wake(runId, journal.abort(runId));
+/**
+ * Does all that follows the end of a turn. Its run is removed after this, so that a worker repeats what a crash cut short.
+ * It goes by what the thread says, and so also finishes the job of an earlier turn whose run was lost.
+ */
+export async function cleanUp(service: Service, thread: ThreadLog, id: string): Promise<void> {
+  await removeLiveLog(thread, id);
+  if (!thread.turn(id)) await new Files(thread).remove(id);
+  await discardRemovedTurns(service, thread);
   const next = thread.turns.find(isOpen);
-  if (next?.status === "waiting" && !next.needsCaller) await wake(next.id, journal.signal(next.id, YOUR_TURN, null));
+  if (next?.status !== "waiting" || next.needsCaller) return;
+  await service.options.journal.signal(next.id, YOUR_TURN, null).then(() => wake(service, next.id), unlessLost);
 }
+
+/** Removes the files and the runs of the turns that an edit has cut, or whose messages a running turn has read. */
+export async function discardRemovedTurns(service: Service, thread: ThreadLog): Promise<void> {
+  const discarded = new Set(thread.head?.removedTurns);
+  for (const id of discarded) {
+    await new Files(thread).remove(id);
+    // An aborted run is due, and its driver removes it, as no turn names it.
+    if (await service.options.journal.abort(id).catch(unlessLost)) wake(service, id);
+  }
+  await thread.commit(() => {
+    const { removedTurns = [], isRemoved } = thread.head ?? {};
+    const left = removedTurns.filter((id) => !discarded.has(id));
+    if (isRemoved || left.length === removedTurns.length) return undefined;
+    return { head: { removedTurns: left.length ? left : undefined } };
+  });
+}
+
+const wake = (service: Service, runId: string) => void inBackground(service, service.worker().take(runId));

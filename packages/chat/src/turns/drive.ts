@@ -31,13 +31,8 @@ export async function driveTurn(service: Service, held: HeldRun, next: NextRun, 
   }
 
   const turn = thread.turn(runId);
-  const attempt = turn && isOpen(turn) && new Attempt(service, thread, turn, held, begun !== undefined);
-  if (!attempt) {
-    await cleanUp(service, thread, runId, { hasLiveLog: !begun });
-    return held.forget();
-  }
-  await attempt.drive(next, async () => {
-    await cleanUp(service, thread, runId, attempt);
-    await held.forget();
-  });
+  if (turn && isOpen(turn))
+    return void (await new Attempt(service, thread, turn, held, begun !== undefined).drive(next));
+  await cleanUp(service, thread, runId);
+  return held.forget();
 }

@@ -2,7 +2,7 @@
 // A thread has one, which its turns take over from each other. So deleting the thread finds it, whatever became of the runs.
 import { randomUUID } from "node:crypto";
 import { type Item, isText } from "../threads/items.js";
-import type { Turn } from "../threads/thread.js";
+import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { isLost } from "./service.js";
 import { Cursor, Transcript } from "./transcript.js";
@@ -19,32 +19,34 @@ interface LiveHead {
 
 type Place = Pick<ThreadLog, "store" | "key">;
 
-const keyOf = ({ key }: Place) => `live:${key}`;
+export const liveKeyOf = ({ key }: Place) => `live:${key}`;
 
 /** A damaged log is removed, as it would otherwise fail every later turn of the thread. */
 async function readLiveLog(thread: Place, from = Infinity) {
   try {
-    const log = await thread.store.read(keyOf(thread), from);
+    const log = await thread.store.read(liveKeyOf(thread), from);
     return log && { ...log, head: log.head ? (JSON.parse(log.head) as LiveHead) : undefined };
   } catch (error) {
     if (!(isLost(error) || error instanceof SyntaxError)) throw error;
-    await thread.store.remove(keyOf(thread));
+    await thread.store.remove(liveKeyOf(thread));
     return undefined;
   }
 }
 
-/** With `turnId`, it spares a log that a later turn has taken over. */
-export async function removeLiveLog(thread: Place, turnId?: string): Promise<void> {
-  const { store } = thread;
-  if (turnId === undefined) return void (await store.remove(keyOf(thread)));
+/** Removes the log, unless an open turn other than `ownId` has taken it over. */
+export async function removeLiveLog(thread: ThreadLog, ownId: string): Promise<void> {
   const log = await readLiveLog(thread);
-  if (log && (log.head?.turnId ?? turnId) === turnId) await store.remove(keyOf(thread), log.version);
+  if (!log) return;
+  const { turnId = ownId } = log.head ?? {};
+  if (turnId !== ownId) await thread.read();
+  const other = turnId !== ownId && thread.turn(turnId);
+  if (!other || !isOpen(other)) await thread.store.remove(liveKeyOf(thread), log.version);
 }
 
 /** Returns a function that logs what has changed in the transcript since it was last called. */
 export function liveWriter(thread: ThreadLog, { id, pauses }: Turn, transcript: Transcript, lease: AbortSignal) {
   const { store } = thread;
-  const key = keyOf(thread);
+  const key = liveKeyOf(thread);
   const newHead = () => JSON.stringify({ turnId: id, attempt: randomUUID(), pauses } satisfies LiveHead);
   let cursor = new Cursor();
   let expect: string | undefined;

@@ -3,7 +3,7 @@ import { RunLocked } from "@thenajs/durable";
 import { Refusal } from "../http/refusal.js";
 import { Files } from "../threads/files.js";
 import type { ThreadHead, ThreadLog } from "../threads/thread-log.js";
-import { removeLiveLog } from "./live-log.js";
+import { liveKeyOf } from "./live-log.js";
 import { isLost, type Service, threadAt } from "./service.js";
 import { STOPPED, waitUntilDone } from "./stopping.js";
 
@@ -33,7 +33,7 @@ export async function removeThread(service: Service, thread: ThreadLog): Promise
   if (isDamaged || (await store.read(key, Infinity))?.version === version) {
     // A first message that failed may have left files, and no thread.
     await new Files(thread).remove();
-    await removeLiveLog(thread);
+    await store.remove(liveKeyOf(thread));
     if (marked) await store.remove(key, version);
   }
   await thread.read();
@@ -47,7 +47,7 @@ export async function removeDamagedThread(service: Service, owner: string, key: 
     if (thread.key === key) return removeThread(service, thread);
   }
   await new Files({ store, key }).remove();
-  await removeLiveLog({ store, key });
+  await store.remove(liveKeyOf({ store, key }));
   await store.remove(key);
 }
 

@@ -38,7 +38,7 @@ export async function route(service: Service, threads: Threads, request: Request
     if (NOT_IN_A_URL.test(id as string)) {
       throw new Refusal(400, `A URL cannot hold the thread id ${JSON.stringify(id)}. Choose another.`);
     }
-    return { ...service, caller, request, thread: threadAt(service, { owner: caller.owner, id: id as string }) };
+    return { caller, request, thread: threadAt(service, { owner: caller.owner, id: id as string }), ...service };
   };
   const checkedId = () => forThread(threadId).thread.address.id;
   if (isAgUi) return postAgUi(body, forThread);

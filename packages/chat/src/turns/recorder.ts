@@ -72,6 +72,8 @@ export class Recorder {
   readonly #inputs = new Map<string, Map<number, TextItem | false>>();
   /** The top-level calls that the run has come to, by path. */
   readonly #calls = new Map<string, KnownCall>();
+  /** The item that the last part has added text to. Most parts are the next token of that text. */
+  #streaming: { path: string; item: TextItem } | undefined;
 
   constructor(
     private readonly transcript: Transcript,
@@ -89,6 +91,11 @@ export class Recorder {
 
   record(part: RunPart, { history }: RunState): void {
     const { path } = part;
+    if (part.type === "text" && !part.replayed && path === this.#streaming?.path) {
+      this.transcript.addText(this.#streaming.item, part.text);
+      return;
+    }
+    this.#streaming = undefined;
     // Of a nested run, only a call that has asked a question has an item.
     if (part.depth > 0 && part.type !== "tool-result" && part.type !== "data") return;
     // An agent calls its model again after an answer only if it has rejected that answer, or has read a message.
@@ -115,7 +122,7 @@ export class Recorder {
         this.#restarts.set(path, (this.#restarts.get(path) ?? 0) + 1);
         break;
       case "text":
-        this.#write("text", `text ${path}`, part);
+        this.#streaming = this.#write("text", `text ${path}`, part);
         break;
       case "reply":
         this.#reply(path, part.message);
@@ -218,15 +225,22 @@ export class Recorder {
     this.#inputs.delete(path);
   }
 
-  #write(type: TextItem["type"], key: string, part: { path: string; text: string; replayed?: true }): void {
-    if (!part.text) return;
+  /** Returns the item, if it takes more text. */
+  #write(
+    type: TextItem["type"],
+    key: string,
+    { path, text, replayed }: { path: string; text: string; replayed?: true },
+  ) {
+    if (!text) return undefined;
     if (!this.#indexes.has(key)) {
-      this.#beginStep(part.path);
+      this.#beginStep(path);
       this.#add({ type, key, pieces: [] });
     }
     const item = this.#get(key) as TextItem;
+    if (item.done) return undefined;
     // A replayed text comes whole, and a process that died may have shown its start.
-    if (!item.done) this.transcript.addText(item, part.replayed ? part.text.slice(textOf(item).length) : part.text);
+    this.transcript.addText(item, replayed ? text.slice(textOf(item).length) : text);
+    return { path, item };
   }
 
   #reply(path: string, { toolCalls = [], sources = [], attachments = [] }: Message): void {

@@ -9,8 +9,8 @@ export class LiveReply {
   readonly onReasoning: ((text: string) => void) | undefined;
   /** Whether a provider was called since the last `restart` part. */
   tried = false;
-  /** For observers: the text that the caller has been sent. */
-  text: string | undefined;
+  /** Kept only for observers. They seldom ask, and a string that grows would keep an object for each piece. */
+  readonly #pieces: string[] | undefined;
   #hasText = false;
   #reasoning = "";
 
@@ -19,9 +19,14 @@ export class LiveReply {
     private readonly send: (part: PartBody) => void,
   ) {
     if (frame.depth > 0) return;
-    if (span) this.text = "";
+    if (span) this.#pieces = [];
     this.onToken = this.#sendText.bind(this);
     if (frame.run.subscribers?.log) this.onReasoning = this.#sendReasoning.bind(this);
+  }
+
+  /** For observers: the text that the caller has been sent. */
+  get text(): string | undefined {
+    return this.#pieces?.join("");
   }
 
   /** Only `parts()` has a tool's input. */
@@ -48,7 +53,7 @@ export class LiveReply {
   #sendText(text: string): void {
     if (!text) return;
     this.#hasText = true;
-    if (this.text !== undefined) this.text += text;
+    this.#pieces?.push(text);
     this.send({ type: "text", text });
   }
 

@@ -67,7 +67,7 @@ export class Inbox {
 
   /** Asks the plugins what to deliver. Messages stay in the inbox until `remove`, so that a failure here loses none. */
   async collect(place: Omit<DeliveryInvocation, "taken">): Promise<Delivery> {
-    const inv = { ...place, taken: [] as Message[] };
+    const inv = { taken: [] as Message[], ...place };
     const enter = async (index: number): Promise<Message[]> => {
       const plugin = this.app.deliverers[index];
       if (!plugin) {

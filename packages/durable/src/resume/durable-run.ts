@@ -95,7 +95,7 @@ export class DurableRun {
     this.added = new AddedMessages(lines, replay, journal);
     this.rehearsal = isRehearsal ? new Rehearsal(run, replay, this.deliveries, index.repeats) : undefined;
     const { deliveries, validations, rehearsal } = this;
-    this.calls = new Calls({ ...shared, callers, deliveries, validations, rehearsal });
+    this.calls = new Calls({ callers, deliveries, validations, rehearsal, ...shared });
   }
 
   /** It also gets the events of other runs that have the same id. */

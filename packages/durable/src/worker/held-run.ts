@@ -51,8 +51,8 @@ export function heldRun(lease: Lease, own: Pick<HeldRun, "signal" | "statusAfter
   const input = log.standing.input as RunInput;
 
   return {
-    ...own,
     runId,
+    ...own,
     input,
     stored: log.standing.queued?.data,
     fence: log.head.custody.takes ?? 0,

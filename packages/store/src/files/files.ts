@@ -29,12 +29,7 @@ export function files(options: FilesOptions = {}): FileStore {
   const root = join(dir, "store-v1");
   const [logs, scratch] = [join(root, "logs"), join(root, "scratch")];
   const syncName: () => Promise<void> = inBatches<void, void>(() => syncFolder(logs));
-  const locate = (key: string, create = false): Location => ({
-    path: logs + sep + fileName(key),
-    scratch,
-    syncName,
-    create,
-  });
+  const locate = (key: string): Location => ({ path: logs + sep + fileName(key), scratch, syncName });
 
   const index = new IndexFile(join(root, "index"), scratch, async () => {
     const entries: string[] = [];
@@ -59,7 +54,7 @@ export function files(options: FilesOptions = {}): FileStore {
         });
     }
     if (making) await making;
-    return untilDecided(locate(key, create), (file) => tryWrite(key, change, file));
+    return untilDecided({ create, isKnown: !create, ...locate(key) }, (file) => tryWrite(key, change, file));
   }
 
   /** Gives `undefined` if the file grew meanwhile, so that the write must look again. */
@@ -120,9 +115,10 @@ export function files(options: FilesOptions = {}): FileStore {
 
   const store = checked({
     read: (key, from = 0) =>
-      LogFile.use(locate(key), (file?: File) => file?.state && { ...headOf(file.state), lines: file.lines(from) }),
+      LogFile.use(locate(key), (file?: File) => file?.state && { lines: file.lines(from), ...headOf(file.state) }),
     write,
-    remove: (key, expect) => untilDecided(locate(key), (file) => tryRemove(key, expect, file)),
+    remove: (key, expect) =>
+      untilDecided({ isKnown: expect !== undefined, ...locate(key) }, (file) => tryRemove(key, expect, file)),
     list: async (listing, page) => (fs.existsSync(logs) ? list(index, locate, listing, page) : []),
     now: async () => Date.now(),
     async close() {},

@@ -82,10 +82,11 @@ export class IndexFile {
   }
 
   async #compactIfDue({ length, from, snapshot }: State): Promise<void> {
-    // A new process reads all the lines, and a compaction writes the whole snapshot. The square root balances the two.
+    // A new process reads all the lines, and a compaction writes the whole snapshot. The square root balances the two,
+    // and the factor is there because a process compacts far more often than it starts.
     this.#patience ??= 1 + Math.random() / 2;
-    if (this.#isCompacting || length - from < this.#patience * Math.max(MIN_LINES, Math.sqrt(snapshot?.bytes ?? 0)))
-      return;
+    const due = this.#patience * Math.max(MIN_LINES, 4 * Math.sqrt(snapshot?.bytes ?? 0));
+    if (this.#isCompacting || length - from < due) return;
     this.#isCompacting = true;
     // The index is right without a compaction, and the next append tries again.
     await this.#compact().catch(() => {});

@@ -20,13 +20,14 @@ export interface State extends Omit<Head, "listings"> {
 }
 export type File = LogFile<State>;
 
-export function headOf({ places, ...head }: State): Head {
-  return { ...head, listings: Object.fromEntries(places.slice(1).map(([listing, sort]) => [listing, sort])) };
+export function headOf({ key, version, length, head, places }: State): Head {
+  const listings = Object.fromEntries(places.slice(1).map(([listing, sort]) => [listing, sort]));
+  return { key, version, length, head, listings };
 }
 
 /** The state for a write to `file`. The first place is the one in the listing "". */
-export function stateOf({ listings, ...head }: Head, file: File): State {
-  const places = [["", head.key] as const, ...Object.entries(listings)].map(
+export function stateOf({ key, version, length, head, listings }: Head, file: File): State {
+  const places = [["", key] as const, ...Object.entries(listings)].map(
     ([listing, sort]): Place =>
       file.state?.places.find((place) => place[0] === listing && place[1] === sort) ?? [
         listing,
@@ -34,7 +35,7 @@ export function stateOf({ listings, ...head }: Head, file: File): State {
         `${file.id}@${file.size}`,
       ],
   );
-  return { ...head, places };
+  return { key, version, length, head, places };
 }
 
 /** The entries of `state`, less those that `except` shares with it. */
@@ -68,7 +69,7 @@ export async function list(index: IndexFile, locate: (key: string) => Location, 
           if (file?.damage) found.set(key, found.get(key) ?? listedAsDamaged(key, sort));
           else if (file?.state && entriesOf(file.state).includes(entry)) {
             found.delete(key);
-            found.set(key, { ...headOf(file.state), sort });
+            found.set(key, { sort, ...headOf(file.state) });
           } else if (!mayStillLand(origin, file)) {
             // The entry's write can no longer land. A power cut must not bring back a state that needs the entry.
             await file?.sync();

@@ -99,7 +99,7 @@ export class Records<State> {
     const json = text.slice(SUM_LENGTH);
     if (sumOf(json) !== text.slice(0, SUM_LENGTH)) throw this.damagedAt(end - 1);
     const commit: Commit<State> = JSON.parse(json);
-    return { ...commit, start: tab - commit.bytes, end };
+    return { start: tab - commit.bytes, end, ...commit };
   }
 
   #linesOf({ start, end, bytes, sum }: Found<State>): string[] {

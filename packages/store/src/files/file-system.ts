@@ -2,6 +2,7 @@
 // where a trip through the thread pool would cost several times the call.
 import fs from "node:fs";
 import { dirname, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
 
 // Only the owner may read these, because logs hold prompts and results unmasked.
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
@@ -28,7 +29,8 @@ export const statOf = (path: string) => fs.statSync(path, { throwIfNoEntry: fals
 const flush = (call: "fsync" | "fdatasync", fd: number) =>
   new Promise<void>((resolve, reject) => fs[call](fd, (error) => (error ? reject(error) : resolve())));
 
-export const syncFile = (fd: number) => flush("fdatasync", fd);
+/** The syncs of one turn of the event loop start together, as waking a thread for each costs much of their CPU time. */
+export const syncFile = (fd: number) => setImmediate().then(() => flush("fdatasync", fd));
 
 export const CAN_SYNC_FOLDERS = process.platform !== "win32";
 

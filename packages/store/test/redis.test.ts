@@ -148,8 +148,12 @@ describe.skipIf(!hasRedis)("on Redis", () => {
 describe.skipIf(!hasRedis)("a process", () => {
   const lateCall = useBundle(fileURLToPath(new URL("programs/late-call.ts", import.meta.url)));
 
-  test("waits for its calls and then exits, even if one has opened a connection after close()", async () => {
+  test.each([
+    ["nothing follows", "x\n"],
+    ["Redis goes down", "x\n"],
+    ["it takes the client", "x\nnull\n"],
+  ])("that calls after close() gets its answers, and exits if %s", async (then, printed) => {
     const { url } = await serve();
-    expect((await start(process.execPath, lateCall, url).ended).printed).toBe("x\n");
+    expect((await start(process.execPath, lateCall, url, then).ended).printed).toBe(printed);
   });
 });

@@ -146,8 +146,9 @@ export class IndexFile {
       const name = `${generation}-${randomUUID()}.snapshot`;
       const path = join(this.#folder, name);
       // The snapshot must hold no line that a power cut could still take from the file.
-      await this.#withSnapshot(state, (old) => Promise.all([file.sync(), writeNewFile(path, merged(view, old))])).catch(
-        (error) => removeFile(path).then(() => Promise.reject(error)),
+      await file.sync();
+      await this.#withSnapshot(state, (old) => writeNewFile(path, merged(view, old))).catch((error) =>
+        removeFile(path).then(() => Promise.reject(error)),
       );
       return { view, snapshot: { generation, name, bytes: fs.statSync(path).size } };
     });

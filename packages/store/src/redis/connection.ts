@@ -3,7 +3,7 @@ import { checkTimeout, DEFAULT_TIMEOUT_MS, reasonOf, withDeadline } from "../dea
 import type { RedisClient } from "./client.js";
 
 export interface RedisConnection {
-  /** The client, which is opened on first use. Unlike `ask`, a command on it does not keep the process alive. */
+  /** The client, which is opened on first use. It keeps the process alive until `close()`. */
   client(): Promise<Redis>;
   /** True while the client is reconnecting. */
   isAway(): boolean;
@@ -12,7 +12,7 @@ export interface RedisConnection {
    * it rejects with an error named "TimeoutError".
    */
   ask<T>(command: (client: Redis) => Promise<T>, signal?: AbortSignal): Promise<T>;
-  /** Closes a client that was opened from a URL. A later call opens another. */
+  /** Closes a client that was opened from a URL. A later `ask` opens another, which lets an idle process exit. */
   close(): Promise<void>;
 }
 
@@ -33,18 +33,23 @@ export function redisConnection(
   const given = typeof target === "string" ? undefined : (target as Redis);
   let opening: Promise<Redis> | undefined;
   let current = given;
+  /** Work in the background may make a call after `close()`, and nobody would close the client that it opens. */
+  let isClosed = false;
+
+  function open(url: string): Promise<Redis> {
+    const forget = () => {
+      if (opening === attempt) opening = undefined;
+    };
+    const attempt = connect(url, Math.max(timeoutMs, DEFAULT_TIMEOUT_MS), () => isClosed);
+    attempt.then((opened) => opened.once("end", forget), forget);
+    return attempt;
+  }
 
   async function client(): Promise<Redis> {
     if (given) return given;
-    opening ??= connect(target as string, Math.max(timeoutMs, DEFAULT_TIMEOUT_MS));
-    const attempt = opening;
-    try {
-      current = await attempt;
-      return current;
-    } catch (error) {
-      if (opening === attempt) opening = undefined;
-      throw error;
-    }
+    opening ??= open(target as string);
+    current = await opening;
+    return current;
   }
 
   const isAway = () => !current || AWAY.includes(current.status);
@@ -57,7 +62,11 @@ export function redisConnection(
   }
 
   return {
-    client,
+    client() {
+      if (isClosed && !given) current?.stream.ref();
+      isClosed = false;
+      return client();
+    },
     isAway,
     ask: (command, signal) =>
       withDeadline(timeoutMs, late, async (isLate) => {
@@ -75,6 +84,7 @@ export function redisConnection(
     async close() {
       const closing = opening;
       opening = undefined;
+      isClosed = true;
       (await closing?.catch(() => {}))?.disconnect();
     },
   };
@@ -92,12 +102,13 @@ async function importIoredis() {
   }
 }
 
-async function connect(url: string, timeoutMs: number): Promise<Redis> {
+async function connect(url: string, timeoutMs: number, isClosed: () => boolean): Promise<Redis> {
   const { Redis } = await importIoredis();
   const client = new Redis(url, {
     lazyConnect: true,
     maxRetriesPerRequest: 5,
-    retryStrategy: (attempt) => Math.min(attempt * 50, 500),
+    // The timer of a reconnection would keep the process alive.
+    retryStrategy: (attempt) => (isClosed() ? null : Math.min(attempt * 50, 500)),
     // A primary that has been demoted keeps its sockets open. A new socket finds the new primary at the same address.
     reconnectOnError: (error) => error.message.includes("READONLY"),
   });
@@ -106,8 +117,8 @@ async function connect(url: string, timeoutMs: number): Promise<Redis> {
   client.on("error", (error) => {
     trouble ??= error;
   });
-  // An idle socket must not keep the process alive, as a late call opens one after `close()`. A call has its timer for that.
-  client.on("connect", () => client.stream.unref());
+  // While a call waits, the timer of its deadline keeps the process alive.
+  client.on("connect", () => isClosed() && client.stream.unref());
   try {
     const late = () => new Error("no answer");
     await withDeadline(timeoutMs, late, () => client.connect());

@@ -11,14 +11,17 @@ import { type Invocation, replayRun } from "./replayer.js";
 import { isSameRun } from "./requests.js";
 import { replaySentUntilDiverged } from "./sent.js";
 
-/** Replays each run as far as it matches its recording, and records the rest of it. */
+/**
+ * Replays each run as far as it matches its recording, and records the rest of it. It writes the whole cassette after
+ * each run, so that a test need not dispose of its app.
+ */
 export function auto(file: string, masked: Mask): Mode {
   const runs: RecordedRun[] = [];
   const used = new Set<RecordedRun>();
   const save = saverOf(file, runs);
 
   return {
-    async setup() {
+    async load() {
       const bytes = await readFile(file).catch((error) =>
         error.code === "ENOENT" ? undefined : Promise.reject(error),
       );

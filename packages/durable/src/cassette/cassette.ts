@@ -4,7 +4,6 @@ import { isPath, toPath } from "../paths.js";
 import { auto } from "./auto.js";
 import { copied, masked } from "./mask.js";
 import type { CassetteRun } from "./mode.js";
-import { recorder } from "./recorder.js";
 import { replayer } from "./replayer.js";
 
 export interface CassetteOptions {
@@ -28,13 +27,14 @@ export function cassette(options: CassetteOptions): ThenaPlugin & { tool: PlainT
     redact: is.oneOf(false),
   });
   const mask = options.redact === false ? copied : masked;
-  const mode = { record: recorder, replay: replayer, auto }[options.mode](toPath(options.file), mask);
+  const mode = (options.mode === "replay" ? replayer : auto)(toPath(options.file), mask);
   const runs = new WeakMap<RunContext, CassetteRun>();
 
   return {
     name: "cassette",
     outermost: true,
-    setup: () => mode.setup?.(),
+    // "record" is "auto" with nothing to replay, so it does not read the file.
+    setup: () => (options.mode === "record" ? undefined : mode.load()),
     async run(inv, next) {
       const cassetteRun = mode.start(inv);
       runs.set(inv.run, cassetteRun);

@@ -9,9 +9,10 @@ import type {
   ValidationInvocation,
 } from "@thenajs/core";
 
-/** What a cassette does with its file. `recorder`, `replayer` and `auto` each implement this. */
+/** What a cassette does with its file. `replayer` and `auto` each implement this. */
 export interface Mode {
-  setup?(): Promise<void>;
+  /** Reads the recorded runs. */
+  load(): Promise<void>;
   start(inv: RunInvocation): CassetteRun;
 }
 

@@ -7,21 +7,8 @@ import { watchEffects } from "../journal/effects.js";
 import { saveError, saveOutput } from "../journal/values.js";
 import { formatCassette, type RecordedCall, type RecordedRun } from "./format.js";
 import type { Mask } from "./mask.js";
-import type { CassetteRun, Mode } from "./mode.js";
+import type { CassetteRun } from "./mode.js";
 import { requestsWith } from "./requests.js";
-
-/** Writes the whole cassette after each run, so that a test need not dispose of its app. */
-export function recorder(file: string, masked: Mask): Mode {
-  const runs: RecordedRun[] = [];
-  const save = saverOf(file, runs);
-  return {
-    start(inv) {
-      const recording = recordRun(inv, masked, save);
-      runs.push(recording.recorded);
-      return recording;
-    },
-  };
-}
 
 /** Returns a function that writes `runs` to the file as they then are, one write at a time. */
 export function saverOf(file: string, runs: RecordedRun[]): () => Promise<void> {

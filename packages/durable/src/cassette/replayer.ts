@@ -31,7 +31,7 @@ export function replayer(file: string, masked: Mask): Mode {
   let runs: RecordedRun[] = [];
 
   return {
-    async setup() {
+    async load() {
       const bytes = await readFile(file).catch((cause) => {
         throw new Error(`Cannot read the cassette (${messageOf(cause)}). Make it with mode: "record".`, { cause });
       });

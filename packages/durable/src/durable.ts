@@ -3,6 +3,7 @@ import {
   checkOptions,
   is,
   type PlainToolMiddleware,
+  type RunContext,
   RunInterrupt,
   type ThenaPlugin,
   type Tool,
@@ -18,7 +19,7 @@ import type { Question } from "./journal/questions.js";
 import { importerFor, importStored } from "./legacy/importer.js";
 import { type Ask, type OutsideToolOptions, outsideTool, type SleepToolOptions, sleepTool } from "./outside-tool.js";
 import { ActiveRuns } from "./resume/active-runs.js";
-import type { ApprovalRequest, ToolAnswer, ToolQuestion } from "./resume/approvals.js";
+import type { ApprovalRequest, Approvals, ToolAnswer, ToolQuestion } from "./resume/approvals.js";
 import { DurableRun } from "./resume/durable-run.js";
 import { forget } from "./runs/forget.js";
 import { hold } from "./runs/hold.js";
@@ -103,11 +104,14 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
   const active = new ActiveRuns();
   const checks = new Checks(runs);
 
-  const ask: Ask = (name, args, { run, path }, terms) => {
+  /** `which` names this journal for somebody who has forgotten to add it to the app. */
+  function approvalsOf(run: RunContext, which: string, place = ""): Approvals {
     const durableRun = active.of(run);
-    if (durableRun) return durableRun.approvals.result({ path, name, args, ...terms });
-    throw new RunInterrupt(`The durable() that made tool "${name}" is not in the app. Pass it to app.use().`);
-  };
+    if (durableRun) return durableRun.approvals;
+    throw new RunInterrupt(`${which} is not in the app. Pass it to app.use()${place}.`);
+  }
+  const ask: Ask = (name, args, { run, path }, terms) =>
+    approvalsOf(run, `The durable() that made tool "${name}"`).result({ path, name, args, ...terms });
   const middleware = plainTool((inv, next) => active.of(inv.run)?.calls.tool(inv, next) ?? next());
   const tool = (...args: Parameters<typeof middleware> | [OutsideToolOptions<unknown>]) =>
     args.length === 2 && typeof args[1] === "function" ? middleware(...args) : outsideTool(args[0] as never, ask);
@@ -134,11 +138,8 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
     deliverSent: (inv, next) => active.of(inv.run)?.deliveries.deliver(inv, next) ?? next(),
 
     sleepTool: (sleep) => sleepTool(sleep, ask),
-    async approver(request) {
-      const durableRun = active.of(request.run);
-      if (durableRun) return durableRun.approvals.approve(request);
-      throw new RunInterrupt("This approver's durable() is not in the app. Pass it to app.use(), before the guard.");
-    },
+    approver: async (request) =>
+      approvalsOf(request.run, "This approver's durable()", ", before the guard").approve(request),
 
     async ask({ run, path }, question) {
       checkOptions("journal.ask()", question, {
@@ -147,11 +148,7 @@ export function durable(options: DurableOptions = {}): DurablePlugin {
         reason: is.string,
         memo: is.rule("plain JSON", isOutput.test),
       });
-      const durableRun = active.of(run);
-      if (durableRun) return durableRun.approvals.askFromTool(path, question);
-      throw new RunInterrupt(
-        `The durable() that tool "${question.name}" asks is not in the app. Pass it to app.use().`,
-      );
+      return approvalsOf(run, `The durable() that tool "${question.name}" asks`).askFromTool(path, question);
     },
     answered: ({ run, path }) => active.of(run)?.approvals.answerToTool(path),
 

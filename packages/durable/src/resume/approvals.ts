@@ -6,11 +6,8 @@ import { type Answer, type Decision, isYes, type ResultAnswer, reasonOf } from "
 import type { Identity } from "../journal/entries.js";
 import { callHash, newQuestionId, type Question, type StoredQuestion, subjectOf } from "../journal/questions.js";
 import { refusalOf, resultOf } from "../journal/results.js";
-import type { Tags } from "../journal/tags.js";
 import { toJson } from "../journal/values.js";
-import type { Lease } from "../runs/lease.js";
-import type { JournalIndex } from "./journal-index.js";
-import type { Replay } from "./replay.js";
+import type { Parts } from "./parts.js";
 
 /** The part of what `guard({ approve })` passes that the approver reads. */
 export interface ApprovalRequest {
@@ -51,21 +48,14 @@ type Request = Omit<ApprovalRequest, "run" | "takeOverDeadline"> &
   Pick<Question, "id" | "kind" | "isFromTool"> &
   Pick<ToolQuestion, "memo">;
 
-interface Parts {
-  journal: Lease;
-  index: JournalIndex;
-  replay: Replay;
-  run: RunContext;
-  tags: Tags;
-}
-
 /** A tool call that has reached the journal, and has not ended. */
 export interface OpenCall {
   identity: Identity;
   toolCallId: string;
-  started: boolean;
   /** The name of the tool that has started, which a layer may have swapped in. */
   running?: string;
+  /** A resume may not run that tool again, so the run cannot pause inside it. */
+  isUnrepeatable?: boolean;
 }
 
 /**
@@ -75,8 +65,6 @@ export interface OpenCall {
 export class Approvals {
   /** By path. */
   readonly openCalls = new Map<string, OpenCall>();
-  /** The names of the running tools that a resume may not run again, by path. A run cannot pause inside them. */
-  readonly unrepeatable = new Map<string, string>();
   /**
    * Set once a question has no answer. Storing a question changes the journal, and a refused resume must not. So whichever
    * comes first decides how the run ends: a pausing run is not refused, and a refused run asks nothing.
@@ -126,11 +114,8 @@ export class Approvals {
 
   /** The result of a `journal.tool()`. */
   result(request: Omit<Request, "id" | "kind">): Promise<Answer> {
-    return this.#decide({
-      ...request,
-      id: this.#idOf("result", request.path, request.name, request.args),
-      kind: "result",
-    });
+    const id = this.#idOf("result", request.path, request.name, request.args);
+    return this.#decide({ ...request, id, kind: "result" });
   }
 
   /** Pauses the run inside a tool that can go on from `memo`, so that a resume may enter it whatever its annotations. */
@@ -233,11 +218,11 @@ export class Approvals {
   async #ask(request: Request): Promise<Answer | undefined> {
     const { journal, run } = this.parts;
     const { id, path, name, kind, key, isSleep } = request;
-    const outer = parentPaths(path).find((parent) => this.unrepeatable.has(parent));
+    const outer = parentPaths(path).find((parent) => this.openCalls.get(parent)?.isUnrepeatable);
     if (outer) {
       // Throw a `RunInterrupt`. The guard treats any other error as a refusal, and the run would go on.
       throw new RunInterrupt(
-        `"${name}" cannot wait for ${kind === "result" ? "its result" : "approval"} inside tool "${this.unrepeatable.get(outer)}" (${outer}), which a resume may not run again. If it is safe to, give that tool annotations: { idempotent: true }.`,
+        `"${name}" cannot wait for ${kind === "result" ? "its result" : "approval"} inside tool "${this.openCalls.get(outer)?.identity.tool?.name}" (${outer}), which a resume may not run again. If it is safe to, give that tool annotations: { idempotent: true }.`,
       );
     }
     try {
@@ -263,7 +248,9 @@ export class Approvals {
   }
 
   async #store({ expireAfterMs, memo, ...request }: Request): Promise<StoredQuestion> {
-    const { journal, run, tags } = this.parts;
+    const { journal, run } = this.parts;
+    // A resume that was given no tags keeps those in the journal.
+    const tags = Object.keys(run.tags).length ? run.tags : (journal.log.standing.input?.tags ?? {});
     const call = this.openCalls.get(request.path);
     const askedAt = journal.log.store.lastNow();
     const expiresAt = expireAfterMs === undefined ? undefined : askedAt + expireAfterMs;
@@ -271,7 +258,7 @@ export class Approvals {
     // After a round trip through JSON, the question equals what `pending()` returns.
     const question: StoredQuestion = JSON.parse(toJson({ ...request, ...details }));
     // An approval that a running tool asks for is that tool's own business. A no must not refuse the whole call.
-    const holdsCall = call && (!call.started || request.kind === "result");
+    const holdsCall = call && (!call.running || request.kind === "result");
     this.#remember(request.id);
     await journal.write({ type: "question", question, call: holdsCall ? call.identity : undefined, memo });
     return question;
@@ -279,19 +266,6 @@ export class Approvals {
 }
 
 /** A question that a failed run has withdrawn is asked again, with as much time as it had. */
-function requestFor(question: StoredQuestion): Request {
-  const { id, kind, path, name, args, reason, key, isSleep, isFromTool, askedAt, expiresAt } = question;
-  const expireAfterMs = expiresAt === undefined ? undefined : expiresAt - askedAt;
-  return {
-    id,
-    kind,
-    path,
-    name,
-    args,
-    reason,
-    key,
-    expireAfterMs,
-    ...(isSleep && { isSleep }),
-    ...(isFromTool && { isFromTool }),
-  };
+function requestFor({ askedAt, expiresAt, ...request }: StoredQuestion): Request {
+  return { ...request, expireAfterMs: expiresAt === undefined ? undefined : expiresAt - askedAt };
 }

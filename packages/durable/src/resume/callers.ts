@@ -1,8 +1,7 @@
 import type { ToolInvocation, ToolOutput } from "@thenajs/core";
 import { isInside, parentPaths } from "@thenajs/core/plugin";
 import { callsIn } from "../journal/call-records.js";
-import type { Lease } from "../runs/lease.js";
-import type { Replay } from "./replay.js";
+import type { Parts } from "./parts.js";
 
 const TOOK_ANOTHER_WAY =
   "This call was interrupted, and took another way when it was run again. So it was stopped, with no new effect.";
@@ -24,19 +23,17 @@ export class Callers {
   /** By path. */
   readonly #running = new Map<string, AbortController>();
 
-  constructor(
-    private readonly replay: Replay,
-    private readonly journal: Lease,
-  ) {}
+  constructor(private readonly parts: Parts) {}
 
   async enter(inv: ToolInvocation, next: () => Promise<ToolOutput>): Promise<ToolOutput> {
+    const { replay } = this.parts;
     const { path } = inv;
-    if (!this.replay.awaitsCallOf(path)) return next();
+    if (!replay.awaitsCallOf(path)) return next();
     const stop = new AbortController();
     this.#running.set(path, stop);
     try {
       const output = await inv.attempt(next, { signal: stop.signal });
-      if (!this.replay.awaitsCallOf(path)) return output;
+      if (!replay.awaitsCallOf(path)) return output;
     } catch (error) {
       if (!stop.signal.aborted) throw error;
     } finally {
@@ -54,7 +51,7 @@ export class Callers {
   }
 
   #effectsInside(outer: string): string[] {
-    const { lines, standing, store } = this.journal.log;
+    const { lines, standing, store } = this.parts.journal.log;
     const effects = callsIn([...lines], { standing, now: store.lastNow(), isHeld: false })
       .filter(({ path, readOnly, outcome }) => isInside(path, outer) && !readOnly && OUTCOMES[outcome])
       .map(({ name, written, outcome }) => `- ${name}(${shortened(JSON.stringify(written))}) ${OUTCOMES[outcome]}.`);

@@ -14,16 +14,12 @@ import { watchNeighbours } from "../journal/neighbours.js";
 import { OUTCOME_UNKNOWN } from "../journal/results.js";
 import { reviveError, reviveOutput, saveError, saveOutput } from "../journal/values.js";
 import { onlyGainedDefaults } from "../legacy/gained-defaults.js";
-import type { Lease } from "../runs/lease.js";
 import type { Approvals, OpenCall } from "./approvals.js";
 import type { Callers } from "./callers.js";
-import type { Checkpoints } from "./checkpoints.js";
 import type { Deliveries } from "./deliveries.js";
-import type { Failures } from "./failures.js";
 import { describeDifference, identifyChat, identifyTool } from "./identity.js";
-import type { JournalIndex } from "./journal-index.js";
+import type { Parts } from "./parts.js";
 import type { Rehearsal } from "./rehearsal.js";
-import type { Replay } from "./replay.js";
 import { type Admission, isRepeatable, type Validations } from "./validations.js";
 
 type Call = ChatInvocation | ToolInvocation;
@@ -31,15 +27,10 @@ type Call = ChatInvocation | ToolInvocation;
 /** What the journal answers in place of a call that it cannot make. */
 type GivenUp = { output: ToolOutput; givenUp?: "unknown" | "not_run" };
 
-interface Parts {
-  index: JournalIndex;
-  callers: Callers;
-  checkpoints: Checkpoints;
-  replay: Replay;
-  journal: Lease;
+interface AllParts extends Parts {
   approvals: Approvals;
+  callers: Callers;
   deliveries: Deliveries;
-  failures: Failures;
   validations: Validations;
   rehearsal: Rehearsal | undefined;
   input: Readonly<RunOptions>;
@@ -49,7 +40,7 @@ interface Parts {
 export class Calls {
   replayed = 0;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: AllParts) {}
 
   async chat(inv: ChatInvocation, next: () => Promise<ChatTurn>): Promise<ChatTurn> {
     const { journal, failures, input } = this.parts;
@@ -89,7 +80,7 @@ export class Calls {
   }
 
   async tool(inv: ToolInvocation, next: () => Promise<ToolOutput>): Promise<ToolOutput> {
-    const { index, validations } = this.parts;
+    const { index, journal, validations } = this.parts;
     const { path, name } = inv;
     const admission = validations.take(inv.id);
     const identity = identifyTool(inv, admission?.valid);
@@ -107,7 +98,8 @@ export class Calls {
       saved = saveOutput(name, output);
     } finally {
       // The tool has run. Journal its result even if `data` cannot be stored, or a resume would not know that.
-      await this.#finish(inv, {
+      await this.#finishReplay(inv);
+      await journal.write({
         type: "result",
         path,
         ...identity,
@@ -141,8 +133,8 @@ export class Calls {
   /** Passes a tool call to the inner layers. Whatever they decide, the tool starts only if no question holds it back. */
   async #runTool(inv: ToolInvocation, next: () => Promise<ToolOutput>, identity: Identity, effects: () => Effects) {
     const { index, callers, checkpoints, replay, approvals, rehearsal } = this.parts;
-    const { path, name } = inv;
-    const call: OpenCall = { identity, toolCallId: inv.toolCallId, started: false };
+    const { path } = inv;
+    const call: OpenCall = { identity, toolCallId: inv.toolCallId };
     inv.beforeExecute(async (final) => {
       replay.passedLayers(inv);
       const refusal = await approvals.enforce(final);
@@ -154,13 +146,12 @@ export class Calls {
       }
       const isRepeat = checkpoints.takeRepeat(path);
       if (isRepeat) inv.meta({ repeated: true });
-      else if (call.started) index.forgetInside(path);
+      else if (call.running) index.forgetInside(path);
       // Skip `#start` for a repeat. The journal already has its start, and waiting for the replay would block the
       // journalled calls nested in this tool.
       if (!isRepeat || !repeatable)
         await this.#start(final, { ...identity, repeatable, readOnly: final.tool.annotations?.readOnly || undefined });
-      if (!repeatable) approvals.unrepeatable.set(path, name);
-      call.started = true;
+      call.isUnrepeatable ||= !repeatable;
       call.running = final.tool.name;
     });
 
@@ -175,13 +166,12 @@ export class Calls {
       const output = await callers.enter(inv, next);
       approvals.withdrawInside(path);
       // A layer such as a cache can answer without the tool. A refused call must not get that answer either.
-      return call.started || output.isError ? output : ((await approvals.enforce(inv)) ?? output);
+      return call.running || output.isError ? output : ((await approvals.enforce(inv)) ?? output);
     } catch (error) {
       if (error === approvals.pause) approvals.pauseLeaves(path);
-      return this.#fail(inv, error, { ...identity, ...effects() }, call.started);
+      return this.#fail(inv, error, { ...identity, ...effects() }, Boolean(call.running));
     } finally {
       approvals.openCalls.delete(path);
-      approvals.unrepeatable.delete(path);
     }
   }
 
@@ -254,11 +244,6 @@ export class Calls {
     else journal.add(start);
     if (inv.signal.aborted) journal.add({ type: "unstart", path: inv.path });
     inv.signal.throwIfAborted();
-  }
-
-  async #finish(inv: Call, outcome: Outcome): Promise<void> {
-    await this.#finishReplay(inv);
-    await this.parts.journal.write(outcome);
   }
 
   /**

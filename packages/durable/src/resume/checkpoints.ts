@@ -14,6 +14,7 @@ type Charge = [path: string, amounts: Partial<RunUsage>];
  * as the replay advances, so that a step that runs again reads the values that it read the first time.
  */
 export class Checkpoints {
+  isRestored = false;
   /** The charges of each line. They are spent by path, so that a nested run's own budget counts them too. */
   readonly #charges: Charge[][];
   /** For each line, the most usage that may be restored up to it. See `ceilingsOf`. */
@@ -28,7 +29,6 @@ export class Checkpoints {
   /** The next line whose usage is to be restored. It can be ahead of `#notesLine`. */
   #usageLine = 0;
   #notesLine = 0;
-  #isRestored = false;
 
   constructor(
     private readonly run: RunContext,
@@ -83,14 +83,10 @@ export class Checkpoints {
     }
   }
 
-  get isRestored(): boolean {
-    return this.#isRestored;
-  }
-
   /** Restores all that is left. From here on, new lines carry checkpoints. */
   restoreAll(): void {
-    if (!this.#isRestored) this.restoreThrough(this.lines.length - 1);
-    this.#isRestored = true;
+    if (!this.isRestored) this.restoreThrough(this.lines.length - 1);
+    this.isRestored = true;
   }
 
   /** Makes the run end with the full usage and notes of its journal, even if it stopped during the replay. */
@@ -102,15 +98,9 @@ export class Checkpoints {
 
   /** What to store with the next line. Empty during the replay, when usage and notes are only partly restored. */
   checkpoint(): Checkpoint {
-    if (!this.#isRestored) return {};
-    const { chatCalls, toolCalls, tokens, costUsd, elapsedMs } = this.run.usage();
-    const usage = {
-      chatCalls,
-      toolCalls: toolCalls + this.#repeats.size,
-      tokens,
-      costUsd,
-      elapsedMs: Math.round(elapsedMs),
-    };
+    if (!this.isRestored) return {};
+    const used = this.run.usage();
+    const usage = { ...used, toolCalls: used.toolCalls + this.#repeats.size, elapsedMs: Math.round(used.elapsedMs) };
     const now = JSON.parse(JSON.stringify(this.run.notes));
     const notes = changesBetween(this.#notes, now);
     this.#notes = now;

@@ -1,17 +1,6 @@
 import type { DeliveryInvocation, Message } from "@thenajs/core";
-import { deliveriesIn, entriesOf, type Line } from "../journal/entries.js";
-import type { Lease } from "../runs/lease.js";
-import type { Checkpoints } from "./checkpoints.js";
-import type { Failures } from "./failures.js";
-import type { Replay } from "./replay.js";
-
-interface Parts {
-  lines: Line[];
-  checkpoints: Checkpoints;
-  failures: Failures;
-  replay: Replay;
-  journal: Lease;
-}
+import { deliveriesIn, entriesOf } from "../journal/entries.js";
+import type { Parts } from "./parts.js";
 
 /** Stores the messages of `handle.send()` before a model sees them, and delivers them at the same place on a resume. */
 export class Deliveries {

@@ -84,18 +84,16 @@ export class DurableRun {
       },
       onHeld: (path) => refuse(`a plugin holds back ${path}, whose nested calls must be replayed first`, HELD_CURE),
     });
-    // A resume that was given no tags keeps those in the journal.
-    const tags = Object.keys(run.tags).length ? run.tags : (journal.log.standing.input?.tags ?? {});
-    this.approvals = new Approvals({ journal, tags, index, replay: this.replay, run });
-    const { replay, approvals } = this;
-    const callers: Callers = new Callers(replay, journal);
-    const shared = { checkpoints, failures: this.#failures, replay, journal, index, approvals, lines, input };
-    this.deliveries = new Deliveries(shared);
-    this.validations = new Validations(shared);
-    this.added = new AddedMessages(lines, replay, journal);
-    this.rehearsal = isRehearsal ? new Rehearsal(run, replay, this.deliveries, index.repeats) : undefined;
-    const { deliveries, validations, rehearsal } = this;
-    this.calls = new Calls({ callers, deliveries, validations, rehearsal, ...shared });
+    const { replay } = this;
+    const parts = { run, journal, lines, index, replay, checkpoints, failures: this.#failures };
+    const callers: Callers = new Callers(parts);
+    this.approvals = new Approvals(parts);
+    this.deliveries = new Deliveries(parts);
+    this.added = new AddedMessages(parts);
+    this.validations = new Validations({ approvals: this.approvals, ...parts });
+    this.rehearsal = isRehearsal ? new Rehearsal({ deliveries: this.deliveries, ...parts }) : undefined;
+    const { approvals, deliveries, validations, rehearsal } = this;
+    this.calls = new Calls({ approvals, callers, deliveries, validations, rehearsal, input, ...parts });
   }
 
   /** It also gets the events of other runs that have the same id. */

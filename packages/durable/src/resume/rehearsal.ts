@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunContext } from "@thenajs/core";
 import { isInside } from "@thenajs/core/plugin";
 import type { Deliveries } from "./deliveries.js";
-import type { Replay } from "./replay.js";
+import type { Parts } from "./parts.js";
 
 /** How long to wait for an unfinished tool that does not come, as when it is queued behind a call that is held back. */
 const GRACE_MS = 5000;
@@ -14,19 +13,15 @@ export class Rehearsal {
   /** The unfinished tools that the resume has not come to. The replay does not wait for them, but they may differ. */
   readonly #awaited: Set<string>;
 
-  constructor(
-    private readonly run: RunContext,
-    private readonly replay: Replay,
-    private readonly deliveries: Deliveries,
-    repeats: string[],
-  ) {
-    this.#awaited = new Set(repeats);
+  constructor(private readonly parts: Parts & { deliveries: Deliveries }) {
+    this.#awaited = new Set(parts.index.repeats);
   }
 
   /** Notes that the call at `path` matches the journal. Throws if nothing is left to check. */
   passed(path = ""): void {
+    const { replay, deliveries } = this.parts;
     this.#awaited.delete(path);
-    if (!this.replay.expected && !this.deliveries.missed && !this.#awaited.size) this.#stop();
+    if (!replay.expected && !deliveries.missed && !this.#awaited.size) this.#stop();
   }
 
   /** Keeps a live call from starting. Call it once the replay is complete. */
@@ -38,7 +33,7 @@ export class Rehearsal {
   }
 
   #stop(): never {
-    this.run.abort(new DOMException("check() has replayed this run, and stops it here.", "AbortError"));
-    throw this.run.signal.reason;
+    this.parts.run.abort(new DOMException("check() has replayed this run, and stops it here.", "AbortError"));
+    throw this.parts.run.signal.reason;
   }
 }

@@ -1,11 +1,9 @@
 import type { Tool, ToolOutput, Validation, ValidationInvocation } from "@thenajs/core";
-import { callerOf } from "@thenajs/core/plugin";
+import { argumentsSchema, callerOf } from "@thenajs/core/plugin";
 import type { Invalid, Validated } from "../journal/entries.js";
 import { digest, reviveArgs, reviveOutput, saveArgs, saveOutput } from "../journal/values.js";
-import type { Lease } from "../runs/lease.js";
 import type { Approvals } from "./approvals.js";
-import type { JournalIndex } from "./journal-index.js";
-import type { Replay } from "./replay.js";
+import type { Parts } from "./parts.js";
 
 type Next = (args?: unknown) => Promise<Validation>;
 type Valid = Exclude<Validation, { output: unknown }>;
@@ -24,13 +22,6 @@ export interface Admission {
   obstacle?: ToolOutput;
 }
 
-interface Parts {
-  index: JournalIndex;
-  journal: Lease;
-  approvals: Approvals;
-  replay: Replay;
-}
-
 /**
  * The `validateCall` middleware of one run. Only a call that may still execute is checked against today's tools. Every
  * other call gets what the journal has, so a changed tool or schema cannot strand a run.
@@ -39,7 +30,7 @@ export class Validations {
   /** By the id of the call. */
   readonly #admitted = new Map<string, Admission>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts & { approvals: Approvals }) {}
 
   async validate(inv: ValidationInvocation, next: Next): Promise<Validation> {
     const { index, journal, replay } = this.parts;
@@ -118,18 +109,11 @@ export class Validations {
   }
 }
 
-const anyObject = () => ({ type: "object" });
-const ANY_ARGS: Tool["schema"] = {
-  "~standard": {
-    version: 1,
-    vendor: "thena",
-    validate: (value) => ({ value }),
-    jsonSchema: { input: anyObject, output: anyObject },
-  },
-};
+/** A stand-in is chosen in place of validation, so nothing is checked against its schema. */
+const NO_SCHEMA = argumentsSchema({});
 
 /** Takes a call through the hooks to `Calls`, which answers it. Only a call that waits for its result executes it. */
 function standIn(name: string, { final }: Validated, execute: Tool["execute"] = () => {}): Tool {
   const waits = { annotations: { reentrant: true }, cacheable: false };
-  return { name, description: "", schema: ANY_ARGS, final: final === true, ...waits, execute };
+  return { name, description: "", schema: NO_SCHEMA, final: final === true, ...waits, execute };
 }

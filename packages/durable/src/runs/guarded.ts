@@ -22,6 +22,10 @@ brand(StoreFailure, "thena.durable.StoreFailure");
 export const isStoreFailure = (error: unknown, runId: string) =>
   causesOf(error).some((cause) => cause instanceof StoreFailure && cause.runId === runId);
 
+/** For `catch()`: gives undefined for a run that cannot be read, and rethrows a failure of its store. */
+export const unlessStoreFailed = (runId: string) => (error: unknown) =>
+  isStoreFailure(error, runId) ? Promise.reject(error) : undefined;
+
 export interface Caller {
   runId?: string | undefined;
   signal: AbortSignal;

@@ -77,7 +77,7 @@ export class Lease {
     if (log.head.custody.holder?.token !== this.#token) return retireToken(this.#token);
     log.hasShrunk = false;
     // Ignore an error from the store here. If the store stays unreachable, the next write fails.
-    const renew = () => this.#inTurn(() => this.#commit(() => ({ sync: false }))).catch(() => {});
+    const renew = () => this.#inTurn(() => this.#commit({ sync: false })).catch(() => {});
     this.#heartbeat = setInterval(renew, this.lockMs / 3).unref();
     this.#noticeChanges();
     return true;
@@ -174,7 +174,7 @@ export class Lease {
     // What could not be written for a reason of its own, such as its size, would fail every resume in the same way.
     const hasFailed = this.#failure && !isStoreFailure(this.#failure, log.runId);
     const entries: Entry[] = hasFailed ? [{ type: "end", status: "failed", error: saveError(this.#failure) }] : [];
-    await this.#commit(() => ({ entries, custody, sync: false }));
+    await this.#commit({ entries, custody, sync: false });
   }
 
   #queueEnding(): boolean {
@@ -191,7 +191,7 @@ export class Lease {
       const checkpoint = this.checkpoint();
       const hasProgressed = entries.some(({ type }) => type === "reply" || type === "result");
       const progress = hasProgressed && { deaths: undefined, setbacks: undefined };
-      await this.#commit(() => ({ entries, checkpoint, custody: { ...progress, ...custody } }));
+      await this.#commit({ entries, checkpoint, custody: { ...progress, ...custody } });
     } catch (cause) {
       const { runId } = this.log;
       const message = `Could not write the journal of run "${runId}": ${messageOf(cause)}. What it held is intact: once the store can be written, run "${runId}" again.`;
@@ -202,10 +202,9 @@ export class Lease {
   }
 
   /** Writes as the holder. Each such write renews the lease, unless its draft frees the run. */
-  async #commit(make: () => Draft): Promise<void> {
+  async #commit({ entries = [], custody, ...rest }: Draft): Promise<void> {
     await this.log.commit((now) => {
       this.#checkHeld();
-      const { entries = [], custody, ...rest } = make();
       const isRelease = custody && "holder" in custody;
       // Nobody else would end a run that was aborted while it was held.
       const endsAbort = isRelease && this.log.standing.aborted !== undefined && entries.at(-1)?.type !== "end";

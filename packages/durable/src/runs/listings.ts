@@ -1,11 +1,11 @@
 // `runs()` and `pending()` read heads from listings, so a page costs the same however many runs there are.
 import { checkOptions, is, isRunId, isTags } from "@thenajs/core";
-import type { Listed } from "@thenajs/store";
+import type { Listed, Page } from "@thenajs/store";
 import type { Status } from "../journal/entries.js";
 import { isOverdue, type Question, type StoredQuestion } from "../journal/questions.js";
 import { expiriesIn } from "../journal/standing.js";
 import { hasTags, type Tags } from "../journal/tags.js";
-import { type GuardedStore, isStoreFailure } from "./guarded.js";
+import { type GuardedStore, unlessStoreFailed } from "./guarded.js";
 import { KEY_PREFIX, listedHead, listing, type RunHead, runIdOf } from "./head.js";
 import { isHeld } from "./holder.js";
 import type { Runs } from "./runs.js";
@@ -59,7 +59,7 @@ const LAST = "~";
  * Yields, in order, every run that is in all of the listings, and some that are not. The listings must sort alike.
  * Each page comes from the next listing and starts where the last one ended, so the shortest listing sets the cost.
  */
-async function* walk(store: GuardedStore, names: string[], limit: number, range: { after?: string; before?: string }) {
+export async function* walk(store: GuardedStore, names: string[], limit: number, range: Omit<Page, "limit">) {
   let { after } = range;
   for (let turn = 0, size = Math.min(limit, MAX_PAGE); size > 0; turn++, size = Math.min(size * 2, MAX_PAGE)) {
     const page: Listed[] = await store.list(names[turn % names.length] as string, {
@@ -144,16 +144,11 @@ export async function listPending(runs: Runs, given: string | PendingFilter = {}
     .slice(0, limit);
 }
 
+/** Undefined for a damaged journal, which must not hide the rest of the listing. */
 async function allQuestions(runs: Runs, runId: string, tags?: Tags): Promise<StoredQuestion[] | undefined> {
-  try {
-    const { head, standing } = await runs.read(runId);
-    // Since it was listed, the run may have got other tags, or been forgotten and made again.
-    return hasTags(head.tags, tags) ? standing.open : [];
-  } catch (error) {
-    if (isStoreFailure(error, runId)) throw error;
-    // A damaged journal must not hide the rest of the listing.
-    return undefined;
-  }
+  const log = await runs.read(runId).catch(unlessStoreFailed(runId));
+  // Since it was listed, the run may have got other tags, or been forgotten and made again.
+  return log && (hasTags(log.head.tags, tags) ? log.standing.open : []);
 }
 
 const hasExpired = (open: StoredQuestion[], { custody }: RunHead, now: number) =>

@@ -34,5 +34,6 @@ export function unlessAborted<T>(work: T | Promise<T>, signal: AbortSignal | und
 
 export const noAnswerIn = (ms: number) => new Error(`The store has not answered in ${Math.round(ms)} ms`);
 
-/** Waits for `work`, but rejects after `ms`. The work itself goes on. */
-export const within = <T>(work: Promise<T>, ms: number) => unlessAborted(work, AbortSignal.abort(noAnswerIn(ms)), ms);
+/** Waits for `work`, but rejects with `error` after `ms`. The work itself goes on. */
+export const within = <T>(work: T | Promise<T>, ms: number, error = noAnswerIn(ms)) =>
+  unlessAborted(work, AbortSignal.abort(error), ms);

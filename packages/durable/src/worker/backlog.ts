@@ -1,7 +1,7 @@
-import type { Listed } from "@thenajs/store";
 import type { GuardedStore } from "../runs/guarded.js";
-import { HELD, listedHead, listing, READY, runIdOf, timeKey, WAITING } from "../runs/head.js";
+import { HELD, listing, READY, runIdOf, timeKey, WAITING } from "../runs/head.js";
 import { isHeld } from "../runs/holder.js";
+import { walk } from "../runs/listings.js";
 import type { Runs } from "../runs/runs.js";
 
 /** How many due runs are listed at once. */
@@ -118,14 +118,9 @@ async function dueRuns(store: GuardedStore, queue: string, after: string, limit:
 /** The runs of a queue whose holder has died, or has let its lease expire. */
 async function abandonedRuns(store: GuardedStore, queue: string): Promise<string[]> {
   const found: string[] = [];
-  for (let after: string | undefined = HELD; after; ) {
-    const page: Listed[] = await store.list(listing.due(queue), { after, before: READY, limit: SHARED_PAGE });
-    const now = await store.now();
-    for (const listed of page) {
-      const { holder } = listedHead(runIdOf(listed), listed.head).custody;
-      if (holder && !isHeld(holder, now)) found.push(runIdOf(listed));
-    }
-    after = page[SHARED_PAGE - 1]?.sort;
+  for await (const { runId, head } of walk(store, [listing.due(queue)], Infinity, { after: HELD, before: READY })) {
+    const { holder } = head.custody;
+    if (holder && !isHeld(holder, await store.now())) found.push(runId);
   }
   return found;
 }

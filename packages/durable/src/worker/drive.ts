@@ -2,15 +2,14 @@
 import { type App, is, messageOf, type RunHandle, type Untyped } from "@thenajs/core";
 import { hasCode } from "@thenajs/core/plugin";
 import { isOwn, RunLocked, RunPaused } from "../errors.js";
-import type { Ending, RunInput, RunResult } from "../journal/entries.js";
-import { deliveriesIn } from "../journal/entries.js";
+import { deliveriesIn, type Ending, type RunInput, type RunResult } from "../journal/entries.js";
 import { hasEnded } from "../journal/standing.js";
 import { reviveError, saveError } from "../journal/values.js";
 import { isStoreFailure } from "../runs/guarded.js";
 import type { Custody } from "../runs/head.js";
 import type { Lease } from "../runs/lease.js";
 import type { Loan, Runs } from "../runs/runs.js";
-import { unlessAborted } from "../runs/waiting.js";
+import { unlessAborted, within } from "../runs/waiting.js";
 import { type HeldRun, heldRun, type NextOptions, type NextRun } from "./held-run.js";
 
 export interface DriveOptions<Data> {
@@ -83,7 +82,7 @@ export async function drive<Data>(
     const ms = input.budget?.maxDurationMs;
     if (ms === undefined || ms > 2 ** 31 - 1) return making;
     const error = new Error(`The worker's data() took longer than the maxDurationMs of run "${runId}", ${ms} ms.`);
-    return unlessAborted(making, AbortSignal.abort(Object.assign(error, { name: "TimeoutError" })), ms);
+    return within(making, ms, Object.assign(error, { name: "TimeoutError" }));
   }
 
   /** Undefined if the run goes back to the queue. */

@@ -78,6 +78,7 @@ interface ActiveRun {
 
 /** Finds the due runs of one queue, and drives as many at once as it may. */
 export class QueueWorker<Data> implements Worker {
+  isClosed = false;
   readonly #queue: string;
   readonly #concurrency: number;
   readonly #backlog: Backlog;
@@ -93,7 +94,6 @@ export class QueueWorker<Data> implements Worker {
   /** A worker whose store fails takes no runs for a while, or it would spend them all on back-offs. */
   #restsUntil = 0;
   #drains = 0;
-  #isStopped = false;
   readonly #timer: NodeJS.Timeout | undefined;
   readonly #stopListening: () => void;
 
@@ -117,16 +117,12 @@ export class QueueWorker<Data> implements Worker {
     this.#timer = setInterval(poll, pollMs);
     if (options.keepAlive === false) this.#timer.unref();
     // The caller may still be adding plugins to the app.
-    setImmediate(() => this.#isStopped || runs.importer.importAll({ again: true }).catch(this.#report).then(poll));
-  }
-
-  get isClosed(): boolean {
-    return this.#isStopped;
+    setImmediate(() => this.isClosed || runs.importer.importAll({ again: true }).catch(this.#report).then(poll));
   }
 
   async drain(options: { forMs?: number | undefined } = {}): Promise<void> {
     checkOptions("drain()", options, { forMs: is.delay });
-    if (this.#isStopped) return;
+    if (this.isClosed) return;
     const deadline = performance.now() + (options.forMs ?? Infinity);
     const msLeft = () => deadline - performance.now();
     const isDrained = () =>
@@ -154,13 +150,13 @@ export class QueueWorker<Data> implements Worker {
   async take(runId: string): Promise<number | undefined> {
     checkRunId("take()", runId);
     // A closed worker leaves the store alone, as a call would open its connection again.
-    if (this.#isStopped) return Date.now();
+    if (this.isClosed) return Date.now();
     // A head is enough to tell that somebody else is at work, however long the journal is.
     const first = await this.runs.head(runId);
     const isElsewhere = !this.#active.has(runId) && isHeld(first.custody.holder, await this.runs.view().now());
-    while (!this.#isStopped && !isElsewhere) {
+    while (!this.isClosed && !isElsewhere) {
       const restMs = this.#restsUntil - performance.now();
-      if (restMs > 0) await this.#until(() => this.#isStopped, restMs);
+      if (restMs > 0) await this.#until(() => this.isClosed, restMs);
       else if (this.#active.has(runId)) await this.#until(() => !this.#active.has(runId));
       else if (this.#active.size >= this.#concurrency) {
         this.#takers++;
@@ -171,7 +167,7 @@ export class QueueWorker<Data> implements Worker {
         break;
       }
     }
-    if (this.#isStopped) return Date.now();
+    if (this.isClosed) return Date.now();
     const { queue, dueAt, custody } = isElsewhere ? first : await this.runs.head(runId);
     if (queue !== this.#queue) return undefined;
     // Its holder may die, so a held run is worth another look when the lease would expire.
@@ -188,7 +184,7 @@ export class QueueWorker<Data> implements Worker {
         throw new Error(`Run "${runId}" exists already. start() takes a new runId, and enqueue() any.`);
       });
       // The run goes straight back to the queue, for a worker that is not closing.
-      if (this.#isStopped) this.#active.get(runId)?.controller.abort(HANDED_BACK);
+      if (this.isClosed) this.#active.get(runId)?.controller.abort(HANDED_BACK);
       return lease;
     };
     if (this.#active.has(runId)) throw underWayElsewhere(runId);
@@ -209,7 +205,7 @@ export class QueueWorker<Data> implements Worker {
   }
 
   #stop(): void {
-    this.#isStopped = true;
+    this.isClosed = true;
     clearInterval(this.#timer);
     this.#stopListening();
     this.#fill();
@@ -224,7 +220,7 @@ export class QueueWorker<Data> implements Worker {
   };
 
   get #isTaking(): boolean {
-    return !this.#isStopped && (this.#timer !== undefined || this.#drains > 0) && performance.now() >= this.#restsUntil;
+    return !this.isClosed && (this.#timer !== undefined || this.#drains > 0) && performance.now() >= this.#restsUntil;
   }
 
   /** What this process has made due starts at once. */
@@ -274,7 +270,7 @@ export class QueueWorker<Data> implements Worker {
       const options = { ...this.options, ...(active.around && { around: active.around }), onError: this.#report };
       const outcome = await drive(this.runs, this.app, options, lease, active.controller);
       this.#storeFailures = 0;
-      if (outcome !== "disposed" || this.#isStopped) return;
+      if (outcome !== "disposed" || this.isClosed) return;
       // A worker whose app is disposed would otherwise take every run, and could drive none.
       this.#stop();
       if (this.options.keepAlive === false) return;

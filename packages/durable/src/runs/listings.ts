@@ -100,7 +100,7 @@ export async function findRuns(store: GuardedStore, filter: RunsFilter): Promise
   return found;
 }
 
-export const shownQuestions = (open: StoredQuestion[] = [], now: number): Question[] =>
+export const shownQuestions = (open: StoredQuestion[], now: number): Question[] =>
   open.filter((question) => !question.isSleep && !isOverdue(question, now));
 
 export async function listPending(runs: Runs, given: string | PendingFilter = {}): Promise<Question[]> {

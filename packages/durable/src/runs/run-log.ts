@@ -45,7 +45,7 @@ export class RunLog {
   constructor(
     public store: GuardedStore,
     readonly runId: string,
-    private readonly onWritten: (log: RunLog) => void = () => {},
+    private readonly onWritten: (log: RunLog) => void,
   ) {}
 
   /** Takes in what others have written. Resolves to the text of the new lines. */

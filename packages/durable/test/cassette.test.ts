@@ -72,6 +72,16 @@ test("recording again gives the same bytes, whatever the ids and the timing", as
   expect(texts[1]).toBe(texts[0]);
 });
 
+test("recording again asks the model again, and replaces what the file had", async () => {
+  const file = newCassetteFile();
+  for (const reply of ["Old.", "New."]) {
+    const app = await file.recording(agent("A", scriptedProvider([reply])));
+    expect(await app.run(go)).toBe(reply);
+  }
+  expect(file.text()).toContain("New.");
+  expect(file.text()).not.toContain("Old.");
+});
+
 test("runs are found by their prompts, in any order", async () => {
   const file = newCassetteFile();
   const recording = await file.recording(agent("A", scriptedProvider(["one", "two"])));

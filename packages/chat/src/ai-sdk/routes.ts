@@ -145,7 +145,7 @@ async function isUnchanged(asked: ThreadRequest, since: string): Promise<boolean
   if (!log || !head || head.isRemoved || head.status === "running" || since.split(".")[2] !== log.version) return false;
   await advance(asked, head.next);
   // `advance` reads the thread only if it has something to change.
-  return thread.version === undefined;
+  return !thread.head;
 }
 
 function stream(asked: ThreadRequest, turn: Turn, held?: Held): Response {

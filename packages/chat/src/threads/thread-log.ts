@@ -86,19 +86,25 @@ const startOf = (text: string) => Array.from(text.trim().slice(0, 200)).slice(0,
 
 const summaryOf = (message: UserMessage) => startOf(promptOf(message)) || startOf(filesOf(message)[0]?.filename ?? "");
 
+/** A thread at one version. It is never changed, so all requests of a handler can share it. */
+interface Snapshot {
+  head?: ThreadHead | undefined;
+  version?: string | undefined;
+  lines: string[];
+  turns: Turn[];
+  /** Each turn, with the first and the last line that changed it. */
+  byId: Map<string, { turn: Turn; first: number; last: number }>;
+}
+
+const EMPTY: Snapshot = { lines: [], turns: [], byId: new Map() };
+
 /** The threads that a handler has used last, by key. A turn then reads only what has changed, however long its thread is. */
-export const recentThreads = () => new LRUCache<string, ThreadLog>({ max: 200, maxSize: 20_000_000 });
+export const recentThreads = () => new LRUCache<string, Snapshot>({ max: 200, maxSize: 20_000_000 });
 
 /** One thread, as this process last read it. */
 export class ThreadLog {
   readonly key: string;
-  /** Undefined if there is no such thread. */
-  head: ThreadHead | undefined;
-  version: string | undefined;
-  #turns = new Map<string, Turn>();
-  #lines: string[] = [];
-  /** The first and the last line that changed each turn. */
-  #linesOf = new Map<string, { first: number; last: number }>();
+  #known = EMPTY;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -109,23 +115,28 @@ export class ThreadLog {
     this.key = `chat:${hashOf(address.name, address.owner, address.id)}`;
   }
 
+  /** Undefined if there is no such thread, or it has not been read. */
+  get head(): ThreadHead | undefined {
+    return this.#known.head;
+  }
+
   /** A thread whose removal has begun has none. */
   get turns(): Turn[] {
-    return this.head?.isRemoved ? [] : [...this.#turns.values()];
+    return this.head?.isRemoved ? [] : [...this.#known.turns];
   }
 
   turn(id: string): Turn | undefined {
-    return this.head?.isRemoved ? undefined : this.#turns.get(id);
+    return this.head?.isRemoved ? undefined : this.#known.byId.get(id)?.turn;
   }
 
   /** Names what has been read, for `hasChangedSince`. */
   get cursor(): string {
-    return `${this.head?.epoch}.${this.#lines.length}.${this.version}`;
+    return `${this.head?.epoch}.${this.#known.lines.length}.${this.#known.version}`;
   }
 
   hasChangedSince(cursor: string, { id }: Turn): boolean {
     const [epoch, length] = cursor.split(".");
-    return epoch !== this.head?.epoch || !((this.#linesOf.get(id)?.last as number) < Number(length));
+    return epoch !== this.head?.epoch || !((this.#known.byId.get(id)?.last as number) < Number(length));
   }
 
   /** Takes in what others have written. */
@@ -154,44 +165,30 @@ export class ThreadLog {
   }
 
   /** Changes nothing if it fails, since `commit` then decides on what it knew before. */
-  async #read(known: ThreadLog = (this.head && this) ?? this.recent.get(this.key) ?? this): Promise<void> {
-    const from = known.#lines.length;
-    const { head: headBefore } = known;
-    const copy = known === this ? undefined : known.#copy();
-    const lastLine = known.#lines.at(-1);
+  async #read(known = this.head ? this.#known : (this.recent.get(this.key) ?? EMPTY)): Promise<void> {
+    const from = known.lines.length;
     // Read the last known line again, to notice a log that has lost lines and gained others, as after a failover.
     const log = await this.store.read(this.key, Math.max(from - 1, 0));
     const head = log && parseHead(this.key, log.head);
-    if (from && (head?.epoch !== headBefore?.epoch || log?.lines[0] !== lastLine)) {
-      return this.#read(new ThreadLog(this.store, this.address, this.recent));
-    }
-    // If a line is damaged, nobody may start from the half that was applied.
-    this.recent.delete(this.key);
-    if (copy) [this.#turns, this.#linesOf, this.#lines] = [copy.turns, copy.linesOf, copy.lines];
-    this.#apply(log?.lines.slice(from ? 1 : 0) ?? []);
-    this.#settle(head, log?.version);
+    if (from && (head?.epoch !== known.head?.epoch || log?.lines[0] !== known.lines.at(-1))) return this.#read(EMPTY);
+    this.#settle(withLines(known, log?.lines.slice(from ? 1 : 0) ?? []), head, log?.version);
   }
 
-  /** The values are shared, as none of them is ever changed. */
-  #copy() {
-    return { turns: new Map(this.#turns), linesOf: new Map(this.#linesOf), lines: [...this.#lines] };
-  }
-
-  #settle(head: ThreadHead | undefined, version: string | undefined): void {
-    Object.assign(this, { head, version });
-    // The cache keeps the old size of a value that is set again.
-    this.recent.delete(this.key);
-    if (!head || head.isRemoved) return;
-    this.recent.set(this.key, this, { size: this.#lines.reduce((sum, line) => sum + line.length, 1) });
+  #settle({ lines, turns, byId }: Snapshot, head: ThreadHead | undefined, version: string | undefined): void {
+    this.#known = { head, version, lines, turns, byId };
+    if (!head || head.isRemoved) this.recent.delete(this.key);
+    else this.recent.set(this.key, this.#known, { size: sizeOf(lines) + 1 });
   }
 
   #prepare({ set = [], remove = [], cutFrom, head: given, fileSize = 0 }: Edit): () => Promise<boolean> {
-    const keep = cutFrom === undefined ? undefined : this.#linesOf.get(cutFrom)?.first;
-    const all = [...this.#turns.values()];
-    const survivors = cutFrom === undefined ? all : all.slice(0, all.indexOf(this.#turns.get(cutFrom) as Turn));
+    const { lines, turns: all, byId, version: expect } = this.#known;
+    const cut = cutFrom === undefined ? undefined : byId.get(cutFrom);
+    const keep = cut?.first;
+    const erased = cut ? lines.slice(keep) : [];
+    const survivors = cut ? all.slice(0, all.indexOf(cut.turn)) : all;
     const turns = new Map(survivors.map((turn) => [turn.id, turn]));
     // An earlier turn may have ended after the cut turn began. Its line goes with the cut, so it is written again whole.
-    const rewritten = keep === undefined ? [] : this.#patchesFrom(keep).map(([id]) => id);
+    const rewritten = erased.flatMap((line) => patchesIn(line).map(([id]) => id));
     const patches = [...new Set(rewritten)].map((id): Patch => [id, turns.has(id) ? { value: turns.get(id) } : null]);
     for (const given of set) {
       const turn: Turn = JSON.parse(JSON.stringify(given));
@@ -201,9 +198,8 @@ export class ThreadLog {
     for (const id of remove) if (turns.delete(id)) patches.push([id, null]);
 
     const append = patches.length ? [JSON.stringify(patches)] : [];
-    const erased = this.#lines.slice(keep ?? Infinity).reduce((sum, line) => sum + line.length, 0);
-    const size = (this.head?.size ?? 0) + (append[0]?.length ?? 0) + fileSize - erased;
-    const epoch = this.head && keep === undefined ? this.head.epoch : randomUUID().slice(0, 8);
+    const size = (this.head?.size ?? 0) + sizeOf(append) + fileSize - sizeOf(erased);
+    const epoch = this.head && !cut ? this.head.epoch : randomUUID().slice(0, 8);
     const head = headOf([...turns.values()], { ...this.head, ...this.address, ...given, size, epoch });
     const removed = all.flatMap(({ id }) => (turns.has(id) ? [] : id));
     if (removed.length) head.removedTurns = removed.concat(head.removedTurns ?? []);
@@ -211,37 +207,12 @@ export class ThreadLog {
     const listings = { [listingOf(head.name)]: sort, [listingOf(head.name, head.owner)]: sort };
     const version = randomUUID();
     return async () => {
-      const change = { expect: this.version, version, keep, append, head: JSON.stringify(head), listings };
+      const change = { expect, version, keep, append, head: JSON.stringify(head), listings };
       if (!(await this.store.write(this.key, change))) return false;
-      if (keep !== undefined) this.#reset(this.#lines.slice(0, keep));
-      this.#apply(append);
-      this.#settle(head, version);
+      const kept = cut ? withLines(EMPTY, lines.slice(0, keep)) : this.#known;
+      this.#settle(withLines(kept, append), head, version);
       return true;
     };
-  }
-
-  #patchesFrom = (line: number) => this.#lines.slice(line).flatMap((text): Patch[] => JSON.parse(text));
-
-  #reset(lines: string[]): void {
-    this.#turns = new Map();
-    this.#linesOf = new Map();
-    this.#lines = [];
-    this.#apply(lines);
-  }
-
-  #apply(lines: string[]): void {
-    const start = this.#lines.length;
-    for (const line of lines) {
-      const at = this.#lines.push(line) - 1;
-      for (const [id, change] of JSON.parse(line) as Patch[]) {
-        const { first = at, last = at } = this.#linesOf.get(id) ?? {};
-        // Others may hold a turn's value from before these lines, and `applyDelta` changes arrays in place.
-        const turn = last < start ? structuredClone(this.#turns.get(id)) : this.#turns.get(id);
-        if (change) this.#turns.set(id, applyDelta(turn, change) as Turn);
-        else this.#turns.delete(id);
-        this.#linesOf.set(id, { first, last: at });
-      }
-    }
   }
 
   /** Reads and writes take turns, as each builds on the lines that the last one left. */
@@ -250,6 +221,27 @@ export class ThreadLog {
     this.#turn = acting.catch(() => {});
     return acting;
   }
+}
+
+const patchesIn = (line: string): Patch[] => JSON.parse(line);
+
+const sizeOf = (lines: string[]) => lines.reduce((sum, line) => sum + line.length, 0);
+
+function withLines(known: Snapshot, added: string[]): Snapshot {
+  if (!added.length) return known;
+  const lines = [...known.lines];
+  const byId = new Map(known.byId);
+  for (const line of added) {
+    const at = lines.push(line) - 1;
+    for (const [id, change] of patchesIn(line)) {
+      const { turn, first = at, last = at } = byId.get(id) ?? {};
+      // Others may hold a turn's value from before these lines, and `applyDelta` changes arrays in place.
+      const own = last < known.lines.length ? structuredClone(turn) : turn;
+      if (change) byId.set(id, { turn: applyDelta(own, change) as Turn, first, last: at });
+      else byId.delete(id);
+    }
+  }
+  return { lines, turns: [...byId.values()].map(({ turn }) => turn), byId };
 }
 
 function headOf(

@@ -41,10 +41,9 @@ export function chatHandler<Data, Stored = Data>(
   checkOptions("chatHandler()", options, OPTION_RULES);
   let worker: Worker | undefined;
   const service: Service = {
-    app: app as App<unknown, unknown>,
     options: options as ChatOptions,
     name: options.name ?? basePathOf(options as ChatOptions),
-    worker: () => (worker ??= startWorker(service)),
+    worker: () => (worker ??= startWorker(app as App<unknown, unknown>, service)),
     feeds: new Feeds(),
     recent: recentThreads(),
     requests: new Map(),
@@ -66,8 +65,8 @@ export function chatHandler<Data, Stored = Data>(
   };
 }
 
-function startWorker(service: Service): Worker {
-  const { app, options, name, requests } = service;
+function startWorker(app: App<unknown, unknown>, service: Service): Worker {
+  const { options, name, requests } = service;
   const { journal } = options;
   // Checked only now, because the handler may be made before `app.use(journal)` is called.
   if (!app.plugins.some((plugin) => Reflect.get(plugin, "worker") === journal.worker)) {

@@ -1,6 +1,6 @@
 // Reads AG-UI's `RunAgentInput`. Its `tools`, `context` and `state` are left to `authorize`.
 import { is } from "@thenajs/core";
-import { checked, isId, isPageHints } from "../http/body.js";
+import { approvalIn, checked, isId, isPageHints } from "../http/body.js";
 import { Refusal } from "../http/refusal.js";
 import { type PostedMessage as UserMessage, userMessage } from "../http/user-message.js";
 import type { ShownQuestion } from "../threads/thread.js";
@@ -101,11 +101,7 @@ export function replyIn(entry: ResumeEntry | undefined, question: ShownQuestion)
         'An approval covers only the arguments that were shown, so "editedArgs" is not taken. Deny the call, and ask for another.',
       );
     }
-    const { approved, reason } = checked<{ approved: boolean; reason?: string }>("payload", payload, {
-      approved: is.required(is.boolean),
-      reason: is.string,
-    });
-    return [{ question, answer: { approved, reason } }];
+    return [{ question, answer: approvalIn("payload", payload) }];
   }
   // An object with `output` or `error` alone says how the call ended. Any other payload is the output itself.
   const [key, another] = is.object.test(payload) ? Object.keys(payload) : [];

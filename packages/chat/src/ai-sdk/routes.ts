@@ -1,13 +1,14 @@
 import { is } from "@thenajs/core";
-import { checked, isId, isPageHints } from "../http/body.js";
+import { approvalIn, checked, isId, isPageHints } from "../http/body.js";
 import { fileUrls } from "../http/files.js";
 import { emptyResponse, jsonResponse, Refusal } from "../http/refusal.js";
 import { sseResponse } from "../http/sse.js";
 import { userMessage } from "../http/user-message.js";
 import { isOpen, type ShownQuestion, shownTurns, type Turn } from "../threads/thread.js";
 import { parseHead } from "../threads/thread-log.js";
-import { advance, openThread, submit, transcriptOf } from "../turns/actions.js";
+import { advance, openThread, submit } from "../turns/actions.js";
 import { answer, type Reply } from "../turns/answers.js";
+import { transcriptOf } from "../turns/follow.js";
 import type { PageView, ShownMessage } from "../turns/page-view.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { messagesOf } from "./messages.js";
@@ -15,7 +16,7 @@ import { type Held, UiMessageEncoder } from "./stream.js";
 
 interface Body {
   id: string;
-  messages: ({ id?: unknown; role?: unknown } | null)[];
+  messages: (ShownMessage | null)[];
   trigger?: "submit-message" | "regenerate-message";
   messageId?: string | null;
   thena?: Partial<PageView>;
@@ -40,8 +41,10 @@ const BODY = {
   thena: isPageHints,
 };
 
+const ANSWERED = { id: is.required(isId), parts: isList };
+
 const partsOf = (message: unknown) =>
-  checked<{ id: string; parts: (PostedPart | null)[] }>("message", message, { id: is.required(isId), parts: isList });
+  checked<{ parts: (PostedPart | null)[] }>("message", message, ANSWERED).parts.map((part) => part ?? {});
 
 /** `POST /`: a new turn, an edit, a regeneration, or answers to questions. */
 export async function postTurn(json: unknown, forThread: (threadId: string) => ThreadRequest): Promise<Response> {
@@ -49,11 +52,7 @@ export async function postTurn(json: unknown, forThread: (threadId: string) => T
   const asked = forThread(id);
   const isRegenerate = trigger === "regenerate-message";
   const named = isRegenerate ? undefined : messages.find((message) => messageId && message?.id === messageId);
-  if (named?.role === "assistant")
-    return postAnswers(
-      asked,
-      partsOf(named).parts.map((part) => part ?? {}),
-    );
+  if (named?.role === "assistant") return postAnswers(asked, partsOf(named));
 
   const newest = messages.findLast((message) => message?.role === "user");
   if (!newest) throw new Refusal(400, 'The request has no message with the role "user". Send one.');
@@ -100,11 +99,7 @@ function replyIn({ state, approval, output, errorText }: PostedPart, question: S
       : [];
   }
   if (state !== "approval-responded" || approval?.id !== question.id) return [];
-  const { approved, reason } = checked<{ approved: boolean; reason?: string }>("approval", approval, {
-    approved: is.required(is.boolean),
-    reason: is.string,
-  });
-  return [{ question, answer: { approved, reason } }];
+  return [{ question, answer: approvalIn("approval", approval) }];
 }
 
 /** `GET /:id/stream`: the whole of the last turn, if it has not ended. A client can continue only its last message. */

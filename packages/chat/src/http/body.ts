@@ -124,3 +124,11 @@ export function checked<Shape>(name: string, value: unknown, fields: Parameters<
     throw new Refusal(400, messageOf(error));
   }
 }
+
+const APPROVAL = { approved: is.required(is.boolean), reason: is.string };
+
+/** Reads a user's yes or no. Any other field, such as `by` or `expired`, is not the browser's to give. */
+export function approvalIn(name: string, value: unknown) {
+  const { approved, reason } = checked<{ approved: boolean; reason?: string }>(name, value, APPROVAL);
+  return { approved, reason };
+}

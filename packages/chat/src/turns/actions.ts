@@ -6,16 +6,16 @@ import { type PostedMessage, userMessage } from "../http/user-message.js";
 import { giveCaller, readThread } from "../legacy/threads.js";
 import { masked } from "../masking.js";
 import { Files } from "../threads/files.js";
+import type { Item } from "../threads/items.js";
 import { isOpen, newTurn, type Turn, turnWith } from "../threads/thread.js";
-import type { Edit, ThreadHead } from "../threads/thread-log.js";
-import { closeLost, discardRemovedTurns, YOUR_TURN } from "./closing.js";
+import type { Edit, ThreadLog } from "../threads/thread-log.js";
+import { closeIfLost, discardRemovedTurns, YOUR_TURN } from "./closing.js";
 import { driveTurn } from "./drive.js";
-import { follow } from "./follow.js";
 import { checkSize, isUnchanged, joined, type NewMessage, withOwnFiles } from "./message.js";
 import { checkHasSeenAllAfter, GONE, type PageView, placeOf, type ShownMessage } from "./page-view.js";
 import { queuedRunFor } from "./queued-run.js";
 import { removeThread } from "./removing.js";
-import { allAreOpen, inBackground, isLost, type ThreadRequest } from "./service.js";
+import { allAreOpen, inBackground, type ThreadRequest } from "./service.js";
 import { makeWay, stopTurns } from "./stopping.js";
 
 const MAX_WAITING = 100;
@@ -24,27 +24,27 @@ const MAX_WAITING = 100;
 export async function openThread(asked: ThreadRequest): Promise<void> {
   await readThread(asked, asked.thread);
   const { next, removedTurns } = asked.thread.head ?? {};
-  await advance(asked, next);
+  await advance(asked);
   // An open turn does this when it ends. The last one may have lost its run before it got that far.
   if (!next && removedTurns) void inBackground(asked, discardRemovedTurns(asked, asked.thread));
 }
 
 /** A worker would do all this within a second, but a serverless host has none, and a page should not have to wait. */
-export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): Promise<void> {
+export async function advance(asked: ThreadRequest, next = asked.thread.head?.next): Promise<void> {
   const { thread, options } = asked;
   if (!next || thread.head?.isRemoved) return;
   const { id, status } = next;
+  const failIfLost = (error: unknown) => closeIfLost(asked, thread, id, "failed", error);
   try {
     if (next.needsCaller) await giveCaller(asked);
     if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
     if (status === "paused") {
       // A turn that sleeps has no question whose absence would show that its run is gone.
       if (!next.questions?.length) await options.journal.inspect(id);
-      else if (!(await allAreOpen(asked, next))) await markAnswered(asked, next);
+      else if (!(await allAreOpen(asked, next))) await markAnswered(thread, next);
     }
   } catch (error) {
-    if (!isLost(error)) throw error;
-    return closeLost(asked, thread, id, "failed");
+    return failIfLost(error);
   }
   if (asked.feeds.drivenFeed(id)) return;
   const taking = async () => {
@@ -52,23 +52,22 @@ export async function advance(asked: ThreadRequest, next: ThreadHead["next"]): P
     const isDormant = (await asked.worker().take(id)) === undefined;
     if (isDormant && !(status === "paused" && thread.turn(id)?.status !== "running")) await options.journal.inspect(id);
   };
-  void inBackground(
-    asked,
-    taking().catch((error) => (isLost(error) ? closeLost(asked, thread, id, "failed") : Promise.reject(error))),
-  );
+  void inBackground(asked, taking().catch(failIfLost));
 }
 
-async function markAnswered({ thread }: ThreadRequest, { id, pauses }: Pick<Turn, "id" | "pauses">): Promise<void> {
+/** Marks a paused turn as running, unless another process has seen the answers and resumed it already. */
+export async function markAnswered(
+  thread: ThreadLog,
+  { id, pauses }: Pick<Turn, "id" | "pauses">,
+  withAnswer = (item: Item) => item,
+): Promise<void> {
   if (!thread.turn(id)) await thread.read();
   await thread.commit(() => {
     const turn = thread.turn(id);
-    const isStillPaused = turn?.status === "paused" && turn.pauses === pauses;
-    return isStillPaused ? { set: [{ ...turn, status: "running", questions: undefined }] } : undefined;
+    if (turn?.status !== "paused" || turn.pauses !== pauses) return undefined;
+    return { set: [{ ...turn, status: "running", questions: undefined, items: turn.items.map(withAnswer) }] };
   });
 }
-
-export const transcriptOf = (asked: ThreadRequest, turn: Turn) =>
-  follow(asked, turn, () => advance(asked, asked.thread.head?.next));
 
 /** How a message relates to the turn that already has its id, if there is one. */
 export type Intent =
@@ -223,11 +222,11 @@ async function stopBeforeCut(asked: ThreadRequest, first: Turn): Promise<void> {
     throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
 }
 
-/** Resolves to false if a turn has not been saved yet. No new call starts all the same. */
-export async function stop(asked: ThreadRequest): Promise<boolean> {
+/** Waits a few seconds for the turns to be saved. No new call starts, even if that takes longer. */
+export async function stop(asked: ThreadRequest): Promise<void> {
   const { thread } = asked;
   await readThread(asked, thread);
   await giveCaller(asked, { isStopping: true });
   const open = thread.turns.filter(isOpen);
-  return !open.length || stopTurns(asked, thread, open);
+  if (open.length) await stopTurns(asked, thread, open);
 }

@@ -2,7 +2,7 @@ import type { Answer } from "@thenajs/durable";
 import { Refusal } from "../http/refusal.js";
 import { type Item, OUTCOME_TEXTS, type ToolItem } from "../threads/items.js";
 import { isOpen, type ShownQuestion, type Turn } from "../threads/thread.js";
-import { advance, openThread } from "./actions.js";
+import { advance, markAnswered, openThread } from "./actions.js";
 import { answerableBy, answerIfOpen, type ThreadRequest } from "./service.js";
 
 /** The browser's answer to one question. */
@@ -27,7 +27,7 @@ export async function answer(asked: ThreadRequest, pick: (turn: Turn) => Reply[]
     answering.set(paused.id, settled);
     stored = await storing.finally(() => answering.get(paused.id) === settled && answering.delete(paused.id));
   }
-  await advance(asked, thread.head?.next);
+  await advance(asked);
   const turn = paused && thread.turn(paused.id);
   if (!turn || !stored.length) throw new Refusal(409, STALE);
   return { turn, replies: stored };
@@ -40,13 +40,7 @@ async function store(asked: ThreadRequest, paused: Turn, replies: Reply[]): Prom
   for (const reply of replies) {
     if (await answerIfOpen(asked, reply.question.id, { ...reply.answer, by: caller.owner })) stored.push(reply);
   }
-  await thread.commit(() => {
-    const turn = thread.turn(paused.id);
-    // Another process may have seen the answers, and resumed the turn already.
-    if (!stored.length || turn?.status !== "paused" || turn.pauses !== paused.pauses) return undefined;
-    const items = turn.items.map((item) => withReply(item, stored));
-    return { set: [{ ...turn, status: "running", questions: undefined, items }] };
-  });
+  if (stored.length) await markAnswered(thread, paused, (item) => withReply(item, stored));
   return stored;
 }
 

@@ -21,7 +21,7 @@ import {
   type Turn,
 } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { cleanUp, progressAtPause } from "./closing.js";
+import { cleanUp } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
 import { Recorder } from "./recorder.js";
@@ -112,10 +112,6 @@ export class Attempt {
     return turn && isOpen(turn) && !(id === turn.id && fence > this.held.fence) ? turn : undefined;
   }
 
-  #markRunning(): Promise<void> {
-    return this.#update((turn) => turn.status !== "running" && RUNNING);
-  }
-
   /** Resolves to the run's error if the turn has not ended. */
   async #runAndSave(next: NextRun): Promise<{ error: unknown } | undefined> {
     const { service, held } = this;
@@ -175,7 +171,7 @@ export class Attempt {
         await this.thread.read();
         if (!this.thread.turn(this.turn.id)) run.abort(new DOMException("The thread was deleted.", "AbortError"));
         this.#forwardSent();
-        if (hasGoneOn) await this.#markRunning();
+        if (hasGoneOn) await this.#update((turn) => turn.status !== "running" && RUNNING);
         this.#hasLiveLog ||= performance.now() - began > LIVE_LOG_AFTER_MS;
         if (this.#hasLiveLog) await writeLog();
       } catch {
@@ -270,7 +266,7 @@ export class Attempt {
       stateOfUnfinished({
         turn: { ...turn, ...ending, items },
         before: this.#before,
-        candidates: [progressAtPause(this.#before, turn), this.#reached() ?? []].flat(),
+        reached: this.#reached(),
         calls,
         notes: held.notes(this.#before.notes),
         isSuperseded,

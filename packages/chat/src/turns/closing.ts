@@ -1,28 +1,28 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunState } from "@thenajs/core";
 import { RunLocked } from "@thenajs/durable";
 import { report } from "../options.js";
 import { Files } from "../threads/files.js";
 import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
-import { applyChange, changeBetween, isOpen, type Turn } from "../threads/thread.js";
+import { changeBetween, isOpen } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { LiveReader, removeLiveLog } from "./live-log.js";
-import { inBackground, POLL_MS, type Service, unlessLost } from "./service.js";
-import { type Progress, stateBefore, stateOfUnfinished } from "./truth.js";
+import { inBackground, isLost, POLL_MS, type Service, unlessLost } from "./service.js";
+import { stateBefore, stateOfUnfinished } from "./truth.js";
 
 const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
 
 /** The key of the signal that a waiting turn's run waits for. */
 export const YOUR_TURN = "turn";
 
-/** What the turn had come to at its last pause. */
-export const progressAtPause = ({ history, ...rest }: RunState, turn: Turn): Progress => ({
-  state: applyChange({ history: [...history], ...structuredClone(rest) }, turn.change),
-  calls: turn.calls ?? [],
-});
-
-/** Closes a turn whose journal is gone or damaged. Running it again could repeat its effects. */
-export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
+/** Closes the turn if `cause` says that its journal is gone or damaged. Running it again could repeat its effects. */
+export async function closeIfLost(
+  service: Service,
+  thread: ThreadLog,
+  id: string,
+  status: "failed" | "stopped",
+  cause: unknown,
+) {
+  if (!isLost(cause)) throw cause;
   let wasOpen = false;
   await thread.read();
   // A driver that is alive learns of the loss at its next poll. Until then it may call the model, so the turn is not over.
@@ -41,15 +41,7 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
     if (found.status === "waiting") return { set: [turn] };
 
     const before = stateBefore(thread.turns, turn);
-    const candidates = [progressAtPause(before, found)];
-    const state = stateOfUnfinished({
-      turn,
-      before,
-      candidates,
-      calls: undefined,
-      notes: undefined,
-      isSuperseded: false,
-    });
+    const state = stateOfUnfinished({ turn: { ...found, status, items }, before });
     const effects = items.flatMap((item) =>
       item.type === "tool" && !item.isAbandoned && !item.askedBy
         ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const)

@@ -1,27 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { report } from "../options.js";
 import { isOpen, type Turn } from "../threads/thread.js";
+import { advance } from "./actions.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader } from "./live-log.js";
 import { POLL_MS, type ThreadRequest } from "./service.js";
 import { Transcript } from "./transcript.js";
 
-/** A transcript that ends when the turn rests. `advance` is called now and then, to take over from a dead driver. */
-export function follow(asked: ThreadRequest, turn: Turn, advance: () => Promise<unknown>): Transcript {
+/** A transcript that ends when the turn rests. */
+export function transcriptOf(asked: ThreadRequest, turn: Turn): Transcript {
   if (isResting(asked.thread.turns, turn)) return new Transcript(turn.items, turn);
   const feed = asked.feeds.of(turn);
-  if (!feed.isFollowed) void copy(asked, turn, feed, advance);
+  if (!feed.isFollowed) void copy(asked, turn, feed);
   feed.isFollowed = true;
   return feed.transcript;
 }
 
 /** Copies into the feed what another process's driver shows, for as long as the feed has readers. */
-async function copy(
-  { thread, options, worker }: ThreadRequest,
-  { id, pauses }: Turn,
-  feed: Feed,
-  advance: () => Promise<unknown>,
-) {
+async function copy(asked: ThreadRequest, { id, pauses }: Turn, feed: Feed): Promise<void> {
+  const { thread, options, worker } = asked;
   const live = new LiveReader(thread);
   const isOver = () => feed.transcript.ending !== undefined;
   try {
@@ -38,7 +35,8 @@ async function copy(
       if (turn.pauses !== pauses) return feed.end(DISCONNECTED);
       // The live log is removed just before the thread says why, so the stored items prove nothing.
       if (items && items !== turn.items) feed.show(items);
-      if (!isFirst) await advance();
+      // This takes over from a driver that has died.
+      if (!isFirst) await advance(asked);
     }
   } catch (error) {
     report(options, error);

@@ -18,6 +18,7 @@ import {
 import type { KnownCall, StoredAttachment } from "../threads/thread.js";
 import { hashOf } from "../threads/thread-log.js";
 import type { Transcript } from "./transcript.js";
+import { latestByPath } from "./truth.js";
 
 /** A tool's `data` and progress may hold what JSON cannot, such as a BigInt. That must not break a stream or a save. */
 function asJson(value: unknown): unknown {
@@ -62,8 +63,8 @@ function answerBefore(history: Message[], sent: Message): string {
 /** Writes a run's parts into a transcript. It decides what the browser sees, and skips what a resume replays. */
 export class Recorder {
   readonly #indexes = new Map<string, number>();
-  /** The indexes of the items that can still change. */
-  readonly #open = new Set<number>();
+  /** The items that can still change, by key. */
+  readonly #open = new Map<string, Item>();
   /** How often each model call has restarted. Each try has a reasoning item of its own. */
   readonly #restarts = new Map<string, number>();
   /** The path of the model call whose answer each agent has not accepted yet, by the agent's path. */
@@ -171,9 +172,7 @@ export class Recorder {
   recordJournal(calls: InspectedCall[]): void {
     for (const item of this.transcript.items) if (item.type === "input") this.#set(abandoned(item));
     for (const { id, content } of this.run.deliveredMessages()) if (id) this.#addMessage(id, content);
-    for (const { path, name, written, outcome, isNested, output, isOutputFinal } of new Map(
-      calls.map((call) => [call.path, call]),
-    ).values()) {
+    for (const { path, name, written, outcome, isNested, output, isOutputFinal } of latestByPath(calls).values()) {
       if (!isNested && !this.isShown(path) && this.#mayShow(name))
         this.#add({ type: "tool", key: this.#toolKey(path), name, input: written });
       this.#changeTool(path, (item) => {
@@ -282,7 +281,7 @@ export class Recorder {
   /** An answer has been streamed as a reply or as the text of a `final` tool, unless the `onError` hook gave it. */
   #answer(path: string, { content }: Message): void {
     const wasDraft = this.#settleDraft(path, content);
-    const open = [...this.#open].map((index) => this.transcript.items[index] as Item).filter(isText);
+    const open = [...this.#open.values()].filter(isText);
     for (const { key } of open) if (agentPathOf(key.slice(key.indexOf(" ") + 1)) === path) this.#close(key);
     if (wasDraft || this.transcript.items.some(({ key }) => key.startsWith(`text ${path}/tool:`))) return;
     this.#write("text", `answer ${path}`, { path, text: content });
@@ -299,8 +298,8 @@ export class Recorder {
       return { ...item, progress: undefined, result };
     });
     // A question that was answered outside the page would stay open, and end as a call that was not made.
-    for (const open of Array.from(this.#open, (index) => this.transcript.items[index])) {
-      if (open?.type === "tool" && open.askedBy && open.askedBy === this.#toolKey(path))
+    for (const open of this.#open.values()) {
+      if (open.type === "tool" && open.askedBy && open.askedBy === this.#toolKey(path))
         this.#set({ ...open, result: { output: null } });
     }
   }
@@ -350,7 +349,7 @@ export class Recorder {
 
   #note(index: number, item: Item): void {
     this.#indexes.set(item.key, index);
-    if (isOpen(item)) this.#open.add(index);
-    else this.#open.delete(index);
+    if (isOpen(item)) this.#open.set(item.key, item);
+    else this.#open.delete(item.key);
   }
 }

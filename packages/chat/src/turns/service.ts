@@ -1,4 +1,3 @@
-import type { App } from "@thenajs/core";
 import type { Answer, HeldRun, Question, Worker } from "@thenajs/durable";
 import { type Caller, type ChatOptions, report } from "../options.js";
 import type { Turn } from "../threads/thread.js";
@@ -10,7 +9,6 @@ export const POLL_MS = 200;
 
 /** What all requests of one handler share. */
 export interface Service {
-  app: App<unknown, unknown>;
   options: ChatOptions;
   /** The handler's queue. */
   name: string;

@@ -3,7 +3,7 @@ import type { Question } from "@thenajs/durable";
 import type { Caller } from "../options.js";
 import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { closeLost } from "./closing.js";
+import { closeIfLost } from "./closing.js";
 import { answerableBy, answerIfOpen, inBackground, isLost, POLL_MS, type Service } from "./service.js";
 
 export const STOPPED = "The user stopped this turn.";
@@ -37,8 +37,7 @@ export async function stopTurns(service: Service, thread: ThreadLog, turns: Turn
       // An abort of a run that is gone does nothing, and `inspect` then throws.
       if (!(await journal.abort(id, reason))) await journal.inspect(id);
     } catch (error) {
-      if (!isLost(error)) throw error;
-      await closeLost(service, thread, id, "stopped");
+      await closeIfLost(service, thread, id, "stopped", error);
     }
   }
   const taking = inBackground(service, Promise.all(turns.map(({ id }) => service.worker().take(id))));

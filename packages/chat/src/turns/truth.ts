@@ -15,13 +15,13 @@ export interface Progress {
 export interface Unfinished {
   turn: Turn;
   before: RunState;
-  /** As of the last pause, and as of the end of this attempt. */
-  candidates: Progress[];
-  /** Undefined if the journal is lost. */
-  calls: InspectedCall[] | undefined;
-  notes: RunState["notes"] | undefined;
+  /** What this attempt's run has come to, if it has started. */
+  reached?: Progress | undefined;
+  /** Absent if the journal is lost. */
+  calls?: InspectedCall[];
+  notes?: RunState["notes"];
   /** The user wrote a new message instead of answering. */
-  isSuperseded: boolean;
+  isSuperseded?: boolean;
 }
 
 const UNKNOWN = "was started, and its outcome is unknown. Check before you repeat it";
@@ -45,6 +45,9 @@ const describe = (name: string, args: unknown, outcome: string) => `- ${name} wi
 
 export const mayHaveActed = ({ outcome, readOnly }: InspectedCall) =>
   !readOnly && (OUTCOMES[outcome] === UNKNOWN || outcome === "done" || outcome === "failed");
+
+/** A path comes again when a tool is retried. The history and the page have only the last call at it. */
+export const latestByPath = (calls: InspectedCall[]) => new Map(calls.map((call) => [call.path, call]));
 
 /** The state that the run of `turn` begins with. Its attachments are still ids. */
 export function stateBefore(turns: Turn[], turn: Turn): RunState {
@@ -76,11 +79,17 @@ export function stateOfFinished(state: RunState, calls: InspectedCall[]): RunSta
   return { ...state, history: [...state.history, note(heading, ...told)] };
 }
 
-export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSuperseded }: Unfinished): RunState {
+const progressAtPause = ({ history, ...rest }: RunState, turn: Turn): Progress => ({
+  state: applyChange({ history: [...history], ...structuredClone(rest) }, turn.change),
+  calls: turn.calls ?? [],
+});
+
+export function stateOfUnfinished({ turn, before, reached, calls, notes, isSuperseded }: Unfinished): RunState {
   const resultsIn = (progress: Progress) => progress.calls.filter(({ hasResult }) => hasResult).length;
   const isFurther = (one: Progress, other: Progress) =>
     (resultsIn(one) - resultsIn(other) || one.state.history.length - other.state.history.length) > 0;
-  const best = candidates.reduce((most, one) => (isFurther(one, most) ? one : most), { state: before, calls: [] });
+  let best: Progress = { state: before, calls: [] };
+  for (const other of [progressAtPause(before, turn), reached]) if (other && isFurther(other, best)) best = other;
   const added = best.state.history.slice(before.history.length);
   const isFailed = turn.status === "failed";
   const shown = turn.items.flatMap(shownMessage);
@@ -102,8 +111,7 @@ export function stateOfUnfinished({ turn, before, candidates, calls, notes, isSu
   const idsInHistory = new Set(added.map(({ toolCallId }) => toolCallId));
   const corrected = new Map<string | undefined, Pick<Message, "content" | "isError">>();
   const told: string[] = [];
-  // A path comes again when a tool is retried, and the history has only the last call at it.
-  const latest = new Map(calls?.map((call) => [call.path, call]));
+  const latest = latestByPath(calls ?? []);
   for (const call of calls ?? []) {
     const { id, hasResult } = (latest.get(call.path) === call && inHistory.get(call.path)) || {};
     const isInHistory = id !== undefined && idsInHistory.has(id);

@@ -64,7 +64,7 @@ async function resume(asked: ThreadRequest, messageId: string, entries: Entries)
   if (!entries.size || paused?.status !== "paused") return;
 
   // Stopping settles no question, so it needs no permission from `canApprove`.
-  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns.filter(isOpen)));
+  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns));
   if (!turnWith(thread.turns, messageId)) {
     if (repliesTo(paused, entries).every(({ question }) => entries.get(question.id)?.status === "cancelled")) return;
     throw new Refusal(400, "A new message withdraws the open questions. Send the answers first, or cancel them.");

@@ -9,13 +9,13 @@ import { Files } from "../threads/files.js";
 import type { Item } from "../threads/items.js";
 import { isOpen, newTurn, type Turn, turnWith } from "../threads/thread.js";
 import type { Edit, ThreadLog } from "../threads/thread-log.js";
-import { closeIfLost, discardRemovedTurns, YOUR_TURN } from "./closing.js";
+import { closeLost, discardRemovedTurns, YOUR_TURN } from "./closing.js";
 import { driveTurn } from "./drive.js";
 import { checkSize, isUnchanged, joined, type NewMessage, withOwnFiles } from "./message.js";
 import { checkHasSeenAllAfter, GONE, type PageView, placeOf, type ShownMessage } from "./page-view.js";
 import { queuedRunFor } from "./queued-run.js";
 import { removeThread } from "./removing.js";
-import { allAreOpen, inBackground, type ThreadRequest } from "./service.js";
+import { allAreOpen, inBackground, isLost, type ThreadRequest } from "./service.js";
 import { makeWay, stopTurns } from "./stopping.js";
 
 const MAX_WAITING = 100;
@@ -34,7 +34,8 @@ export async function advance(asked: ThreadRequest, next = asked.thread.head?.ne
   const { thread, options } = asked;
   if (!next || thread.head?.isRemoved) return;
   const { id, status } = next;
-  const failIfLost = (error: unknown) => closeIfLost(asked, thread, id, "failed", error);
+  const failIfLost = (error: unknown) =>
+    isLost(error) ? closeLost(asked, thread, id, "failed") : Promise.reject(error);
   try {
     if (next.needsCaller) await giveCaller(asked);
     if (status === "waiting") await options.journal.signal(id, YOUR_TURN, null);
@@ -116,8 +117,12 @@ export async function submit(
     ? await withOwnFiles(asked, id, same.message)
     : await withUnsent(posted);
   if (same && !isRegenerated && isUnchanged(same.message, message)) return same;
-  if (cutFrom) checkHasSeenAllAfter(thread.turns, cutFrom, page);
-  if (cutFrom) await stopBeforeCut(asked, cutFrom);
+  if (cutFrom) {
+    checkHasSeenAllAfter(thread.turns, cutFrom, page);
+    // An earlier turn goes on. Otherwise, correcting a waiting message would withdraw that turn's question from staff.
+    const isStopped = await stopTurns(asked, thread, turnsFrom(thread.turns, cutFrom));
+    if (!isStopped) throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
+  }
 
   /** The page shows the messages whose requests have failed, so the model must get them too. */
   async function withUnsent(newest: PostedMessage): Promise<NewMessage> {
@@ -215,18 +220,10 @@ function turnsFrom(turns: Turn[], first: Turn): Turn[] {
   return index < 0 ? [] : turns.slice(index);
 }
 
-/** An earlier turn goes on. Otherwise, correcting a waiting message would withdraw that turn's question from staff. */
-async function stopBeforeCut(asked: ThreadRequest, first: Turn): Promise<void> {
-  const open = turnsFrom(asked.thread.turns, first).filter(isOpen);
-  if (open.length && !(await stopTurns(asked, asked.thread, open)))
-    throw new Refusal(503, "The thread's turn could not be stopped. Try again.");
-}
-
 /** Waits a few seconds for the turns to be saved. No new call starts, even if that takes longer. */
 export async function stop(asked: ThreadRequest): Promise<void> {
   const { thread } = asked;
   await readThread(asked, thread);
   await giveCaller(asked, { isStopping: true });
-  const open = thread.turns.filter(isOpen);
-  if (open.length) await stopTurns(asked, thread, open);
+  await stopTurns(asked, thread, thread.turns);
 }

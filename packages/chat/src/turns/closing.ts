@@ -6,7 +6,7 @@ import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { changeBetween, isOpen } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { LiveReader, removeLiveLog } from "./live-log.js";
-import { inBackground, isLost, POLL_MS, type Service, unlessLost } from "./service.js";
+import { inBackground, POLL_MS, type Service, unlessLost } from "./service.js";
 import { stateBefore, stateOfUnfinished } from "./truth.js";
 
 const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
@@ -14,15 +14,8 @@ const TURN_LOST = "This turn was interrupted, and its record is lost. What it di
 /** The key of the signal that a waiting turn's run waits for. */
 export const YOUR_TURN = "turn";
 
-/** Closes the turn if `cause` says that its journal is gone or damaged. Running it again could repeat its effects. */
-export async function closeIfLost(
-  service: Service,
-  thread: ThreadLog,
-  id: string,
-  status: "failed" | "stopped",
-  cause: unknown,
-) {
-  if (!isLost(cause)) throw cause;
+/** Closes a turn whose journal is gone or damaged. Running it again could repeat its effects. */
+export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
   let wasOpen = false;
   await thread.read();
   // A driver that is alive learns of the loss at its next poll. Until then it may call the model, so the turn is not over.

@@ -3,7 +3,7 @@ import type { Question } from "@thenajs/durable";
 import type { Caller } from "../options.js";
 import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
-import { closeIfLost } from "./closing.js";
+import { closeLost } from "./closing.js";
 import { answerableBy, answerIfOpen, inBackground, isLost, POLL_MS, type Service } from "./service.js";
 
 export const STOPPED = "The user stopped this turn.";
@@ -26,24 +26,27 @@ export async function waitUntilDone(work: Promise<unknown>, isDone: () => Promis
 }
 
 /**
- * Aborts the runs of these turns, and has a worker save them. The abort is a line in each run's journal, so no call
- * can start after it. Resolves to false if a turn is still open after a few seconds.
+ * Aborts the runs of those of these turns that are open, and has a worker save them. The abort is a line in each run's
+ * journal, so no call can start after it. Resolves to false if a turn is still open after a few seconds.
  */
 export async function stopTurns(service: Service, thread: ThreadLog, turns: Turn[], reason = STOPPED) {
   const { journal } = service.options;
+  const ids = turns.filter(isOpen).map(({ id }) => id);
+  if (!ids.length) return true;
   // The last goes first, since a turn that ends starts the next.
-  for (const { id } of turns.toReversed()) {
+  for (const id of ids.toReversed()) {
     try {
       // An abort of a run that is gone does nothing, and `inspect` then throws.
       if (!(await journal.abort(id, reason))) await journal.inspect(id);
     } catch (error) {
-      await closeIfLost(service, thread, id, "stopped", error);
+      if (!isLost(error)) throw error;
+      await closeLost(service, thread, id, "stopped");
     }
   }
-  const taking = inBackground(service, Promise.all(turns.map(({ id }) => service.worker().take(id))));
+  const taking = inBackground(service, Promise.all(ids.map((id) => service.worker().take(id))));
   return waitUntilDone(taking, async () => {
     await thread.read();
-    return !thread.turns.some((turn) => isOpen(turn) && turns.some(({ id }) => id === turn.id));
+    return !thread.turns.some((turn) => isOpen(turn) && ids.includes(turn.id));
   });
 }
 

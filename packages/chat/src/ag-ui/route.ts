@@ -2,8 +2,9 @@ import { fileUrls } from "../http/files.js";
 import { Refusal } from "../http/refusal.js";
 import { sseResponse } from "../http/sse.js";
 import { isOpen, shownTurns, type Turn, turnWith } from "../threads/thread.js";
-import { openThread, submit, transcriptOf } from "../turns/actions.js";
+import { openThread, submit } from "../turns/actions.js";
 import { answer } from "../turns/answers.js";
+import { transcriptOf } from "../turns/follow.js";
 import type { ThreadRequest } from "../turns/service.js";
 import { stopTurns } from "../turns/stopping.js";
 import { Transcript } from "../turns/transcript.js";
@@ -63,7 +64,7 @@ async function resume(asked: ThreadRequest, messageId: string, entries: Entries)
   if (!entries.size || paused?.status !== "paused") return;
 
   // Stopping settles no question, so it needs no permission from `canApprove`.
-  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns.filter(isOpen)));
+  if (cancelsAll(paused, entries)) return void (await stopTurns(asked, thread, thread.turns));
   if (!turnWith(thread.turns, messageId)) {
     if (repliesTo(paused, entries).every(({ question }) => entries.get(question.id)?.status === "cancelled")) return;
     throw new Refusal(400, "A new message withdraws the open questions. Send the answers first, or cancel them.");

@@ -26,13 +26,15 @@ export async function waitUntilDone(work: Promise<unknown>, isDone: () => Promis
 }
 
 /**
- * Aborts the runs of these turns, and has a worker save them. The abort is a line in each run's journal, so no call
- * can start after it. Resolves to false if a turn is still open after a few seconds.
+ * Aborts the runs of those of these turns that are open, and has a worker save them. The abort is a line in each run's
+ * journal, so no call can start after it. Resolves to false if a turn is still open after a few seconds.
  */
 export async function stopTurns(service: Service, thread: ThreadLog, turns: Turn[], reason = STOPPED) {
   const { journal } = service.options;
+  const ids = turns.filter(isOpen).map(({ id }) => id);
+  if (!ids.length) return true;
   // The last goes first, since a turn that ends starts the next.
-  for (const { id } of turns.toReversed()) {
+  for (const id of ids.toReversed()) {
     try {
       // An abort of a run that is gone does nothing, and `inspect` then throws.
       if (!(await journal.abort(id, reason))) await journal.inspect(id);
@@ -41,10 +43,10 @@ export async function stopTurns(service: Service, thread: ThreadLog, turns: Turn
       await closeLost(service, thread, id, "stopped");
     }
   }
-  const taking = inBackground(service, Promise.all(turns.map(({ id }) => service.worker().take(id))));
+  const taking = inBackground(service, Promise.all(ids.map((id) => service.worker().take(id))));
   return waitUntilDone(taking, async () => {
     await thread.read();
-    return !thread.turns.some((turn) => isOpen(turn) && turns.some(({ id }) => id === turn.id));
+    return !thread.turns.some((turn) => isOpen(turn) && ids.includes(turn.id));
   });
 }
 

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { memory } from "@thenajs/store";
 import { Redis } from "ioredis";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { gate } from "#support/gate";
 import { hasRedis, startRedis } from "#support/redis";
 import { calls, desk, slowly, submission, tempDir } from "./desk.js";
@@ -205,4 +205,25 @@ describe("if a turn's run is erased", () => {
     expect(server.provider.requests).toEqual([]);
     expect((await server.load()).status).toBe("stopped");
   });
+});
+
+test("an edit that cuts many turns takes no more store calls than one that cuts few, and leaves a small head", async () => {
+  async function editAfter(turns) {
+    const store = memory();
+    const list = vi.spyOn(store, "list");
+    const read = vi.spyOn(store, "read");
+    const reply = ({ messages }) => (messages.at(-1).content === "Refund" ? calls("refund") : "Yes.");
+    const server = await desk(reply, { store: { store } });
+    for (let n = 0; n < turns; n++) await (await server.request("POST", "", submission(`m${n}`, "Hello"))).text();
+    for (const spy of [list, read]) spy.mockClear();
+    await (await server.request("POST", "", { ...submission("m0", "Refund"), messageId: "m0" })).text();
+    const storeCalls = list.mock.calls.length + read.mock.calls.length;
+    const [{ head }] = await store.list("", { limit: 1 });
+    return { storeCalls, head };
+  }
+  const [few, many] = [await editAfter(2), await editAfter(60)];
+  expect(JSON.parse(many.head).status).toBe("paused");
+  expect(many.head.length).toBe(few.head.length);
+  // A slow machine makes a few more polls.
+  expect(many.storeCalls).toBeLessThan(few.storeCalls + 30);
 });

@@ -10,6 +10,7 @@ export const fileId = (turnId: string, data: string) =>
   `${turnId}.${createHash("sha256").update(data).digest("hex").slice(0, 32)}`;
 
 export const contentHashOf = (file: string) => file.slice(-32);
+const turnIdOf = (file: string) => file.slice(0, file.lastIndexOf("."));
 
 const PAGE = 100;
 
@@ -41,13 +42,8 @@ export class Files {
   /** An edit or a regeneration gives a file a new id, while a page may still have the old one. So any copy will do. */
   async find(file: string): ReturnType<Files["read"]> {
     const found = await this.read(file);
-    for (let after: string | undefined = ""; !found && after !== undefined; ) {
-      const page = await this.thread.store.list(this.#listing, { after, limit: PAGE });
-      const copy = page.find(({ sort }) => contentHashOf(sort) === contentHashOf(file));
-      if (copy) return this.read(copy.sort);
-      after = page[PAGE - 1]?.sort;
-    }
-    return found;
+    if (found) return found;
+    for await (const { sort } of this.#all()) if (contentHashOf(sort) === contentHashOf(file)) return this.read(sort);
   }
 
   /** Gives attachments their `data` back. A file that is lost or damaged is left out, so that the thread can go on. */
@@ -78,13 +74,17 @@ export class Files {
     });
   }
 
-  /** Removes the files of one turn, or all. */
-  async remove(turnId?: string): Promise<void> {
-    const range = turnId === undefined ? {} : { after: `${turnId}.`, before: `${turnId}/` };
-    for (let isFull = true; isFull; ) {
-      const page = await this.thread.store.list(this.#listing, { ...range, limit: PAGE });
-      for (const { key } of page) await this.thread.store.remove(key);
-      isFull = page.length === PAGE;
+  /** Removes the files of these turns, or all. */
+  async remove(turnIds?: ReadonlySet<string>): Promise<void> {
+    for await (const { key, sort } of this.#all())
+      if (!turnIds || turnIds.has(turnIdOf(sort))) await this.thread.store.remove(key);
+  }
+
+  async *#all() {
+    for (let after: string | undefined = ""; after !== undefined; ) {
+      const page = await this.thread.store.list(this.#listing, { after, limit: PAGE });
+      yield* page;
+      after = page[PAGE - 1]?.sort;
     }
   }
 

@@ -6,10 +6,13 @@ import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { changeBetween, isOpen } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { LiveReader, removeLiveLog } from "./live-log.js";
-import { inBackground, POLL_MS, type Service, unlessLost } from "./service.js";
+import { inBackground, runsWith, type Service, unlessLost } from "./service.js";
 import { stateBefore, stateOfUnfinished } from "./truth.js";
 
 const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
+
+/** A live driver may call the model until it finds its journal gone. It looks four times a second, so this is two looks. */
+const DRIVER_NOTICES_MS = 500;
 
 /** The key of the signal that a waiting turn's run waits for. */
 export const YOUR_TURN = "turn";
@@ -18,8 +21,7 @@ export const YOUR_TURN = "turn";
 export async function closeLost(service: Service, thread: ThreadLog, id: string, status: "failed" | "stopped") {
   let wasOpen = false;
   await thread.read();
-  // A driver that is alive learns of the loss at its next poll. Until then it may call the model, so the turn is not over.
-  if (thread.turn(id)?.status === "running") await sleep(2 * POLL_MS).then(() => thread.read());
+  if (thread.turn(id)?.status === "running") await sleep(DRIVER_NOTICES_MS).then(() => thread.read());
   const open = thread.turn(id);
   const shown = open && (await new LiveReader(thread).read(open));
   // Before the turn ends, as no run is left to bring a worker back after a crash.
@@ -54,7 +56,7 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
  */
 export async function cleanUp(service: Service, thread: ThreadLog, id: string): Promise<void> {
   await removeLiveLog(thread, id);
-  if (!thread.turn(id)) await new Files(thread).remove(id);
+  if (!thread.turn(id)) await new Files(thread).remove(new Set([id]));
   await discardRemovedTurns(service, thread);
   const next = thread.turns.find(isOpen);
   if (next?.status !== "waiting" || next.needsCaller) return;
@@ -63,11 +65,12 @@ export async function cleanUp(service: Service, thread: ThreadLog, id: string): 
 
 /** Removes the files and the runs of the turns that an edit has cut, or whose messages a running turn has read. */
 export async function discardRemovedTurns(service: Service, thread: ThreadLog): Promise<void> {
-  const discarded = new Set(thread.head?.removedTurns);
-  for (const id of discarded) {
-    await new Files(thread).remove(id);
+  if (!thread.head?.removedTurns) return;
+  const discarded = new Set(thread.head.removedTurns);
+  await new Files(thread).remove(discarded);
+  for (const { runId } of await runsWith(service, { owner: thread.address.owner, thread: thread.address.id })) {
     // An aborted run is due, and its driver removes it, as no turn names it.
-    if (await service.options.journal.abort(id).catch(unlessLost)) wake(service, id);
+    if (discarded.has(runId) && (await service.options.journal.abort(runId).catch(unlessLost))) wake(service, runId);
   }
   await thread.commit(() => {
     const { removedTurns = [], isRemoved } = thread.head ?? {};

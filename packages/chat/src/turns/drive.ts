@@ -4,8 +4,8 @@ import type { HeldRun, NextRun } from "@thenajs/durable";
 import { isOpen } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { Attempt } from "./attempt.js";
-import { cleanUp, YOUR_TURN } from "./closing.js";
-import { callerOf, type Service, type StoredTurn, threadAt } from "./service.js";
+import { cleanUp, discardRemovedTurns, YOUR_TURN } from "./closing.js";
+import { callerOf, inBackground, type Service, type StoredTurn, threadAt } from "./service.js";
 import { makeWay } from "./stopping.js";
 
 /** `begun` is the thread, if this process has just added the turn to it. */
@@ -17,6 +17,8 @@ export async function driveTurn(service: Service, held: HeldRun, next: NextRun, 
     await service.answering.get(runId);
     await thread.read();
   }
+  // The turn may stay open for days, and each poll of the thread would read the ids of all that it has cut.
+  if (thread.head?.removedTurns) void inBackground(service, discardRemovedTurns(service, thread));
   const isBehind = () => thread.turn(runId)?.status === "waiting" && thread.turns.find(isOpen)?.id !== runId;
   if (isBehind() && !held.signal.aborted) {
     if (!begun) await makeWay(service, thread, callerOf(held));

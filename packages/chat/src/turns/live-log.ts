@@ -38,8 +38,7 @@ export async function removeLiveLog(thread: ThreadLog, ownId: string): Promise<v
   const log = await readLiveLog(thread);
   if (!log) return;
   const { turnId = ownId } = log.head ?? {};
-  if (turnId !== ownId) await thread.read();
-  const other = turnId !== ownId && thread.turn(turnId);
+  const other = turnId !== ownId && (await thread.read().then(() => thread.turn(turnId)));
   if (!other || !isOpen(other)) await thread.store.remove(liveKeyOf(thread), log.version);
 }
 

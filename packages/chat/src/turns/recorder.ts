@@ -224,7 +224,7 @@ export class Recorder {
     this.#inputs.delete(path);
   }
 
-  /** Returns the item, if it takes more text. */
+  /** Returns where the text went, unless that item takes no more. */
   #write(
     type: TextItem["type"],
     key: string,

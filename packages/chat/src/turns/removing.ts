@@ -4,7 +4,7 @@ import { Refusal } from "../http/refusal.js";
 import { Files } from "../threads/files.js";
 import type { ThreadHead, ThreadLog } from "../threads/thread-log.js";
 import { liveKeyOf } from "./live-log.js";
-import { isLost, type Service, threadAt } from "./service.js";
+import { isLost, runsWith, type Service, threadAt } from "./service.js";
 import { STOPPED, waitUntilDone } from "./stopping.js";
 
 /**
@@ -50,9 +50,6 @@ export async function removeDamagedThread(service: Service, owner: string, key: 
   await store.remove(liveKeyOf({ store, key }));
   await store.remove(key);
 }
-
-const runsWith = async ({ options, name }: Service, tags: Record<string, string>) =>
-  (await options.journal.runs({ tags })).filter(({ queue }) => queue === name);
 
 /** Resolves to false if the run is under way. */
 async function removeRun({ options: { journal } }: Service, runId: string): Promise<boolean> {

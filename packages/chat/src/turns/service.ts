@@ -45,6 +45,10 @@ export function callerOf({ stored, input: { tags, budget } }: HeldRun): Caller {
   return { owner, data, tags, budget };
 }
 
+/** The runs of this handler's turns that have these tags. */
+export const runsWith = async ({ options, name }: Service, tags: { owner: string; thread?: string }) =>
+  (await options.journal.runs({ tags })).filter(({ queue }) => queue === name);
+
 /** The questions that `canApprove` allows. One that throws allows nothing, and leaves the question open for others. */
 export async function answerableBy({ options }: Service, caller: Caller, questions: readonly Question[]) {
   const ask = async (question: Question) => options.canApprove?.(question, caller);

@@ -98,16 +98,10 @@ export class Calls {
       saved = saveOutput(name, output);
     } finally {
       // The tool has run. Journal its result even if `data` cannot be stored, or a resume would not know that.
+      const isFinal = inv.isResultFinal || undefined;
+      const result: Outcome = { type: "result", path, ...identity, ...effects(), output: saved, givenUp, isFinal };
       await this.#finishReplay(inv);
-      await journal.write({
-        type: "result",
-        path,
-        ...identity,
-        ...effects(),
-        output: saved,
-        givenUp,
-        isFinal: inv.isResultFinal || undefined,
-      });
+      await journal.write(result);
     }
     return output;
   }

@@ -54,7 +54,7 @@ export function files(options: FilesOptions = {}): FileStore {
         });
     }
     if (making) await making;
-    return untilDecided({ create, isKnown: !create, ...locate(key) }, (file) => tryWrite(key, change, file));
+    return untilDecided({ create, isLikelyThere: !create, ...locate(key) }, (file) => tryWrite(key, change, file));
   }
 
   /** Gives `undefined` if the file grew meanwhile, so that the write must look again. */
@@ -118,7 +118,7 @@ export function files(options: FilesOptions = {}): FileStore {
       LogFile.use(locate(key), (file?: File) => file?.state && { lines: file.lines(from), ...headOf(file.state) }),
     write,
     remove: (key, expect) =>
-      untilDecided({ isKnown: expect !== undefined, ...locate(key) }, (file) => tryRemove(key, expect, file)),
+      untilDecided({ isLikelyThere: expect !== undefined, ...locate(key) }, (file) => tryRemove(key, expect, file)),
     list: async (listing, page) => (fs.existsSync(logs) ? list(index, locate, listing, page) : []),
     now: async () => Date.now(),
     async close() {},

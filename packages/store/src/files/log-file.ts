@@ -34,8 +34,8 @@ export interface Location {
   syncName(): Promise<void>;
   /** Makes an empty file if there is none. */
   create?: boolean;
-  /** The caller has seen the file, so it is most likely there. */
-  isKnown?: boolean;
+  /** Saves the look before the file is opened. */
+  isLikelyThere?: boolean;
 }
 
 const { O_APPEND, O_CREAT, O_RDWR } = fs.constants;
@@ -240,10 +240,10 @@ export class LogFile<State extends { length: number }> {
   }
 }
 
-function open({ path, create, isKnown }: Location): number | undefined {
+function open({ path, create, isLikelyThere }: Location): number | undefined {
   if (create) return fs.openSync(path, O_RDWR | O_APPEND | O_CREAT, PRIVATE_FILE);
   // To look first costs far less than the error for a file that is missing.
-  return (isKnown || statOf(path)) && ifPresent(() => fs.openSync(path, O_RDWR | O_APPEND));
+  return (isLikelyThere || statOf(path)) && ifPresent(() => fs.openSync(path, O_RDWR | O_APPEND));
 }
 
 /** Anyone may delete a bin, and its owner may have died. */

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { DamagedLog } from "@thenajs/store";
 import { type RedisOptions, redis } from "@thenajs/store/redis";
@@ -143,6 +144,18 @@ describe.skipIf(!hasRedis)("on Redis", () => {
     await expect(open(url).read("a")).rejects.toThrow("needs a hash tag");
     await checkStore(() => redis(url, { prefix: `{${crypto.randomUUID()}}` }));
   });
+});
+
+test.skipIf(!hasRedis)("a store that is used after close() still waits for Redis to restart", async () => {
+  const server = await serve();
+  const store = open(server.url);
+  await store.close();
+  const socket = await store.ask(async (client) => client.stream);
+  await Promise.all([once(socket, "close").catch(() => {}), server.kill()]);
+  const writing = put(store, "a", { append: ["1"] });
+  await server.start();
+  await writing;
+  expect(await linesOf(store, "a")).toEqual(["1"]);
 });
 
 describe.skipIf(!hasRedis)("a process", () => {

@@ -36,20 +36,17 @@ export function redisConnection(
   /** Work in the background may make a call after `close()`, and nobody would close the client that it opens. */
   let isClosed = false;
 
-  function open(url: string): Promise<Redis> {
-    const forget = () => {
-      if (opening === attempt) opening = undefined;
-    };
-    const attempt = connect(url, Math.max(timeoutMs, DEFAULT_TIMEOUT_MS), () => isClosed);
-    attempt.then((opened) => opened.once("end", forget), forget);
-    return attempt;
-  }
-
   async function client(): Promise<Redis> {
     if (given) return given;
-    opening ??= open(target as string);
-    current = await opening;
-    return current;
+    opening ??= connect(target as string, Math.max(timeoutMs, DEFAULT_TIMEOUT_MS), () => isClosed);
+    const attempt = opening;
+    try {
+      current = await attempt;
+      return current;
+    } catch (error) {
+      if (opening === attempt) opening = undefined;
+      throw error;
+    }
   }
 
   const isAway = () => !current || AWAY.includes(current.status);
@@ -62,10 +59,12 @@ export function redisConnection(
   }
 
   return {
-    client() {
-      if (isClosed && !given) current?.stream.ref();
+    async client() {
+      const mayBeUnreferenced = isClosed && !given;
       isClosed = false;
-      return client();
+      const redis = await client();
+      if (mayBeUnreferenced) redis.stream.ref();
+      return redis;
     },
     isAway,
     ask: (command, signal) =>
@@ -107,8 +106,7 @@ async function connect(url: string, timeoutMs: number, isClosed: () => boolean):
   const client = new Redis(url, {
     lazyConnect: true,
     maxRetriesPerRequest: 5,
-    // The timer of a reconnection would keep the process alive.
-    retryStrategy: (attempt) => (isClosed() ? null : Math.min(attempt * 50, 500)),
+    retryStrategy: (attempt) => Math.min(attempt * 50, 500),
     // A primary that has been demoted keeps its sockets open. A new socket finds the new primary at the same address.
     reconnectOnError: (error) => error.message.includes("READONLY"),
   });
@@ -117,8 +115,9 @@ async function connect(url: string, timeoutMs: number, isClosed: () => boolean):
   client.on("error", (error) => {
     trouble ??= error;
   });
-  // While a call waits, the timer of its deadline keeps the process alive.
+  // Neither its socket nor its timer keeps the process alive after `close()`. While a call waits, that call's deadline does.
   client.on("connect", () => isClosed() && client.stream.unref());
+  client.on("reconnecting", () => isClosed() && Reflect.get(client, "reconnectTimeout")?.unref());
   try {
     const late = () => new Error("no answer");
     await withDeadline(timeoutMs, late, () => client.connect());

@@ -14,8 +14,8 @@ const isRedisStore = (store: Store & Partial<RedisStore>): store is RedisStore =
 export async function oldTotal(store: Store, prefix: string, period: Period, key: string): Promise<Amount> {
   if (!isRedisStore(store)) return NOTHING;
   const late = () => new Error(`no answer in ${ANSWER_MS} ms`);
-  const [tokens, nanoUsd] = await withDeadline({ ms: ANSWER_MS, steps: 4, late }, async () =>
-    (await store.client()).hmget(`${prefix}:v1:${period.name}:${key}`, "tokens", "nanoUsd"),
+  const [tokens, nanoUsd] = await withDeadline({ ms: ANSWER_MS, steps: 4, late }, () =>
+    store.ask((client) => client.hmget(`${prefix}:v1:${period.name}:${key}`, "tokens", "nanoUsd")),
   );
   return [Number(tokens), Number(nanoUsd)];
 }

@@ -227,3 +227,17 @@ test("an edit that cuts many turns takes no more store calls than one that cuts 
   // A slow machine makes a few more polls.
   expect(many.storeCalls).toBeLessThan(few.storeCalls + 30);
 });
+
+test("the runs of the messages that a turn has read are removed with a few store calls each", async () => {
+  const store = memory();
+  const sent = gate();
+  const server = await desk([slowly("One", sent.opened, "two"), "Three."], { store: { store } });
+  const reply = await server.request("POST", "", submission("m1", "Count"));
+  await expect.poll(() => server.provider.requests).toHaveLength(1);
+  for (let n = 0; n < 40; n++) await server.request("POST", "/t/send", { id: `s${n}`, text: "Go on" });
+  const read = vi.spyOn(store, "read");
+  sent.open();
+  await reply.text();
+  await expect.poll(() => keysIn(server), { timeout: 10_000 }).toHaveLength(1);
+  expect(read.mock.calls.length / 40).toBeLessThan(15);
+});

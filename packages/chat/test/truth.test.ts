@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { agent, agentTool } from "@thenajs/core";
 import { scriptedProvider } from "@thenajs/core/testing";
 import { memory, type Store } from "@thenajs/store";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { gate } from "#support/gate";
 import { calls, desk, said, slowly, submission, toolsOf } from "./desk.js";
 
@@ -203,4 +203,51 @@ test("a turn that sleeps and loses its journal is closed, and a regeneration sti
   });
   await (await shop.request("POST", "", { ...submission("m1", "Go"), trigger: "regenerate-message" })).text();
   expect(said(shop.provider.requests[2]).join()).toContain("is lost");
+});
+
+describe("a sent message that a turn has read is shown once, in that turn, if its journal is lost", () => {
+  /** Resolves once the turn has read the message, and waits for its model. */
+  async function readBy(store, later) {
+    const sent = gate();
+    const old = await desk([slowly("Tues", sent.opened, "day?"), slowly("", later, "")], {
+      store: { store, lockMs: 300 },
+    });
+    await old.request("POST", "", submission("m1", "Book a day."));
+    await expect.poll(() => old.provider.requests.length).toBe(1);
+    await old.request("POST", "/t/send", { id: "m2", text: "Not Tuesday." });
+    sent.open();
+    await expect.poll(() => old.provider.requests.length).toBe(2);
+    return old;
+  }
+
+  async function loseJournal(shop) {
+    await shop.journal.store.remove(`run:${(await shop.load()).messages[1].id}`);
+    await expect.poll(async () => statusesOf(await shop.load()), { timeout: 10_000 }).toEqual(["failed"]);
+    expect((await shop.load()).messages[1].parts.filter(({ type }) => type === "data-message")).toEqual([
+      { type: "data-message", data: { id: "m2", text: "Not Tuesday." } },
+    ]);
+  }
+
+  test("while it runs", async () => {
+    const store = memory();
+    const end = gate();
+    const shop = await readBy(store, end.opened);
+    onTestFinished(end.open);
+    const liveLines = async () => {
+      const [live] = await store.list("", { after: "live:", before: "live;", limit: 1 });
+      return live && String((await store.read(live.key)).lines);
+    };
+    await expect.poll(liveLines, { timeout: 10_000 }).toContain("Not Tuesday.");
+    await loseJournal(shop);
+  });
+
+  test("while it is stuck", async () => {
+    const store = memory();
+    const dying = mortal(store);
+    await readBy(dying.store, dying.afterTest);
+    dying.kill();
+    const shop = await desk([], { store: { store }, define: renamed });
+    await expect.poll(async () => (await shop.load()).status, { timeout: 10_000 }).toBe("stuck");
+    await loseJournal(shop);
+  });
 });

@@ -70,6 +70,8 @@ export const OUTCOME_TEXTS = {
 export const isText = (item: Item): item is TextItem =>
   item.type === "text" || item.type === "reasoning" || item.type === "input";
 
+export const messageItem = (id: string, text: string): Item => ({ type: "message", key: `message ${id}`, id, text });
+
 export const textOf = (item: TextItem) => item.pieces.join("");
 
 /** Whether the item is still being written, or waits for its result. */

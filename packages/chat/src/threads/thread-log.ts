@@ -60,6 +60,12 @@ export interface Edit {
   fileSize?: number;
 }
 
+/** Stores `turn`, and makes the messages of the turns that it has `read` its own. */
+export const withRead = (turn: Turn, read: Turn[]): Edit => ({
+  set: [{ ...turn, sent: [...turn.sent, ...read.map(({ message }) => message)] }],
+  remove: read.map(({ id }) => id),
+});
+
 /** Ids come from users, so only their hashes appear in keys. */
 export const hashOf = (...parts: string[]) =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);

@@ -15,6 +15,8 @@ export interface Turn extends Ending {
   /** The messages that were sent into this turn. */
   sent: UserMessage[];
   items: Item[];
+  /** The items of the messages that it has read, if `items` is older than `sent`. They are shown if its journal is lost. */
+  readItems?: Item[] | undefined;
   /** How often it has paused. */
   pauses: number;
   /** How the run changed `state`, as of its last pause or its end. */

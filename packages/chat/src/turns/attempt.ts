@@ -10,7 +10,7 @@ import {
 import { masked } from "../masking.js";
 import { type RestingTurn, report, textFor } from "../options.js";
 import { Files } from "../threads/files.js";
-import { closeAll, closeText, withoutUnfinishedText } from "../threads/items.js";
+import { closeAll, closeText, messageItem, withoutUnfinishedText } from "../threads/items.js";
 import {
   attachmentsOf,
   changeBetween,
@@ -20,7 +20,7 @@ import {
   type ShownQuestion,
   type Turn,
 } from "../threads/thread.js";
-import type { ThreadLog } from "../threads/thread-log.js";
+import { type ThreadLog, withRead } from "../threads/thread-log.js";
 import { cleanUp } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
@@ -338,9 +338,10 @@ export class Attempt {
       const changes = turn && change(turn);
       if (!turn || !changes) return undefined;
       const read = thread.turns.filter(this.#hasRead);
-      const remove = read.map(({ id }) => id);
-      const sent = [...turn.sent, ...read.map(({ message }) => message)];
-      return { set: [{ ...turn, ...changes, sent }], remove, fileSize: this.#files.size };
+      const readItems = changes.items
+        ? undefined
+        : this.held.deliveredMessages().flatMap(({ id, content }) => (id ? messageItem(id, content) : []));
+      return { fileSize: this.#files.size, ...withRead({ ...turn, ...changes, readItems }, read) };
     });
   }
 }

@@ -4,7 +4,7 @@ import { report } from "../options.js";
 import { Files } from "../threads/files.js";
 import { closeAll, OUTCOME_TEXTS } from "../threads/items.js";
 import { changeBetween, isOpen } from "../threads/thread.js";
-import type { ThreadLog } from "../threads/thread-log.js";
+import { type ThreadLog, withRead } from "../threads/thread-log.js";
 import { LiveReader, removeLiveLog } from "./live-log.js";
 import { inBackground, runsWith, type Service, unlessLost } from "./service.js";
 import { stateBefore, stateOfUnfinished } from "./truth.js";
@@ -30,7 +30,9 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
     const found = thread.turn(id);
     wasOpen = found !== undefined && isOpen(found);
     if (!found || !wasOpen) return undefined;
-    const items = closeAll(shown && found.pauses === open.pauses ? shown : found.items, OUTCOME_TEXTS.unknown);
+    const known = [...(shown && found.pauses === open.pauses ? shown : found.items)];
+    known.push(...(found.readItems ?? []).filter(({ key }) => !known.some((item) => item.key === key)));
+    const items = closeAll(known, OUTCOME_TEXTS.unknown);
     const error = status === "failed" ? TURN_LOST : undefined;
     const turn = { ...found, status, error, items, questions: undefined, calls: undefined, needsCaller: undefined };
     if (found.status === "waiting") return { set: [turn] };
@@ -42,7 +44,9 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
         ? ({ name: item.name, args: item.input, outcome: "unknown", isShown: true } as const)
         : [],
     );
-    return { set: [{ ...turn, change: changeBetween(before, state), effects, isLost: true }] };
+    const readIds = new Set(items.flatMap((item) => (item.type === "message" ? item.id : [])));
+    const read = thread.turns.filter((other) => other.isSent && other.id !== id && readIds.has(other.message.id));
+    return withRead({ ...turn, change: changeBetween(before, state), effects, isLost: true }, read);
   });
   if (!wasOpen) return;
   report(service.options, new Error(`Run "${id}" has lost its journal, so its turn was closed, and not run again.`));
@@ -56,8 +60,8 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
  */
 export async function cleanUp(service: Service, thread: ThreadLog, id: string): Promise<void> {
   await removeLiveLog(thread, id);
-  if (!thread.turn(id)) await new Files(thread).remove(new Set([id]));
-  await discardRemovedTurns(service, thread);
+  // The driver of a removed turn sees only to its own, or each would go through all the others.
+  await (thread.turn(id) ? discardRemovedTurns(service, thread) : new Files(thread).remove(new Set([id])));
   const next = thread.turns.find(isOpen);
   if (next?.status !== "waiting" || next.needsCaller) return;
   await service.options.journal.signal(next.id, YOUR_TURN, null).then(() => wake(service, next.id), unlessLost);

@@ -18,7 +18,7 @@ export async function driveTurn(service: Service, held: HeldRun, next: NextRun, 
     await thread.read();
   }
   // The turn may stay open for days, and each poll of the thread would read the ids of all that it has cut.
-  if (thread.head?.removedTurns) void inBackground(service, discardRemovedTurns(service, thread));
+  if (thread.turn(runId) && thread.head?.removedTurns) void inBackground(service, discardRemovedTurns(service, thread));
   const isBehind = () => thread.turn(runId)?.status === "waiting" && thread.turns.find(isOpen)?.id !== runId;
   if (isBehind() && !held.signal.aborted) {
     if (!begun) await makeWay(service, thread, callerOf(held));

@@ -9,6 +9,7 @@ import {
   type Item,
   isOpen,
   isText,
+  messageItem,
   OUTCOME_TEXTS,
   rewritten,
   type TextItem,
@@ -143,7 +144,7 @@ export class Recorder {
       case "message": {
         const { id = path, content } = part.message;
         this.#settleDraft(path, answerBefore(history, part.message));
-        this.#addMessage(id, content);
+        this.#add(messageItem(id, content));
       }
     }
   }
@@ -171,7 +172,7 @@ export class Recorder {
   /** Shows what the journal has and the run has not shown: the messages that it read, and how each call ended. */
   recordJournal(calls: InspectedCall[]): void {
     for (const item of this.transcript.items) if (item.type === "input") this.#set(abandoned(item));
-    for (const { id, content } of this.run.deliveredMessages()) if (id) this.#addMessage(id, content);
+    for (const { id, content } of this.run.deliveredMessages()) if (id) this.#add(messageItem(id, content));
     for (const { path, name, written, outcome, isNested, output, isOutputFinal } of latestByPath(calls).values()) {
       if (!isNested && !this.isShown(path) && this.#mayShow(name))
         this.#add({ type: "tool", key: this.#toolKey(path), name, input: written });
@@ -190,8 +191,6 @@ export class Recorder {
       return false;
     }
   }
-
-  #addMessage = (id: string, text: string) => this.#add({ type: "message", key: `message ${id}`, id, text });
 
   #outputOf({ content, isJson, data }: Pick<ToolOutput, "content" | "isJson" | "data">): unknown {
     const value = isJson ? parsedOr(content) : content;

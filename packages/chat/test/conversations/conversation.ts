@@ -118,7 +118,8 @@ class Conversation {
       await this.#tab.catchUp();
       // The tab may have seen more of a turn than was stored, if that turn was replaced or has lost its journal.
       const own = ledger.posts.filter(({ id }) => id === this.#tab.newest?.id);
-      if (reading?.isWhole && !own.some((post) => post.mayBeCut || post.hasLostJournal))
+      const isLost = (post: Post) => (post.isSent ? ledger.posts : [post]).some((one) => one.hasLostJournal);
+      if (reading?.isWhole && !own.some((post) => post.mayBeCut || isLost(post)))
         this.#tab.compare((await this.load()) ?? page);
     }
     const isKept = (key: string) => key.startsWith("chat:") || page?.messages.some(({ id }) => key.includes(`:${id}.`));
@@ -139,6 +140,7 @@ class Conversation {
 
   async send(): Promise<void> {
     const post = this.#newPost();
+    post.isSent = true;
     await this.#submit(post, "/t/send", { id: post.id, text: post.text });
     // A plugin drops such a message, and the page does not show it.
     post.mayBeCut ||= post.text.includes(REFUSED);

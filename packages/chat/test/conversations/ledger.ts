@@ -13,6 +13,8 @@ export interface Post {
   id: string;
   text: string;
   hasPhoto?: boolean;
+  /** It came through `send`, so an earlier turn may have read it. */
+  isSent?: boolean;
   /** It is an AG-UI reconnect or answer, and must begin no turn. */
   isReconnect?: boolean;
   /** The run of its turn was erased, so its calls are known only as far as the thread has them. */

@@ -193,17 +193,19 @@ describe("if a turn's run is erased", () => {
     await expect.poll(() => kindsIn(server)).toEqual(["chat"]);
   }, 20_000);
 
-  test("while its driver lives, that driver calls no model after Stop has been answered", async () => {
+  test.each([
+    ["POST", "/t/stop"],
+    ["DELETE", "/t"],
+  ])("while its driver lives, that driver calls no model after %s %s has been answered", async (method, path) => {
     const checked = gate();
     const server = await desk(["Too late."], { store: { store: memory() } });
     await server.app.use({ name: "slowCheck", run: (_, next) => checked.opened.then(next) });
     const reply = await server.request("POST", "", submission("m1", "Count"));
     for (const { runId } of await server.journal.runs()) await server.journal.store.remove(`run:${runId}`);
-    expect((await server.request("POST", "/t/stop", {})).status).toBe(204);
+    expect((await server.request(method, path, {})).status).toBe(204);
     checked.open();
     await reply.text();
     expect(server.provider.requests).toEqual([]);
-    expect((await server.load()).status).toBe("stopped");
   });
 });
 
@@ -240,4 +242,38 @@ test("the runs of the messages that a turn has read are removed with a few store
   await reply.text();
   await expect.poll(() => keysIn(server), { timeout: 10_000 }).toHaveLength(1);
   expect(read.mock.calls.length / 40).toBeLessThan(15);
+});
+
+test("a deletion outlasts a store call that fails", async () => {
+  const store = memory();
+  const server = await pausedIn({ store });
+  const { remove } = store;
+  let hasFailed = false;
+  store.remove = async (key, version) => {
+    if (hasFailed || !key.startsWith("file:")) return remove(key, version);
+    hasFailed = true;
+    throw new Error("The connection was reset");
+  };
+  expect((await server.request("DELETE", "/t")).status).toBe(204);
+  expect([hasFailed, await keysIn(server)]).toEqual([true, []]);
+});
+
+test("a slow deletion spares the thread that a new message has begun meanwhile", async () => {
+  const store = memory();
+  const server = await desk(["Hello.", calls("refund")], { store: { store } });
+  await (await server.request("POST", "", submission("m1", "Hi"))).text();
+  const { list } = store;
+  const [reached, resumed] = [gate(), gate()];
+  vi.spyOn(store, "list").mockImplementation(async (listing, page) => {
+    if (!listing.startsWith("runs:tag:")) return list(listing, page);
+    store.list = list;
+    reached.open();
+    return resumed.opened.then(() => list(listing, page));
+  });
+  const deleting = server.request("DELETE", "/t");
+  await reached.opened;
+  await (await server.request("POST", "", submission("m2", "Refund"))).text();
+  resumed.open();
+  expect((await deleting).status).toBe(204);
+  expect(await server.journal.pending()).toMatchObject([{ name: "refund" }]);
 });

@@ -1,9 +1,9 @@
 // A file is stored once, in a log of its own. Messages and histories hold its id.
 import { createHash, randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Attachment, Message } from "@thenajs/core";
+import { retrying } from "./retrying.js";
 import type { StoredAttachment } from "./thread.js";
-import { RETRY_MS, type ThreadLog } from "./thread-log.js";
+import type { ThreadLog } from "./thread-log.js";
 
 /** A file belongs to the turn that brought it, and is removed with that turn. */
 export const fileId = (turnId: string, data: string) =>
@@ -101,17 +101,6 @@ export class Files {
 }
 
 const unlessDamaged = (error: unknown) => (Object(error).name === "DamagedLog" ? undefined : Promise.reject(error));
-
-async function retrying<Result>(call: () => Promise<Result>): Promise<Result> {
-  for (const ms of RETRY_MS) {
-    try {
-      return await call();
-    } catch {
-      await sleep(ms);
-    }
-  }
-  return call();
-}
 
 async function mapAttachments(history: Message[], map: (attachments: Attachment[]) => Promise<Attachment[]>) {
   const mapped: Message[] = [];

@@ -4,14 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { DurablePlugin } from "@thenajs/durable";
 import { LRUCache } from "lru-cache";
 import { textOf } from "./items.js";
+import { RETRY_MS } from "./retrying.js";
 import { applyDelta, type Delta, deltaBetween } from "./state-delta.js";
 import { filesOf, isOpen, promptOf, shownTurns, type Turn, type UserMessage } from "./thread.js";
 
 export type Store = DurablePlugin["store"];
 
 const THREAD_VERSION = 2;
-/** The pauses before a write that failed is tried again. */
-export const RETRY_MS = [0, 30, 100, 300];
 
 /** Which thread of which handler. */
 export interface Address {

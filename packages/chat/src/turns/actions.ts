@@ -100,7 +100,7 @@ export async function submit(
 ): Promise<Turn> {
   const { thread } = asked;
   await openThread(asked);
-  if (thread.head?.isRemoved) await removeThread(asked, thread);
+  if (thread.head?.isRemoved) await removeThread(asked, thread, { onlyIfMarked: true });
   const id = `chat-${randomUUID().replaceAll("-", "")}-turn`;
   const same = turnWith(thread.turns, posted.id);
   checkIsNotJoined(thread.turns, posted);

@@ -12,7 +12,7 @@ import { stateBefore, stateOfUnfinished } from "./truth.js";
 const TURN_LOST = "This turn was interrupted, and its record is lost. What it did may have taken effect.";
 
 /** A live driver may call the model until it finds its journal gone. It looks four times a second, so this is two looks. */
-const DRIVER_NOTICES_MS = 500;
+export const DRIVER_NOTICES_MS = 500;
 
 /** The key of the signal that a waiting turn's run waits for. */
 export const YOUR_TURN = "turn";

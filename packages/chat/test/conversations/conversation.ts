@@ -134,8 +134,11 @@ class Conversation {
   }
 
   async repeat(): Promise<void> {
-    const bodyFor = (post: Post) => ({ ...bodyOf(post), ...(this.dice.chance(0.3) && { messageId: post.id }) });
-    await this.#postAgain(this.dice.pick(this.ledger.posts), "", bodyFor);
+    const first = this.dice.pick(this.ledger.posts);
+    // To post one text in place of a message that holds several is a real edit.
+    const mayBeJoined = this.ledger.posts.some(({ id, isFromTab }) => id === first.id && isFromTab);
+    const asEdit = () => this.dice.chance(0.3) && !mayBeJoined && { messageId: first.id };
+    await this.#postAgain(first, "", (post) => ({ ...bodyOf(post), ...asEdit() }));
   }
 
   async send(): Promise<void> {
@@ -178,6 +181,7 @@ class Conversation {
     this.#inTab(async (tab) => {
       const post = this.#newPost();
       post.hasPhoto = this.dice.chance(0.15);
+      post.isFromTab = true;
       tab.write(post);
       return this.#submit(post, AG_UI, tab.body());
     });

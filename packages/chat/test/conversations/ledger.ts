@@ -15,6 +15,8 @@ export interface Post {
   hasPhoto?: boolean;
   /** It came through `send`, so an earlier turn may have read it. */
   isSent?: boolean;
+  /** Its turn may also hold earlier messages whose requests had failed. */
+  isFromTab?: boolean;
   /** It is an AG-UI reconnect or answer, and must begin no turn. */
   isReconnect?: boolean;
   /** The run of its turn was erased, so its calls are known only as far as the thread has them. */

@@ -36,3 +36,12 @@ test("an edit that a plugin would refuse does not reach the model if its journal
   );
   expect(faults).toEqual([]);
 });
+
+test("a page that is loaded just as a waiting turn starts and reads a sent message shows that message once", async () => {
+  const seed = 76573;
+  const { faults, story } = await simulate(seed, () => converse(seed));
+  expect(story.join("\n"), "The seed no longer draws this case").toMatch(
+    /GET \/t to process 2\n.*for post 2\n.*\n.*m2,waiting,m3,waiting/,
+  );
+  expect(faults).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import type { Item } from "../threads/items.js";
-import { type Ending, isOpen, type Turn } from "../threads/thread.js";
+import type { Ending, Turn } from "../threads/thread.js";
 import { Transcript } from "./transcript.js";
 
 /** Ends the streams of a turn that goes on without them. */
@@ -59,8 +59,12 @@ export class Feeds {
     return feed;
   }
 
-  /** The items of a turn, with what has come since it was stored if this process knows of it. */
-  itemsOf = (turn: Turn) => (isOpen(turn) && this.#feeds.get(this.#keyOf(turn))?.transcript.items) || turn.items;
+  /**
+   * The items of a running turn, with what has come since it was stored if this process knows of it. Any other turn gives
+   * the stored ones, as a newer item may be a sent message that the caller's thread still shows as a turn of its own.
+   */
+  itemsOf = (turn: Turn) =>
+    (turn.status === "running" && this.#feeds.get(this.#keyOf(turn))?.transcript.items) || turn.items;
 
   /** The feed of a turn that this process drives. */
   drivenFeed = (id: string | undefined) => this.#driven.get(id);

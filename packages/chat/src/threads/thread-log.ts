@@ -36,6 +36,8 @@ export interface ThreadHead extends Address {
   next?: Pick<Turn, "id" | "status" | "questions" | "pauses" | "needsCaller"> | undefined;
   /** The turn that was last taken over, and the fencing token of its driver. */
   driver?: [id: string, fence: number] | undefined;
+  /** The turn that ended last may have left a live log. If its run is lost, the next turn removes that. */
+  mayHaveLiveLog?: true | undefined;
   /** The ids of the turns that have left the thread, until their runs and files are gone too. */
   removedTurns?: string[] | undefined;
   /** The characters of its lines and files. */

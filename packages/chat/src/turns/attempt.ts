@@ -66,13 +66,14 @@ export class Attempt {
   /** Throws unless the turn has ended. The error tells the worker what is to become of the run. */
   async drive(next: NextRun): Promise<void> {
     const { thread, turn } = this;
+    const mayHaveEarlierLog = thread.head?.mayHaveLiveLog === true || turn.replaces !== undefined;
     let saved: Turn | undefined;
     try {
       const unfinished = (await this.#takeOver()) ? await this.#runAndSave(next) : undefined;
       saved = thread.turn(turn.id) ?? { ...turn, ...REMOVED, items: this.#feed.transcript.items };
       if (unfinished) throw unfinished.error;
       if (isOpen(saved)) throw new RunLocked(turn.id, "Another process has taken over this turn.");
-      await cleanUp(this.service, thread, turn.id);
+      await cleanUp(this.service, thread, turn.id, this.#hasLiveLog || mayHaveEarlierLog);
       await this.held.forget();
     } finally {
       if (!saved || saved.status === "running" || saved.status === "waiting") this.#feed.end(DISCONNECTED);
@@ -341,7 +342,8 @@ export class Attempt {
       const readItems = changes.items
         ? undefined
         : this.held.deliveredMessages().flatMap(({ id, content }) => (id ? messageItem(id, content) : []));
-      return { fileSize: this.#files.size, ...withRead({ ...turn, ...changes, readItems }, read) };
+      const head = { mayHaveLiveLog: this.#hasLiveLog || undefined };
+      return { head, fileSize: this.#files.size, ...withRead({ ...turn, ...changes, readItems }, read) };
     });
   }
 }

@@ -46,7 +46,8 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
     );
     const readIds = new Set(items.flatMap((item) => (item.type === "message" ? item.id : [])));
     const read = thread.turns.filter((other) => other.isSent && other.id !== id && readIds.has(other.message.id));
-    return withRead({ ...turn, change: changeBetween(before, state), effects, isLost: true }, read);
+    const closed = withRead({ ...turn, change: changeBetween(before, state), effects, isLost: true }, read);
+    return { head: { mayHaveLiveLog: true }, ...closed };
   });
   if (!wasOpen) return;
   report(service.options, new Error(`Run "${id}" has lost its journal, so its turn was closed, and not run again.`));
@@ -58,8 +59,8 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
  * Does all that follows the end of a turn. Its run is removed after this, so that a worker repeats what a crash cut short.
  * It goes by what the thread says, and so also finishes the job of an earlier turn whose run was lost.
  */
-export async function cleanUp(service: Service, thread: ThreadLog, id: string): Promise<void> {
-  await removeLiveLog(thread, id);
+export async function cleanUp(service: Service, thread: ThreadLog, id: string, mayHaveLiveLog = true): Promise<void> {
+  if (mayHaveLiveLog) await removeLiveLog(thread, id);
   // The driver of a removed turn sees only to its own, or each would go through all the others.
   await (thread.turn(id) ? discardRemovedTurns(service, thread) : new Files(thread).remove(new Set([id])));
   const next = thread.turns.find(isOpen);

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { RunLocked } from "@thenajs/durable";
 import { Files } from "../threads/files.js";
+import { logsIn } from "../threads/listing.js";
 import { isOpen, type Turn } from "../threads/thread.js";
 import type { ThreadLog } from "../threads/thread-log.js";
 import { queuedRunFor } from "../turns/queued-run.js";
@@ -58,12 +59,7 @@ async function importThread({ options }: Service, { address }: ThreadLog): Promi
 async function* oldKeysOf({ options: { journal } }: Service, owner: string): AsyncIterable<string> {
   const listing = oldListingOf(owner);
   await journal.importStored({ listing });
-  let after: string | undefined;
-  do {
-    const page = await journal.store.list(listing, { after, limit: PAGE });
-    for (const { key } of page) yield key;
-    after = page[PAGE - 1]?.sort;
-  } while (after !== undefined);
+  for await (const { key } of logsIn(journal.store, listing)) yield key;
 }
 
 /** Writes the handler's name into the log's head. Resolves to nothing if there is no log, or another handler has it. */

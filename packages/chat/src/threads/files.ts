@@ -1,6 +1,7 @@
 // A file is stored once, in a log of its own. Messages and histories hold its id.
 import { createHash, randomUUID } from "node:crypto";
 import type { Attachment, Message } from "@thenajs/core";
+import { logsIn } from "./listing.js";
 import { retrying } from "./retrying.js";
 import type { StoredAttachment } from "./thread.js";
 import type { ThreadLog } from "./thread-log.js";
@@ -11,8 +12,6 @@ export const fileId = (turnId: string, data: string) =>
 
 export const contentHashOf = (file: string) => file.slice(-32);
 const turnIdOf = (file: string) => file.slice(0, file.lastIndexOf("."));
-
-const PAGE = 100;
 
 /** The files of one thread. */
 export class Files {
@@ -43,7 +42,8 @@ export class Files {
   async find(file: string): ReturnType<Files["read"]> {
     const found = await this.read(file);
     if (found) return found;
-    for await (const { sort } of this.#all()) if (contentHashOf(sort) === contentHashOf(file)) return this.read(sort);
+    for await (const { sort } of logsIn(this.thread.store, this.#listing))
+      if (contentHashOf(sort) === contentHashOf(file)) return this.read(sort);
   }
 
   /** Gives attachments their `data` back. A file that is lost or damaged is left out, so that the thread can go on. */
@@ -76,16 +76,16 @@ export class Files {
 
   /** Removes the files of these turns, or all. */
   async remove(turnIds?: ReadonlySet<string>): Promise<void> {
-    for await (const { key, sort } of this.#all())
-      if (!turnIds || turnIds.has(turnIdOf(sort))) await this.thread.store.remove(key);
+    const { store } = this.thread;
+    for await (const { key, sort } of logsIn(store, this.#listing))
+      if (!turnIds || turnIds.has(turnIdOf(sort))) await store.remove(key);
   }
 
-  async *#all() {
-    for (let after: string | undefined = ""; after !== undefined; ) {
-      const page = await this.thread.store.list(this.#listing, { after, limit: PAGE });
-      yield* page;
-      after = page[PAGE - 1]?.sort;
-    }
+  /** Reads only that turn's part of the listing. */
+  async removeOfTurn(turnId: string): Promise<void> {
+    const { store } = this.thread;
+    const range = { after: `${turnId}.`, before: `${turnId}/` };
+    for await (const { key } of logsIn(store, this.#listing, range)) await store.remove(key);
   }
 
   get #listing(): string {

@@ -10,7 +10,7 @@ import {
 import { masked } from "../masking.js";
 import { type RestingTurn, report, textFor } from "../options.js";
 import { Files } from "../threads/files.js";
-import { closeAll, closeText, messageItem, withoutUnfinishedText } from "../threads/items.js";
+import { closeAll, closeText, withoutUnfinishedText } from "../threads/items.js";
 import {
   attachmentsOf,
   changeBetween,
@@ -24,7 +24,7 @@ import { type ThreadLog, withRead } from "../threads/thread-log.js";
 import { cleanUp } from "./closing.js";
 import { DISCONNECTED, type Feed, REMOVED } from "./feeds.js";
 import { LiveReader, liveWriter, removeLiveLog } from "./live-log.js";
-import { Recorder } from "./recorder.js";
+import { deliveredItems, Recorder } from "./recorder.js";
 import { allAreOpen, answerableBy, callerOf, POLL_MS, type Service } from "./service.js";
 import { SUPERSEDED, withdraw } from "./stopping.js";
 import { mayHaveActed, type Progress, stateBefore, stateOfFinished, stateOfUnfinished } from "./truth.js";
@@ -339,9 +339,7 @@ export class Attempt {
       const changes = turn && change(turn);
       if (!turn || !changes) return undefined;
       const read = thread.turns.filter(this.#hasRead);
-      const readItems = changes.items
-        ? undefined
-        : this.held.deliveredMessages().flatMap(({ id, content }) => (id ? messageItem(id, content) : []));
+      const readItems = changes.items ? undefined : deliveredItems(this.held);
       const head = { mayHaveLiveLog: this.#hasLiveLog || undefined };
       return { head, fileSize: this.#files.size, ...withRead({ ...turn, ...changes, readItems }, read) };
     });

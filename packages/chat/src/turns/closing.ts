@@ -62,7 +62,7 @@ export async function closeLost(service: Service, thread: ThreadLog, id: string,
 export async function cleanUp(service: Service, thread: ThreadLog, id: string, mayHaveLiveLog = true): Promise<void> {
   if (mayHaveLiveLog) await removeLiveLog(thread, id);
   // The driver of a removed turn sees only to its own, or each would go through all the others.
-  await (thread.turn(id) ? discardRemovedTurns(service, thread) : new Files(thread).remove(new Set([id])));
+  await (thread.turn(id) ? discardRemovedTurns(service, thread) : new Files(thread).removeOfTurn(id));
   const next = thread.turns.find(isOpen);
   if (next?.status !== "waiting" || next.needsCaller) return;
   await service.options.journal.signal(next.id, YOUR_TURN, null).then(() => wake(service, next.id), unlessLost);

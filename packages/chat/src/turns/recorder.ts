@@ -61,6 +61,10 @@ function answerBefore(history: Message[], sent: Message): string {
   return before?.role === "assistant" ? before.content : "";
 }
 
+/** The sent messages that the journal shows as read, as the plugins left them. */
+export const deliveredItems = (run: Pick<HeldRun, "deliveredMessages">) =>
+  run.deliveredMessages().flatMap(({ id, content }) => (id ? messageItem(id, content) : []));
+
 /** Writes a run's parts into a transcript. It decides what the browser sees, and skips what a resume replays. */
 export class Recorder {
   readonly #indexes = new Map<string, number>();
@@ -172,7 +176,7 @@ export class Recorder {
   /** Shows what the journal has and the run has not shown: the messages that it read, and how each call ended. */
   recordJournal(calls: InspectedCall[]): void {
     for (const item of this.transcript.items) if (item.type === "input") this.#set(abandoned(item));
-    for (const { id, content } of this.run.deliveredMessages()) if (id) this.#add(messageItem(id, content));
+    for (const item of deliveredItems(this.run)) this.#add(item);
     for (const { path, name, written, outcome, isNested, output, isOutputFinal } of latestByPath(calls).values()) {
       if (!isNested && !this.isShown(path) && this.#mayShow(name))
         this.#add({ type: "tool", key: this.#toolKey(path), name, input: written });
